@@ -1,0 +1,58 @@
+/* Heap buffers, and frames that stand in for alloca, which C99 lacks.
+ * These are inline so that the C compiler sees malloc, and knows that two buffers are distinct.
+ * Provides: irc_alloc irc_free irc_frame_ */
+#ifndef IRC_RT_ALLOC_H
+#define IRC_RT_ALLOC_H
+
+#include <stdlib.h>
+
+#include "runtime/fail.h"
+
+/* The largest buffer whose size fits both a ptrdiff_t and an index. */
+#define IRC_ALLOC_LIMIT (IRC_INDEX_BITS == 32 ? (uint64_t)INT32_MAX : (uint64_t)PTRDIFF_MAX)
+
+/* a * b for sizes. Fails if no buffer could be that large. */
+IRC_INLINE irc_index irc_alloc_size(irc_index a, irc_index b) {
+  const bool are_small = ((irc_uindex)a | (irc_uindex)b) < 1u << 15;
+  if (!are_small && (a < 0 || b < 0 || (b && (uint64_t)a > IRC_ALLOC_LIMIT / (uint64_t)b)))
+    irc_fail("irc: allocation size is negative or too large");
+  return a * b;
+}
+
+/* Room for `count` elements of `size` bytes, and `padding` bytes more. A host may pass the result to free(). */
+IRC_INLINE void *irc_alloc(irc_index count, irc_index size, irc_index padding) {
+  const uint64_t bytes = (uint64_t)irc_alloc_size(count, size) + (uint64_t)padding;
+  void *buffer = bytes <= IRC_ALLOC_LIMIT ? malloc(bytes ? (size_t)bytes : 1) : NULL;
+  if (!buffer) irc_fail("irc: out of memory");
+  return buffer;
+}
+
+IRC_INLINE void irc_free(void *buffer) { free(buffer); }
+
+/* A frame is a pointer variable that heads a list of heap blocks, each starting with a link to the next. */
+IRC_INLINE void irc_frame_open(void *frame) {
+  void *const none = NULL;
+  memcpy(frame, &none, sizeof none);
+}
+
+/* A buffer that lasts until the frame is closed. */
+IRC_INLINE void *irc_frame_alloc(void *frame, irc_index count, irc_index size, irc_index alignment) {
+  if (alignment < 16) alignment = 16;
+  void *block = irc_alloc(count, size, (irc_index)sizeof block + alignment);
+  memcpy(block, frame, sizeof(void *));
+  memcpy(frame, &block, sizeof block);
+  return irc_align((char *)block + sizeof block, alignment);
+}
+
+IRC_INLINE void irc_frame_close(void *frame) {
+  void *block;
+  memcpy(&block, frame, sizeof block);
+  while (block) {
+    void *next;
+    memcpy(&next, block, sizeof next);
+    irc_free(block);
+    block = next;
+  }
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Atomic updates of integers. Other operations, and floats, are loops around compare_exchange.
+ * Provides: irc_atomic_ */
+#ifndef IRC_RT_ATOMIC_H
+#define IRC_RT_ATOMIC_H
+
+#include "runtime/base.h"
+
+/* Every function returns the value that was in memory before it. */
+#if defined(__ATOMIC_ACQ_REL) && !defined(__TINYC__)
+/* C99 has no way to say this, so IRC_PORTABLE keeps it: without it, threads would get wrong results. */
+#define IRC_ATOMIC_UPDATE(name, T, op, builtin, result) \
+  IRC_INLINE T irc_atomic_##op##_##name(void *address, T value) { \
+    return builtin((T *)address, value, __ATOMIC_ACQ_REL); \
+  }
+#define IRC_ATOMIC_BASICS(name, T) \
+  IRC_INLINE T irc_atomic_load_##name(void *address) { return __atomic_load_n((T *)address, __ATOMIC_ACQUIRE); } \
+  IRC_INLINE T irc_atomic_compare_exchange_##name(void *address, T expected, T desired) { \
+    __atomic_compare_exchange_n((T *)address, &expected, desired, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE); \
+    return expected; \
+  }
+#else
+/* Right on one thread only. */
+#define IRC_ATOMIC_UPDATE(name, T, op, builtin, result) \
+  IRC_INLINE T irc_atomic_##op##_##name(void *address, T value) { \
+    const T old = irc_atomic_load_##name(address); \
+    return irc_atomic_compare_exchange_##name(address, old, (T)(result)); \
+  }
+#define IRC_ATOMIC_BASICS(name, T) \
+  IRC_INLINE T irc_atomic_load_##name(void *address) { \
+    T old; \
+    memcpy(&old, address, sizeof old); \
+    return old; \
+  } \
+  IRC_INLINE T irc_atomic_compare_exchange_##name(void *address, T expected, T desired) { \
+    const T old = irc_atomic_load_##name(address); \
+    if (old == expected) memcpy(address, &desired, sizeof desired); \
+    return old; \
+  }
+#endif
+
+#define IRC_DEFINE_ATOMICS(name, T) \
+  IRC_ATOMIC_BASICS(name, T) \
+  IRC_ATOMIC_UPDATE(name, T, exchange, __atomic_exchange_n, value) \
+  IRC_ATOMIC_UPDATE(name, T, fetch_add, __atomic_fetch_add, old + value) \
+  IRC_ATOMIC_UPDATE(name, T, fetch_and, __atomic_fetch_and, (old & value)) \
+  IRC_ATOMIC_UPDATE(name, T, fetch_or, __atomic_fetch_or, old | value) \
+  IRC_ATOMIC_UPDATE(name, T, fetch_xor, __atomic_fetch_xor, old ^ value)
+
+IRC_DEFINE_ATOMICS(i8, uint8_t)
+IRC_DEFINE_ATOMICS(i16, uint16_t)
+IRC_DEFINE_ATOMICS(i32, uint32_t)
+IRC_DEFINE_ATOMICS(i64, uint64_t)
+
+/* Integers wider than 64 bits are updated under one of these spin locks, chosen by address. */
+IRC_API void irc_atomic_lock(const void *address);
+IRC_API void irc_atomic_unlock(const void *address);
+
+#endif

@@ -1,0 +1,142 @@
+/* Types, feature tests and memory accessors that all generated code uses. */
+#ifndef IRC_RT_BASE_H
+#define IRC_RT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Every extension is behind this test, beside a plain C99 path with the same memory layout. */
+#if defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__) && !defined(IRC_PORTABLE)
+#define IRC_GNU 1
+#define IRC_NORETURN __attribute__((noreturn))
+#define IRC_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define irc_prefetch(address, is_write, locality) __builtin_prefetch(address, is_write, locality)
+#else
+#define IRC_GNU 0
+#define IRC_NORETURN
+#define IRC_ALIGNED(bytes)
+#define irc_prefetch(address, is_write, locality) ((void)(address))
+#endif
+
+/* These only quieten warnings, so IRC_PORTABLE keeps them. IRC_BEGIN_MODULE turns off the ones that
+ * describe the MLIR program, such as a comparison that is always true, and not its translation. */
+#if defined(__clang__)
+#define IRC_MAYBE_UNUSED __attribute__((unused))
+#define IRC_PRAGMA(text) _Pragma(#text)
+#define IRC_BEGIN_MODULE \
+  IRC_PRAGMA(STDC FP_CONTRACT OFF) \
+  IRC_PRAGMA(clang diagnostic ignored "-Wunknown-warning-option") \
+  IRC_PRAGMA(clang diagnostic ignored "-Wtautological-compare") \
+  IRC_PRAGMA(clang diagnostic ignored "-Winfinite-recursion") \
+  IRC_PRAGMA(clang diagnostic ignored "-Wuninitialized") \
+  IRC_PRAGMA(clang diagnostic ignored "-Wxor-used-as-pow")
+#elif defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
+#define IRC_MAYBE_UNUSED __attribute__((unused))
+#define IRC_PRAGMA(text) _Pragma(#text)
+#define IRC_BEGIN_MODULE \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wpragmas") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wtype-limits") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wtautological-compare") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wbool-compare") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Winfinite-recursion") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wuninitialized") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wmaybe-uninitialized") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Warray-bounds") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wstringop-overflow") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wdangling-pointer")
+#else
+#define IRC_MAYBE_UNUSED
+#define IRC_BEGIN_MODULE
+#endif
+
+#define IRC_INLINE static inline IRC_MAYBE_UNUSED
+
+/* A single-file module keeps its copy of the runtime to itself, so that several can be linked. */
+#if defined(IRC_SINGLE_FILE)
+#define IRC_API static IRC_MAYBE_UNUSED
+#elif defined(__cplusplus)
+#define IRC_API extern "C"
+#else
+#define IRC_API
+#endif
+
+/* `index` is as wide as a pointer, unless the module was translated with --index-bits.
+ * Nothing in the runtime's .c files depends on it, so one build of them serves both. */
+#ifndef IRC_INDEX_BITS
+#if UINTPTR_MAX > 0xFFFFFFFFu
+#define IRC_INDEX_BITS 64
+#else
+#define IRC_INDEX_BITS 32
+#endif
+#endif
+#if IRC_INDEX_BITS == 64
+typedef int64_t irc_index;
+typedef uint64_t irc_uindex;
+#else
+typedef int32_t irc_index;
+typedef uint32_t irc_uindex;
+#endif
+
+/* A function value of any type. A call casts it back. */
+typedef void (*irc_function)(void);
+
+/* Views may overlap whatever their element types, so accesses have memcpy's semantics.
+ * Integers are signed in memory, as hosts declare them, and unsigned in variables, where they wrap. */
+#define IRC_DEFINE_ACCESSORS(name, stored, value) \
+  IRC_INLINE value irc_load_##name(const stored *base, irc_index at) { \
+    value result; \
+    memcpy(&result, base + at, sizeof result); \
+    return result; \
+  } \
+  IRC_INLINE void irc_store_##name(stored *base, irc_index at, value item) { memcpy(base + at, &item, sizeof item); }
+
+#if defined(__TINYC__) && !defined(IRC_PORTABLE)
+/* tcc neither inlines nor reorders accesses by their type. */
+#define irc_load_i8(base, at) ((uint8_t)(base)[at])
+#define irc_load_i16(base, at) ((uint16_t)(base)[at])
+#define irc_load_i32(base, at) ((uint32_t)(base)[at])
+#define irc_load_i64(base, at) ((uint64_t)(base)[at])
+#define irc_load_index(base, at) ((base)[at])
+#define irc_load_f32(base, at) ((base)[at])
+#define irc_load_f64(base, at) ((base)[at])
+#define irc_store_i8(base, at, item) ((base)[at] = (int8_t)(item))
+#define irc_store_i16(base, at, item) ((base)[at] = (int16_t)(item))
+#define irc_store_i32(base, at, item) ((base)[at] = (int32_t)(item))
+#define irc_store_i64(base, at, item) ((base)[at] = (int64_t)(item))
+#define irc_store_index(base, at, item) ((base)[at] = (item))
+#define irc_store_f32(base, at, item) ((base)[at] = (item))
+#define irc_store_f64(base, at, item) ((base)[at] = (item))
+#else
+IRC_DEFINE_ACCESSORS(i8, int8_t, uint8_t)
+IRC_DEFINE_ACCESSORS(i16, int16_t, uint16_t)
+IRC_DEFINE_ACCESSORS(i32, int32_t, uint32_t)
+IRC_DEFINE_ACCESSORS(i64, int64_t, uint64_t)
+IRC_DEFINE_ACCESSORS(index, irc_index, irc_index)
+IRC_DEFINE_ACCESSORS(f32, float, float)
+IRC_DEFINE_ACCESSORS(f64, double, double)
+#endif
+/* These serve unsigned integers, and floats narrower than f32, which are held as their bits. */
+IRC_DEFINE_ACCESSORS(u8, uint8_t, uint8_t)
+IRC_DEFINE_ACCESSORS(u16, uint16_t, uint16_t)
+IRC_DEFINE_ACCESSORS(u32, uint32_t, uint32_t)
+IRC_DEFINE_ACCESSORS(u64, uint64_t, uint64_t)
+IRC_DEFINE_ACCESSORS(function, irc_function, irc_function)
+
+/* `base` points at pointers of any one type. */
+IRC_INLINE void *irc_load_pointer(const void *base, irc_index at) {
+  void *result;
+  memcpy(&result, (const char *)base + at * (irc_index)sizeof result, sizeof result);
+  return result;
+}
+IRC_INLINE void irc_store_pointer(void *base, irc_index at, void *item) {
+  memcpy((char *)base + at * (irc_index)sizeof item, &item, sizeof item);
+}
+
+/* The first address from `address` on that is a multiple of `alignment`, a power of two. */
+IRC_INLINE void *irc_align(void *address, irc_index alignment) {
+  return (char *)address + ((0 - (uintptr_t)address) & (uintptr_t)(alignment - 1));
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Elapsed time from some fixed moment: wall-clock where the C library has it, processor time otherwise.
+ * Provides: irc_clock_ */
+#ifndef IRC_RT_CLOCK_H
+#define IRC_RT_CLOCK_H
+
+#include "runtime/base.h"
+
+IRC_API double irc_clock_seconds(void);
+IRC_API uint64_t irc_clock_nanoseconds(void);
+
+#endif

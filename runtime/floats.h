@@ -1,0 +1,59 @@
+/* The operations on f32 and f64 that libm lacks, or defines differently from MLIR.
+ * Provides: irc_f32_ irc_f64_ */
+#ifndef IRC_RT_FLOATS_H
+#define IRC_RT_FLOATS_H
+
+#include <math.h>
+
+#include "runtime/base.h"
+
+/* `maximum` and `minimum` give NaN if either operand is one; `maxnum` and `minnum` give the other operand.
+ * All four order -0 below +0, which combining the bits of equal operands does. */
+#define IRC_DEFINE_FLOAT_OPS(name, T, Bits) \
+  IRC_INLINE T irc_##name##_from_bits(Bits bits) { \
+    T x; \
+    memcpy(&x, &bits, sizeof x); \
+    return x; \
+  } \
+  IRC_INLINE Bits irc_##name##_bits(T x) { \
+    Bits bits; \
+    memcpy(&bits, &x, sizeof bits); \
+    return bits; \
+  } \
+  IRC_INLINE T irc_##name##_maximum(T a, T b) { \
+    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) & irc_##name##_bits(b)), larger = a > b ? a : b; \
+    return a != a ? a : a == b ? tie : larger; \
+  } \
+  IRC_INLINE T irc_##name##_minimum(T a, T b) { \
+    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) | irc_##name##_bits(b)), smaller = a < b ? a : b; \
+    return a != a ? a : a == b ? tie : smaller; \
+  } \
+  IRC_INLINE T irc_##name##_maxnum(T a, T b) { return a != a ? b : b != b ? a : irc_##name##_maximum(a, b); } \
+  IRC_INLINE T irc_##name##_minnum(T a, T b) { return a != a ? b : b != b ? a : irc_##name##_minimum(a, b); } \
+  IRC_INLINE bool irc_##name##_unordered(T a, T b) { return a != a || b != b; } \
+  IRC_INLINE bool irc_##name##_differ(T a, T b) { return a < b || a > b; } \
+  IRC_INLINE T irc_##name##_powi(T base, uint64_t magnitude, bool reciprocal) { \
+    T result = 1; \
+    for (; magnitude; magnitude >>= 1) { \
+      if (magnitude & 1) result *= base; \
+      base *= base; \
+    } \
+    return reciprocal ? 1 / result : result; \
+  }
+
+IRC_DEFINE_FLOAT_OPS(f32, float, uint32_t)
+IRC_DEFINE_FLOAT_OPS(f64, double, uint64_t)
+
+/* a * b + c for operands narrower than f32, whose product is exact. The sum is rounded to odd,
+ * so that narrowing it afterwards rounds the exact result. */
+IRC_INLINE double irc_f64_fma_to_odd(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double part_of_c = sum - product;
+  const double error = (product - (sum - part_of_c)) + (c - part_of_c);
+  const uint64_t bits = irc_f64_bits(sum);
+  if (!irc_f64_differ(error, 0) || bits & 1) return sum;
+  return irc_f64_from_bits((error > 0) == (sum > 0) ? bits + 1 : bits - 1);
+}
+
+#endif
