@@ -1,0 +1,33 @@
+load("//scripts/bazel:internal.bzl", "compiler_layer")
+
+ROWS = glob(["*/*.ops"])
+
+GENERATED = [
+    "op_ids.h",
+    "op_tables.c",
+] + [rows.split("/")[1].replace(".ops", "_ops.h") for rows in ROWS]
+
+filegroup(
+    name = "rows",
+    srcs = ROWS,
+    visibility = ["//docs:__pkg__"],
+)
+
+genrule(
+    name = "generate",
+    srcs = ROWS,
+    outs = GENERATED,
+    cmd = "$(location //compiler/opgen) code $(RULEDIR) $(SRCS)",
+    tools = ["//compiler/opgen"],
+)
+
+compiler_layer(
+    name = "dialect",
+    generated = GENERATED,
+    test_deps = ["//compiler/testing"],
+    deps = [
+        "//compiler/ir",
+        "//compiler/text",
+        "//runtime:headers",
+    ],
+)

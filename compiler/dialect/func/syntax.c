@@ -1,0 +1,100 @@
+// The syntax of a function. It finds the attributes by position, so any op with the `function` trait may use it.
+#include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/func_ops.h"
+#include "compiler/ir/symbol.h"
+
+// Arguments or results.
+typedef struct {
+  IrcTypes types;
+  IrcAttrs dictionaries;
+  bool has_attrs;
+} Parameters;
+
+static void parse_parameter(IrcParser *p, Parameters *list) {
+  IRC_PUSH(&p->ctx->scratch, &list->types, irc_parse_type(p));
+  IRC_PUSH(&p->ctx->scratch, &list->dictionaries,
+           *p->at == '{' ? irc_parse_dictionary(p) : irc_dictionary_attr(p->ctx, (IrcAttrs){0}));
+  list->has_attrs = list->has_attrs || IRC_LAST(list->dictionaries)->items.count;
+}
+
+static Parameters parse_arguments(IrcParser *p, IrcParsedOp *op) {
+  Parameters list = {0};
+  irc_expect(p, "(");
+  bool are_named = *p->at == '%';
+  while (irc_list_continues(p, list.types.count, ")")) {
+    if (are_named) {
+      irc_parse_entry_argument(p, op, NULL);
+      irc_expect(p, ":");
+    }
+    parse_parameter(p, &list);
+    if (are_named) IRC_LAST(op->entry_arguments).type = IRC_LAST(list.types);
+    irc_parse_trailing_location(p, NULL);
+  }
+  return list;
+}
+
+static Parameters parse_results(IrcParser *p) {
+  Parameters list = {0};
+  if (!irc_accept(p, "->")) return list;
+  if (!irc_accept(p, "(")) return (Parameters){.types = irc_parse_result_types(p)};
+  while (irc_list_continues(p, list.types.count, ")")) parse_parameter(p, &list);
+  return list;
+}
+
+void irc_parse_function_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  IrcContext *ctx = p->ctx;
+  (void)slots;
+  if (irc_looking_at(p, "private") || irc_looking_at(p, "public") || irc_looking_at(p, "nested"))
+    op->attrs[IRC_SYM_VISIBILITY] = irc_string_attr(ctx, irc_parse_identifier(p, "a visibility"));
+  op->attrs[IRC_SYM_NAME] = irc_parse_symbol_name(p);
+  Parameters arguments = parse_arguments(p, op), results = parse_results(p);
+  op->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, irc_function_type(ctx, arguments.types, results.types));
+  if (arguments.has_attrs) op->attrs[IRC_ARG_ATTRS] = irc_array_attr(ctx, arguments.dictionaries);
+  if (results.has_attrs) op->attrs[IRC_RES_ATTRS] = irc_array_attr(ctx, results.dictionaries);
+}
+
+static void print_parameters(IrcPrinter *p, const IrcBlock *entry, IrcTypes types, const IrcAttr *dictionaries) {
+  irc_put_char(p->text, '(');
+  for (size_t i = 0; i < types.count; i++) {
+    if (i) irc_put_char(p->text, ',');
+    if (entry) irc_print_value(p, entry->arguments.items[i]);
+    if (entry) irc_put_char(p->text, ':');
+    irc_print_type(p, types.items[i]);
+    if (dictionaries && dictionaries->items.items[i]->items.count) irc_print_attr(p, dictionaries->items.items[i]);
+  }
+  irc_put_char(p->text, ')');
+}
+
+void irc_print_function_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  const IrcType *type = irc_signature(op);
+  (void)slots;
+  if (op->attrs[IRC_SYM_VISIBILITY]) irc_print_literal(p, op->attrs[IRC_SYM_VISIBILITY]->bytes.data);
+  irc_print_attr(p, irc_symbol_attr(p->ctx, irc_symbol_name(op)));
+  print_parameters(p, irc_entry_block(op), type->members, op->attrs[IRC_ARG_ATTRS]);
+  if (!type->results.count) return;
+  irc_put(p->text, " -> ");
+  if (op->attrs[IRC_RES_ATTRS]) print_parameters(p, NULL, type->results, op->attrs[IRC_RES_ATTRS]);
+  else irc_put_result_types(p->text, type->results);
+}
+
+void irc_parse_function_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  const char *start = p->at;
+  (void)slots;
+  if (*start != '{' || irc_looking_at(p, "{-#")) return;
+  if (!irc_parse_region(p, op, true)->first)
+    irc_parse_error(p, start, "a function's body cannot be empty; leave it out to declare one");
+}
+
+void irc_print_function_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  if (irc_entry_block(op)) irc_print_region(p, op, slots[0].index, true);
+}
+
+void irc_parse_callee_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  const IrcType *type = irc_parse_function_type(p);
+  irc_check_types(p, op->start, op->operands[slots[0].index], IRC_TYPES(type));
+  op->result_types[0] = type->results;
+}
+
+void irc_print_callee_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  irc_print_types_of(p, irc_segment(op, slots[0].index));
+}

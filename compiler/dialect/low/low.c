@@ -1,0 +1,125 @@
+#include "compiler/dialect/low/low.h"
+
+#include "compiler/dialect/arith/fold.h"
+#include "compiler/dialect/builtin/directives.h"
+#include "compiler/ir/symbol.h"
+
+const IrcType *irc_derive_pointee(IrcContext *ctx, const IrcType *source) {
+  (void)ctx;
+  return irc_is_low_ptr(source) ? irc_pointee(source) : NULL;
+}
+
+// The name is written into the C as it is.
+bool irc_is_runtime_name_attr(const IrcAttr *attr) {
+  for (size_t i = 0; i < attr->bytes.length; i++)
+    if (!irc_is_word_char(attr->bytes.data[i])) return false;
+  return attr->kind == IRC_ATTR_STRING && irc_str_starts_with(attr->bytes, "irc_");
+}
+
+// [%i * %stride + %j * %one]
+void irc_parse_terms(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  irc_expect(p, "[");
+  for (size_t i = 0; !irc_accept(p, "]"); i++) {
+    if (i) irc_expect(p, i % 2 ? "*" : "+");
+    irc_add_operand(p, op, slots[0].index, irc_parse_operand(p));
+  }
+}
+
+void irc_print_terms(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  IrcValues terms = irc_segment(op, slots[0].index);
+  irc_put_char(p->text, '[');
+  for (size_t i = 0; i < terms.count; i++) {
+    if (i) irc_print_literal(p, i % 2 ? "*" : "+");
+    irc_print_value(p, terms.items[i]);
+  }
+  irc_put_char(p->text, ']');
+}
+
+static const IrcType *element_type(const IrcOp *op) {
+  return irc_pointee(op->operands[op->def->operand_count - 2]->type);
+}
+
+IrcStatus irc_low_element_verify(IrcContext *ctx, const IrcOp *op) {
+  if (element_type(op)->kind == IRC_TYPE_NONE) return irc_op_error(ctx, op, "needs a pointer with an element type");
+  return irc_segment(op, op->def->operand_count - 1u).count % 2 ? irc_op_error(ctx, op, "needs a stride for each index")
+                                                                : IRC_OK;
+}
+
+IrcStatus irc_low_access_verify(IrcContext *ctx, const IrcOp *op) {
+  return irc_is_aggregate(element_type(op)) ? irc_op_error(ctx, op, "needs a pointer to a scalar")
+                                            : irc_low_element_verify(ctx, op);
+}
+
+IrcFold irc_low_element_fold(const IrcFolder *folder, const IrcOp *op) {
+  IrcInt index;
+  for (size_t i = 1; i < op->operand_count; i += 2)
+    if (!irc_operand_bits(folder, i, &index) || !irc_int_is_zero(index)) return irc_fold_none();
+  return irc_fold_value(irc_low_element_base(op));
+}
+
+IrcStatus irc_low_member_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *aggregate = irc_pointee(irc_low_member_base(op)->type);
+  IrcTypes parts = irc_part_types(ctx, aggregate);
+  size_t position = (size_t)irc_low_member_position(op);
+  if (!irc_is_aggregate(aggregate) || position >= parts.count)
+    return irc_op_error(ctx, op, "names no part of %s", irc_type_text(ctx, aggregate));
+  return irc_expect_types(ctx, op, "its result", irc_results(op),
+                          IRC_TYPES(irc_low_ptr_type(ctx, parts.items[position])));
+}
+
+static bool is_address(const IrcType *type) {
+  return irc_is_low_ptr(type) || irc_is_function(type) || irc_is_index(type);
+}
+
+IrcStatus irc_low_cast_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
+  if ((is_address(from) && is_address(to)) || (irc_is_integer(from) && irc_is_integer(to) && from->width == to->width))
+    return IRC_OK;
+  return irc_op_error(ctx, op, "cannot cast %s to %s", irc_type_text(ctx, from), irc_type_text(ctx, to));
+}
+
+IrcFold irc_low_cast_fold(const IrcFolder *folder, const IrcOp *op) {
+  IrcValue *source = irc_low_cast_source(op);
+  const IrcOp *inner = irc_is_low_ptr(source->type) ? irc_defined_by(source, IRC_OP_LOW_CAST) : NULL;
+  (void)folder;
+  if (inner && irc_is_low_ptr(inner->operands[0]->type) && source->type != irc_result(op)->type)
+    source = inner->operands[0];
+  return irc_fold_value(source->type == irc_result(op)->type ? source : NULL);
+}
+
+IrcStatus irc_low_local_verify(IrcContext *ctx, const IrcOp *op) {
+  bool has_size = irc_low_local_count(op) >= 0 && irc_pointee(irc_result(op)->type)->kind != IRC_TYPE_NONE;
+  return has_size ? IRC_OK : irc_op_error(ctx, op, "needs an element type and a count that is not negative");
+}
+
+IrcStatus irc_low_global_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *value = irc_low_global_initial_value(op);
+  if (irc_low_global_count(op) < 0) return irc_op_error(ctx, op, "needs a count that is not negative");
+  if (!value || value->kind == IRC_ATTR_UNIT) return IRC_OK;
+  bool fits = value->kind == IRC_ATTR_DENSE && !value->items.count &&
+              value->type->element == irc_low_global_element(op) &&
+              irc_element_count(value->type) == irc_low_global_count(op);
+  return fits ? IRC_OK : irc_op_error(ctx, op, "needs a dense initial value of its element type and count");
+}
+
+IrcStatus irc_low_address_of_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcOp *symbol = irc_lookup_symbol(ctx, op, irc_low_address_of_name(op));
+  const IrcType *type = irc_result(op)->type;
+  bool fits = symbol && (irc_is_low_ptr(type) ? symbol->id == IRC_OP_LOW_GLOBAL
+                                              : irc_is_function(type) && irc_has_trait(symbol, IRC_TRAIT_FUNCTION));
+  return fits ? IRC_OK : irc_op_error(ctx, op, "needs a global for a pointer, or a function for a function value");
+}
+
+IrcStatus irc_runtime_call_verify(IrcContext *ctx, const IrcOp *op) {
+  if (op->result_count <= 1) return IRC_OK;
+  if (op->id != IRC_OP_LOW_APPLY || !op->attrs[IRC_LOW_APPLY_RETURNS])
+    return irc_op_error(ctx, op, "has several results, but no type that holds them");
+  return irc_expect_types(ctx, op, "its results", irc_results(op), irc_part_types(ctx, irc_low_apply_returns(op)));
+}
+
+IrcStatus irc_low_call_indirect_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *type = irc_low_call_indirect_callee(op)->type;
+  IRC_TRY(irc_expect_types(ctx, op, "its arguments", irc_low_call_indirect_arguments(op),
+                           irc_split_types(ctx, type->members)));
+  return irc_expect_types(ctx, op, "its results", irc_results(op), irc_split_types(ctx, type->results));
+}

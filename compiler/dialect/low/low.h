@@ -1,0 +1,53 @@
+// How aggregates are made of scalars, and shorthands for building the low dialect.
+#ifndef IRC_DIALECT_LOW_LOW_H
+#define IRC_DIALECT_LOW_LOW_H
+
+#include "compiler/dialect/low_ops.h"
+
+// On a function that code outside the module may call or define: its type before aggregates were split.
+#define IRC_SIGNATURE_ATTR "low.signature"
+// On an scf.for whose variable does not overflow when it steps past the bound.
+#define IRC_NO_WRAP_ATTR "low.no_wrap"
+// On an scf.for whose iterations may run at the same time. Its value is the C operator that combines each
+// carried value.
+#define IRC_PARALLEL_ATTR "low.parallel"
+// On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
+#define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
+// On an argument through which alone its buffer is reached while the function runs.
+#define IRC_NOALIAS_ATTR "llvm.noalias"
+
+// The parts of a ranked memref start with these; its sizes and then its strides follow.
+enum { IRC_PART_ALLOCATED, IRC_PART_ALIGNED, IRC_PART_OFFSET, IRC_PART_SIZES };
+// The parts of an unranked one.
+enum { IRC_PART_RANK, IRC_PART_DESCRIPTOR };
+
+// An aggregate is a struct in C's memory, and its parts everywhere else, in the order of MLIR's ABI.
+static inline bool irc_is_aggregate(const IrcType *type) { return irc_is_memref(type) || irc_is_complex(type); }
+// A scalar is its own one part. These lists are in the scratch arena.
+IrcTypes irc_part_types(IrcContext *ctx, const IrcType *type);
+IrcTypes irc_split_types(IrcContext *ctx, IrcTypes types);
+// The member of the C struct that holds a part of an aggregate, such as "sizes[1]".
+const char *irc_part_member(IrcContext *ctx, const IrcType *type, size_t part);
+
+// The width of the C type that holds an integer or a narrow float.
+static inline uint32_t irc_container_width(uint32_t width) {
+  return width <= 8 ? 8 : width <= 16 ? 16 : width <= 32 ? 32 : width <= 64 ? 64 : (width + 127) / 128 * 128;
+}
+// A float that C has no type for, and that is held as its bits.
+static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_float(type) && type->width < 32; }
+
+static inline const IrcType *irc_pointee(const IrcType *pointer) { return pointer->members.items[0]; }
+const IrcType *irc_void_pointer_type(IrcContext *ctx);
+
+// A value of a scalar type that has all its bits zero.
+IrcValue *irc_zero_of(IrcBuilder *b, const IrcType *type);
+IrcValue *irc_cast_pointer(IrcBuilder *b, IrcValue *pointer, const IrcType *pointee);
+// `type` is null for no result.
+IrcValue *irc_call_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
+IrcValue *irc_apply_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
+IrcValue *irc_c_string(IrcBuilder *b, IrcStr text);
+// These take an element of any type, as its parts. `terms` are indices and strides in turn.
+IrcValues irc_load_parts(IrcBuilder *b, IrcValue *base, IrcValues terms);
+void irc_store_parts(IrcBuilder *b, IrcValues parts, IrcValue *base, IrcValues terms);
+
+#endif

@@ -1,0 +1,72 @@
+#include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/scf_ops.h"
+
+IrcStatus irc_scf_for_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcValues variable = irc_values_slice(irc_scf_for_body(op)->first->arguments, 0, 1);
+  return irc_expect_types(ctx, op, "its induction variable", variable, IRC_TYPES(irc_scf_for_lower_bound(op)->type));
+}
+
+IrcStatus irc_scf_index_switch_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcInts cases = irc_scf_index_switch_cases(op);
+  IrcTable seen = {.arena = &ctx->scratch};
+  for (size_t i = 0; i < cases.count; i++) {
+    if (irc_table_find(&seen, (uint64_t)cases.items[i], NULL, NULL))
+      return irc_op_error(ctx, op, "has case %lld twice", (long long)cases.items[i]);
+    irc_table_add(&seen, (uint64_t)cases.items[i], &cases.items[i]);
+  }
+  return irc_expect_count(ctx, op, "a region for each case", op->region_count - 1, cases.count);
+}
+
+IrcStatus irc_scf_execute_region_verify(IrcContext *ctx, const IrcOp *op) {
+  return irc_scf_execute_region_body(op)->first ? IRC_OK : irc_op_error(ctx, op, "needs at least one block");
+}
+
+IrcStatus irc_scf_parallel_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcValues steps = irc_scf_parallel_step(op);
+  if (!steps.count) return irc_op_error(ctx, op, "needs at least one dimension");
+  IRC_TRY(
+      irc_expect_count(ctx, op, "a lower bound for each step", irc_scf_parallel_lower_bound(op).count, steps.count));
+  IRC_TRY(
+      irc_expect_count(ctx, op, "an upper bound for each step", irc_scf_parallel_upper_bound(op).count, steps.count));
+  for (size_t i = 0; i < steps.count; i++) {
+    int64_t step;
+    if (irc_match_int(steps.items[i], &step) && step <= 0) return irc_op_error(ctx, op, "needs positive steps");
+  }
+  IRC_TRY(irc_verify_induction_variables(ctx, op, steps.count, IRC_NO_TYPES));
+  IrcTypes types = irc_types_of(ctx, irc_results(op));
+  IRC_TRY(irc_expect_types(ctx, op, "its initial values", irc_scf_parallel_init_vals(op), types));
+  return irc_expect_types(ctx, op, "the values that it reduces", irc_operands(irc_scf_parallel_body(op)->first->last),
+                          types);
+}
+
+IrcStatus irc_scf_reduce_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_expect_count(ctx, op, "a region for each operand", op->region_count, op->operand_count));
+  for (size_t i = 0; i < op->region_count; i++) {
+    const IrcType *type = op->operands[i]->type;
+    const IrcBlock *block = op->regions[i]->first;
+    IRC_TRY(irc_expect_types(ctx, op, "the arguments of its region", block->arguments, IRC_TYPES(type, type)));
+    IRC_TRY(irc_expect_types(ctx, block->last, "its operand", irc_operands(block->last), IRC_TYPES(type)));
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_scf_forall_verify(IrcContext *ctx, const IrcOp *op) {
+  static const char *const lists[] = {"lower bounds", "upper bounds", "steps"};
+  size_t rank = irc_scf_forall_static_upper_bound(op).count;
+  const IrcAttr *mapping = irc_scf_forall_mapping(op);
+  for (size_t i = 0; i < IRC_COUNT(lists); i++)
+    IRC_TRY(irc_verify_mixed(ctx, op, lists[i], irc_mixed_list(op, i, i), rank));
+  if (mapping && mapping->items.count && mapping->items.count < rank)
+    return irc_op_error(ctx, op, "needs a mapping for each dimension");
+  IrcTypes shared = irc_types_of(ctx, irc_scf_forall_shared(op));
+  IRC_TRY(irc_expect_types(ctx, op, "its results", irc_results(op), shared));
+  return irc_verify_induction_variables(ctx, op, rank, shared);
+}
+
+IrcStatus irc_scf_forall_in_parallel_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcBlock *body = irc_scf_forall_in_parallel_body(op)->first;
+  if (body->arguments.count) return irc_op_error(ctx, op, "needs a body with no arguments");
+  return body->first ? irc_op_error(ctx, body->first,
+                                    "does not update a shared tensor, so cannot be inside 'scf.forall.in_parallel'")
+                     : IRC_OK;
+}

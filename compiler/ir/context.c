@@ -1,0 +1,34 @@
+#include "compiler/ir/context.h"
+
+#include "compiler/ir/type.h"
+
+IrcContext *irc_context_new(IrcHeap *heap, const IrcRegistry *registry) {
+  IrcContext *ctx = irc_heap_resize(heap, NULL, sizeof *ctx);
+  *ctx = (IrcContext){.heap = heap, .arena = irc_arena(heap), .scratch = irc_arena(heap), .registry = registry};
+  ctx->types = ctx->attrs = ctx->affines = ctx->debug_locs = ctx->resources_by_name = (IrcTable){.arena = &ctx->arena};
+  ctx->source_name = "<none>";
+  ctx->source = irc_str("");
+  ctx->index = irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_INDEX, .width = 64});
+  return ctx;
+}
+
+const IrcAttr *irc_debug_loc(const IrcContext *ctx, IrcLoc loc) {
+  const IrcTableSlot *slot = irc_table_find(&ctx->debug_locs, loc, NULL, NULL);
+  return slot ? slot->value : NULL;
+}
+
+void irc_set_debug_loc(IrcContext *ctx, IrcLoc loc, const IrcAttr *location) {
+  irc_table_add(&ctx->debug_locs, loc, (void *)location);
+}
+
+const IrcResource *irc_find_resource(const IrcContext *ctx, IrcStr name) {
+  const IrcNameEntry *entry = irc_names_find(&ctx->resources_by_name, name);
+  return entry ? entry->value : NULL;
+}
+
+void irc_add_resource(IrcContext *ctx, IrcResource resource) {
+  IrcResource *kept = irc_arena_copy(&ctx->arena, &resource, 1, sizeof resource);
+  kept->name = irc_str_copy(&ctx->arena, resource.name);
+  irc_names_entry(&ctx->resources_by_name, kept->name)->value = kept;
+  IRC_PUSH(&ctx->arena, &ctx->resources, kept);
+}

@@ -1,0 +1,102 @@
+#include "compiler/ir/diagnostic.h"
+
+#include "compiler/ir/op.h"
+#include "compiler/ir/spelling.h"
+
+enum { LONGEST_SPELLING = 300, EXCERPT_REACH = 120 };
+
+static IrcStatus report(IrcContext *ctx, bool is_note, IrcLoc loc, const char *message) {
+  IRC_PUSH(&ctx->arena, &ctx->diagnostics, (IrcDiagnostic){is_note, loc, message});
+  return IRC_FAILED;
+}
+
+#define FORMAT_MESSAGE(message, format) \
+  va_list arguments; \
+  va_start(arguments, format); \
+  const char *message = irc_vformat(&ctx->arena, format, arguments); \
+  va_end(arguments)
+
+IrcStatus irc_error(IrcContext *ctx, IrcLoc loc, const char *format, ...) {
+  FORMAT_MESSAGE(message, format);
+  return report(ctx, false, loc, message);
+}
+
+IrcStatus irc_op_error(IrcContext *ctx, const IrcOp *op, const char *format, ...) {
+  FORMAT_MESSAGE(message, format);
+  return irc_error(ctx, op->loc, "'%s' op %s", op->def->name, message);
+}
+
+IrcStatus irc_note(IrcContext *ctx, IrcLoc loc, const char *format, ...) {
+  FORMAT_MESSAGE(message, format);
+  return report(ctx, true, loc, message);
+}
+
+static const char *shortened(IrcContext *ctx, IrcText *text) {
+  if (text->length > LONGEST_SPELLING) {
+    text->length = LONGEST_SPELLING;
+    irc_put(text, "...");
+  }
+  return irc_text_finish(text, &ctx->scratch).data;
+}
+
+const char *irc_type_text(IrcContext *ctx, const IrcType *type) {
+  IrcText text = irc_text(ctx->heap);
+  irc_put_type(&text, type);
+  return shortened(ctx, &text);
+}
+
+const char *irc_types_text(IrcContext *ctx, IrcTypes types) {
+  IrcText text = irc_text(ctx->heap);
+  irc_put_char(&text, '(');
+  irc_put_types(&text, types);
+  irc_put_char(&text, ')');
+  return shortened(ctx, &text);
+}
+
+const char *irc_attr_text(IrcContext *ctx, const IrcAttr *attr) {
+  IrcText text = irc_text(ctx->heap);
+  irc_put_attr(&text, attr);
+  return shortened(ctx, &text);
+}
+
+IrcPosition irc_position(const IrcContext *ctx, IrcLoc loc) {
+  IrcPosition position = {1, 1};
+  for (size_t at = 0; at < loc && at < ctx->source.length; at++)
+    position = ctx->source.data[at] == '\n' ? (IrcPosition){position.line + 1, 1}
+                                            : (IrcPosition){position.line, position.column + 1};
+  return position;
+}
+
+static bool continues_a_character(char c) { return (c & 0xC0) == 0x80; }
+
+// Control characters could drive the user's terminal.
+static void put_harmless(IrcText *text, IrcStr str) {
+  for (size_t i = 0; i < str.length; i++) {
+    unsigned char c = (unsigned char)str.data[i];
+    irc_put_char(text, (char)((c < ' ' && c != '\t') || c == 0x7F ? '?' : c));
+  }
+}
+
+static void put_excerpt(IrcText *text, IrcStr source, size_t at, size_t column) {
+  size_t start = at - irc_min(column - 1, EXCERPT_REACH), end = at;
+  while (start < at && continues_a_character(source.data[start])) start++;
+  while (end < source.length && source.data[end] != '\n' && source.data[end] != '\r' && end - at < EXCERPT_REACH) end++;
+  while (end > at && continues_a_character(source.data[end])) end--;
+  put_harmless(text, (IrcStr){source.data + start, end - start});
+  irc_put_char(text, '\n');
+  for (size_t i = start; i < at; i++)
+    if (!continues_a_character(source.data[i])) irc_put_char(text, source.data[i] == '\t' ? '\t' : ' ');
+  irc_put(text, "^\n");
+}
+
+void irc_put_diagnostics(IrcText *text, const IrcContext *ctx) {
+  for (size_t i = 0; i < ctx->diagnostics.count; i++) {
+    const IrcDiagnostic *diagnostic = &ctx->diagnostics.items[i];
+    IrcPosition position = irc_position(ctx, diagnostic->loc);
+    put_harmless(text, irc_str(ctx->source_name));
+    irc_putf(text, ":%zu:%zu: %s: ", position.line, position.column, diagnostic->is_note ? "note" : "error");
+    put_harmless(text, irc_str(diagnostic->message));
+    irc_put_char(text, '\n');
+    put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);
+  }
+}

@@ -1,0 +1,28 @@
+#include "compiler/ir/effects.h"
+
+unsigned irc_effects(const IrcOp *op) {
+  unsigned effects = irc_own_effects(op);
+  if (!irc_has_trait(op, IRC_TRAIT_RECURSIVE)) return effects;
+  for (const IrcOp *inner = irc_walk_next(op, op); inner && effects != IRC_ANYTHING; inner = irc_walk_next(op, inner))
+    effects |= irc_own_effects(inner);
+  return effects;
+}
+
+static bool is_observable(const IrcOp *op) { return irc_own_effects(op) & ~(unsigned)(IRC_READS | IRC_ALLOCATES); }
+
+// As in MLIR, a loop without effects is removable whether or not it ends.
+bool irc_is_removable(const IrcOp *op) {
+  if (irc_has_trait(op, IRC_TRAIT_TERMINATOR | IRC_TRAIT_SYMBOL) || is_observable(op)) return false;
+  if (!irc_has_trait(op, IRC_TRAIT_RECURSIVE)) return true;
+  IRC_WALK(inner, op) {
+    if (is_observable(inner)) return false;
+  }
+  return true;
+}
+
+IrcAccess irc_access(const IrcOp *op) {
+  size_t buffer = op->def->effects.writes ? 1 : 0;
+  const IrcAttr *map = op->def->attr_count && irc_attr_is(op->attrs[0], IRC_ATTR_AFFINE_MAP) ? op->attrs[0] : NULL;
+  return (IrcAccess){op->operands[buffer], irc_values_from(irc_operands(op), buffer + 1), map,
+                     buffer ? op->operands[0] : NULL};
+}

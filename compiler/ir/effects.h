@@ -1,0 +1,42 @@
+// What running an op may do, from its row and from the ops inside it.
+#ifndef IRC_IR_EFFECTS_H
+#define IRC_IR_EFFECTS_H
+
+#include "compiler/ir/op.h"
+
+enum {
+  IRC_READS = 1,
+  IRC_WRITES = 2,  // Freeing counts.
+  IRC_ALLOCATES = 4,
+  IRC_DOES_IO = 8,
+  IRC_UNKNOWN_MEMORY = 16,  // Its row does not say which buffers it touches.
+  IRC_ANYTHING = 31,
+};
+
+// Leaves out the ops in its regions.
+static inline unsigned irc_own_effects(const IrcOp *op) {
+  const IrcEffects *declared = &op->def->effects;
+  unsigned effects = (declared->reads ? IRC_READS : 0u) | (declared->writes | declared->frees ? IRC_WRITES : 0u) |
+                     (declared->allocates ? IRC_ALLOCATES : 0u) | (declared->has_io ? IRC_DOES_IO : 0u);
+  return effects || irc_has_trait(op, IRC_TRAIT_PURE | IRC_TRAIT_RECURSIVE) ? effects : (unsigned)IRC_ANYTHING;
+}
+unsigned irc_effects(const IrcOp *op);
+// Whether the op could be erased if its results were unused.
+bool irc_is_removable(const IrcOp *op);
+// Whether it may run where it otherwise would not have.
+static inline bool irc_is_speculatable(const IrcOp *op) {
+  return irc_has_trait(op, IRC_TRAIT_PURE) && !irc_has_trait(op, IRC_TRAIT_MAY_TRAP | IRC_TRAIT_TERMINATOR) &&
+         !op->region_count;
+}
+
+// The parts of an op with the `access` trait.
+typedef struct {
+  IrcValue *buffer;
+  IrcValues indices;
+  const IrcAttr *map;  // What the indices go through, if anything.
+  IrcValue *stored;    // Null for a load.
+} IrcAccess;
+
+IrcAccess irc_access(const IrcOp *op);
+
+#endif

@@ -1,0 +1,74 @@
+#include "compiler/ir/flow.h"
+
+IrcChannel irc_flow_channel(IrcArena *arena, IrcOp *op, const IrcFlow *flow) {
+  IrcChannel channel = {0};
+  if (flow->from_operands >= 0) IRC_PUSH(arena, &channel.sources, (IrcSource){op, (size_t)flow->from_operands});
+  if (flow->to_results) IRC_PUSH(arena, &channel.targets, (IrcTarget){.op = op});
+  for (size_t i = 0; i < op->region_count; i++) {
+    IrcBlock *entry = op->regions[i]->first;
+    if (entry && irc_flow_has_region(op, flow->to_regions, i))
+      IRC_PUSH(arena, &channel.targets, (IrcTarget){op, entry, flow->leading_arguments});
+    if (!irc_flow_has_region(op, flow->from_regions, i)) continue;
+    IRC_FOR_BLOCKS(block, op->regions[i]) {
+      if (block->last && irc_has_trait(block->last, IRC_TRAIT_YIELDS))
+        IRC_PUSH(arena, &channel.sources, (IrcSource){block->last, block->last->def->operand_count - 1u});
+    }
+  }
+  return channel;
+}
+
+void irc_collect_channels(IrcArena *arena, IrcOp *op, IrcChannels *channels) {
+  for (size_t i = 0; i < op->def->flow_count; i++)
+    IRC_PUSH(arena, channels, irc_flow_channel(arena, op, &op->def->flows[i]));
+  for (size_t i = 0; i < op->region_count; i++) {
+    if (!op->regions[i]->first || irc_has_one_block(op->regions[i])) continue;
+    IrcCfg cfg = irc_cfg(arena, op->regions[i]);
+    for (const IrcCfgNode *node = cfg.nodes + 1; node < cfg.nodes + cfg.count; node++) {
+      if (!node->block->arguments.count) continue;
+      IrcChannel channel = {0};
+      IRC_PUSH(arena, &channel.targets, (IrcTarget){op, node->block, 0});
+      for (size_t j = 0; j < node->incoming.count; j++) {
+        IrcEdge edge = node->incoming.items[j];
+        IRC_PUSH(arena, &channel.sources, (IrcSource){edge.branch, irc_successor_segment(edge.branch, edge.successor)});
+      }
+      IRC_PUSH(arena, channels, channel);
+    }
+  }
+}
+
+void irc_set_target_values(IrcContext *ctx, IrcTarget target, IrcValues values) {
+  if (!target.block) {
+    irc_set_results(ctx, target.op, values);
+    return;
+  }
+  IrcValues arguments = irc_values_slice(target.block->arguments, 0, target.start);
+  IRC_PUSH_ALL(&ctx->scratch, &arguments, values);
+  irc_set_arguments(ctx, target.block, arguments);
+}
+
+IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop) {
+  IrcValues kept = {0};
+  for (size_t i = 0; i < values.count; i++)
+    if (!drop[i]) IRC_PUSH(&ctx->scratch, &kept, values.items[i]);
+  return kept;
+}
+
+void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
+  for (size_t i = 0; i < channel->sources.count; i++) {
+    IrcSource source = channel->sources.items[i];
+    irc_set_segment(ctx, source.op, source.segment, irc_values_without(ctx, irc_source_values(source), drop));
+  }
+  for (size_t i = 0; i < channel->targets.count; i++) {
+    IrcTarget target = channel->targets.items[i];
+    irc_set_target_values(ctx, target, irc_values_without(ctx, irc_target_values(target), drop));
+  }
+}
+
+bool irc_segment_is_source(const IrcOp *op, size_t segment) {
+  if (segment >= op->def->operand_count) return true;
+  if (irc_has_trait(op, IRC_TRAIT_YIELDS))
+    return segment + 1 == op->def->operand_count && irc_parent(op)->def->flow_count;
+  for (size_t i = 0; i < op->def->flow_count; i++)
+    if (op->def->flows[i].from_operands == (int8_t)segment) return true;
+  return false;
+}

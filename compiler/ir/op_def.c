@@ -1,0 +1,54 @@
+#include "compiler/ir/op_def.h"
+
+static int64_t case_count(const IrcEnumDef *def) {
+  int64_t count = 0;
+  while (def->cases[count]) count++;
+  return count;
+}
+
+static int64_t all_bits(const IrcEnumDef *def) { return (INT64_C(1) << case_count(def)) - 1; }
+
+static IrcStr trimmed(IrcStr name) {
+  while (name.length && name.data[0] <= ' ') name = irc_str_from(name, 1);
+  while (name.length && name.data[name.length - 1] <= ' ') name.length--;
+  return name;
+}
+
+static bool find_case(const IrcEnumDef *def, IrcStr name, int64_t *position) {
+  for (*position = 0; def->cases[*position]; ++*position)
+    if (irc_str_is(name, def->cases[*position])) return true;
+  return false;
+}
+
+bool irc_enum_parse(const IrcEnumDef *def, IrcStr names, int64_t *value) {
+  if (!def->is_bits) return find_case(def, trimmed(names), value);
+  *value = 0;
+  do {
+    IrcStr name = trimmed(irc_str_split(&names, ','));
+    int64_t position;
+    if (find_case(def, name, &position)) *value |= INT64_C(1) << position;
+    else if (def->all && irc_str_is(name, def->all)) *value = all_bits(def);
+    else if (!irc_str_is(name, "none")) return false;
+  } while (names.length);
+  return true;
+}
+
+bool irc_enum_is_valid(const IrcEnumDef *def, int64_t value) {
+  return value >= 0 && value <= (def->is_bits ? all_bits(def) : case_count(def) - 1);
+}
+
+void irc_put_enum(IrcText *text, const IrcEnumDef *def, int64_t value) {
+  if (!def->is_bits) {
+    irc_put(text, def->cases[value]);
+  } else if (!value || (def->all && value == all_bits(def))) {
+    irc_put(text, value ? def->all : "none");
+  } else {
+    for (size_t i = 0; value; i++, value >>= 1)
+      if (value & 1) irc_putf(text, "%s%s", def->cases[i], value > 1 ? "," : "");
+  }
+}
+
+const IrcAttr *irc_enum_attr(IrcContext *ctx, const IrcAttrDef *def, int64_t value) {
+  if (def->has_default && value == def->default_value) return NULL;
+  return irc_integer_attr(ctx, irc_integer_type(ctx, def->rule->enumeration->width), value);
+}

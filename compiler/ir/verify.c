@@ -1,0 +1,74 @@
+#include "compiler/ir/verify.h"
+
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/symbol.h"
+
+// The regions around the op being checked, innermost first.
+typedef struct Scope Scope;
+struct Scope {
+  const Scope *outer;
+  const IrcRegion *region;
+  IrcCfg cfg;       // Empty for a single block.
+  const IrcOp *op;  // The op of this region that is, or holds, the one being checked.
+};
+
+// Each op's `note` is its position in a walk of the module.
+static bool is_available(const Scope *scope, const IrcValue *value) {
+  const IrcBlock *defined = irc_value_block(value), *used = scope->op->block;
+  if (irc_has_trait(scope->region->op, IRC_TRAIT_GRAPH)) return true;
+  if (scope->cfg.count && used->index == IRC_UNREACHABLE) return true;
+  if (defined == used) return value->is_argument || value->owner.op->note < scope->op->note;
+  return defined->index != IRC_UNREACHABLE && irc_dominates(&scope->cfg, defined, used);
+}
+
+static IrcStatus verify_operand(IrcContext *ctx, const Scope *scope, const IrcOp *op, size_t index) {
+  const IrcValue *value = op->operands[index];
+  const IrcRegion *home = irc_value_block(value)->region;
+  while (scope && scope->region != home && !irc_has_trait(scope->region->op, IRC_TRAIT_ISOLATED)) scope = scope->outer;
+  if (scope && scope->region == home && is_available(scope, value)) return IRC_OK;
+  irc_op_error(ctx, op, "uses '%%%.*s' where its definition does not dominate", IRC_STR_ARGS(irc_value_name(value)));
+  return irc_note(ctx, irc_value_loc(value), "it is defined here");
+}
+
+static IrcStatus verify_symbol(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *name = irc_symbol_name(op), *visibility = op->attrs[IRC_SYM_VISIBILITY];
+  if (visibility && !irc_symbol_is_public(op) && !irc_str_is(visibility->bytes, "private") &&
+      !irc_str_is(visibility->bytes, "nested"))
+    return irc_op_error(ctx, op, "needs a visibility of public, private or nested, but got %s",
+                        irc_attr_text(ctx, visibility));
+  const IrcOp *table = irc_parent(op);
+  if (!name || !table) return IRC_OK;
+  if (!irc_has_trait(table, IRC_TRAIT_SYMBOL_TABLE))
+    return irc_op_error(ctx, op, "is a symbol, so must be directly inside a module");
+  const IrcOp *first = irc_table_lookup(ctx, table, name);
+  if (first == op) return IRC_OK;
+  irc_error(ctx, op->loc, "redefinition of symbol %s", irc_attr_text(ctx, irc_symbol_attr(ctx, name)));
+  return irc_note(ctx, first->loc, "the first definition is here");
+}
+
+static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op) {
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  for (size_t i = 0; i < op->operand_count; i++) IRC_TRY(verify_operand(ctx, scope, op, i));
+  if (irc_has_trait(op, IRC_TRAIT_SYMBOL)) IRC_TRY(verify_symbol(ctx, op));
+  if (op->def->verify) IRC_TRY(op->def->verify(ctx, op));
+  for (size_t i = 0; i < op->region_count; i++) {
+    Scope inner = {.outer = scope, .region = op->regions[i]};
+    if (inner.region->first != inner.region->last) inner.cfg = irc_cfg(&ctx->scratch, inner.region);
+    IRC_FOR_BLOCKS(block, inner.region) {
+      for (inner.op = block->first; inner.op; inner.op = inner.op->next) IRC_TRY(verify_op(ctx, &inner, inner.op));
+    }
+  }
+  irc_arena_release(&ctx->scratch, mark);
+  return IRC_OK;
+}
+
+IrcStatus irc_verify(IrcContext *ctx, IrcOp *module) {
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  uint32_t position = 0;
+  for (IrcOp *op = module; op; op = irc_walk_next(module, op)) {
+    op->note = position++;
+    IRC_TRY(irc_verify_row(ctx, op));
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  return verify_op(ctx, NULL, module);
+}

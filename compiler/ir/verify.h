@@ -1,0 +1,18 @@
+// Checks a module: each op against its row, then dominance, symbols and each op's own hook.
+#ifndef IRC_IR_VERIFY_H
+#define IRC_IR_VERIFY_H
+
+#include "compiler/ir/diagnostic.h"
+#include "compiler/ir/op.h"
+
+// Stops at the first error.
+IrcStatus irc_verify(IrcContext *ctx, IrcOp *module);
+// The checks that need only the op and its row.
+IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op);
+
+// For hooks: fails with "'op' op needs WHAT to be (expected), but got (actual)".
+IrcStatus irc_expect_types(IrcContext *ctx, const IrcOp *op, const char *what, IrcValues actual, IrcTypes expected);
+// Fails with "'op' op needs WHAT: expected N, got M".
+IrcStatus irc_expect_count(IrcContext *ctx, const IrcOp *op, const char *what, size_t actual, size_t expected);
+
+#endif

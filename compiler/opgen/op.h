@@ -1,0 +1,45 @@
+// An `op` row, checked and taken apart.
+#ifndef IRC_OPGEN_OP_H
+#define IRC_OPGEN_OP_H
+
+#include "compiler/opgen/rows.h"
+
+typedef enum { OPERAND, RESULT, ATTR, REGION, SUCCESSOR, PART_KINDS } PartKind;
+
+// One `name: words...` item of an `in`, `out`, `attr`, `region` or `successor` field.
+typedef struct {
+  PartKind kind;
+  size_t index;
+  const char *name;
+  const char *text;  // All that follows the colon.
+  Words words;
+  const Row *rule;
+  const char *source;        // The part that a relation derives from.
+  const char *default_case;  // Of an enum.
+  bool is_optional, is_many, is_in_format;
+} Part;
+
+typedef IRC_LIST(Part) Parts;
+
+typedef struct {
+  const Rows *rows;
+  const Row *row;
+  const char *c_name;
+  Parts parts[PART_KINDS];
+  Words traits;
+  Words directives;    // The names in its format's custom<...> items.
+  const char *format;  // C definitions of its format; null if it has none.
+} Op;
+
+typedef IRC_LIST(Op) Ops;
+
+Ops read_ops(const Rows *rows);
+Part *find_part(const Op *op, const char *name);
+// The C function for that hook, or null.
+const char *hook_name(const Op *op, const char *hook);
+// `{IRC_SLOT_OPERAND, 1}`
+const char *slot_of(const Op *op, const Part *part);
+// Checks the row's format, and fills `format` and `directives`.
+void compile_format(Op *op);
+
+#endif

@@ -1,0 +1,129 @@
+#include "compiler/opgen/rows.h"
+
+#include <stdlib.h>
+
+#include "compiler/support/file.h"
+
+void reject(const Row *row, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "%s:%zu: error: ", row->path, row->line);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  exit(1);
+}
+
+static IrcStr trim(IrcStr text) {
+  while (text.length && text.data[0] == ' ') text = irc_str_from(text, 1);
+  while (text.length && text.data[text.length - 1] <= ' ') text.length--;
+  return text;
+}
+
+Words split(IrcArena *arena, const char *text, char separator) {
+  Words words = {0};
+  for (IrcStr rest = irc_str(text); rest.length;) {
+    IrcStr word = trim(irc_str_split(&rest, separator));
+    if (word.length) IRC_PUSH(arena, &words, irc_str_copy(arena, word).data);
+  }
+  return words;
+}
+
+bool has_word(Words words, const char *word) {
+  for (size_t i = 0; i < words.count; i++)
+    if (strcmp(words.items[i], word) == 0) return true;
+  return false;
+}
+
+bool row_is(const Row *row, const char *kinds) {
+  for (IrcStr rest = irc_str(kinds); rest.length;)
+    if (irc_str_is(irc_str_split(&rest, ' '), row->kind)) return true;
+  return false;
+}
+
+const Row *find_row(const Rows *rows, const char *kinds, const char *name) {
+  for (size_t i = 0; i < rows->rows.count; i++)
+    if (strcmp(rows->rows.items[i]->name, name) == 0 && row_is(rows->rows.items[i], kinds)) return rows->rows.items[i];
+  return NULL;
+}
+
+const char *field(const Row *row, const char *key) {
+  for (size_t i = row->fields.count; i--;)
+    if (strcmp(row->fields.items[i].key, key) == 0) return row->fields.items[i].value;
+  return NULL;
+}
+
+Words field_items(IrcArena *arena, const Row *row, const char *key, char separator) {
+  Words all = {0};
+  for (size_t i = 0; i < row->fields.count; i++) {
+    if (strcmp(row->fields.items[i].key, key) != 0) continue;
+    Words items = split(arena, row->fields.items[i].value, separator);
+    IRC_PUSH_ALL(arena, &all, items);
+  }
+  return all;
+}
+
+static void start_row(Rows *rows, Row *row, IrcStr line) {
+  Words words = split(rows->arena, irc_str_copy(rows->arena, line).data, ' ');
+  if (words.count != 2 && (words.count != 4 || strcmp(words.items[2], ":") != 0))
+    reject(row, "expected KIND NAME [: FAMILY]");
+  row->kind = words.items[0];
+  row->name = words.items[1];
+  if (!row_is(row, "dialect op family constraint type relation deftype attribute enum"))
+    reject(row, "unknown kind of row '%s'", row->kind);
+  if (find_row(rows, row->kind, row->name)) reject(row, "%s %s is declared twice", row->kind, row->name);
+  if (row_is(row, "dialect")) row->dialect = row->name;
+  if (!row->dialect) reject(row, "the first row must be the dialect's");
+  if (words.count == 4) {
+    const Row *family = find_row(rows, "family", words.items[3]);
+    if (!family) reject(row, "no family '%s' has been declared", words.items[3]);
+    IRC_PUSH_ALL(rows->arena, &row->fields, family->fields);
+  }
+  IRC_PUSH(rows->arena, &rows->rows, row);
+}
+
+static void add_line(IrcArena *arena, Row *row, IrcStr line) {
+  IrcStr rest = trim(line);
+  if (irc_str_starts_with(line, "   ") && row->fields.count) {
+    Field *last = &IRC_LAST(row->fields);
+    last->value = irc_format(arena, "%s %.*s", last->value, IRC_STR_ARGS(rest));
+  } else {
+    const char *key = irc_str_copy(arena, irc_str_split(&rest, ' ')).data;
+    IRC_PUSH(arena, &row->fields, (Field){key, irc_str_copy(arena, trim(rest)).data, row});
+  }
+}
+
+void read_rows(Rows *rows, const char *path) {
+  IrcText text = irc_text(rows->arena->heap);
+  Row *row = &(Row){.path = path};
+  if (!irc_read_file(path, &text)) reject(row, "cannot read the file");
+  size_t number = 0;
+  for (IrcStr rest = irc_text_str(&text); rest.length;) {
+    IrcStr line = irc_str_split(&rest, '\n');
+    number++;
+    if (!trim(line).length || trim(line).data[0] == '#') continue;
+    if (line.data[0] == ' ') {
+      add_line(rows->arena, row, line);
+    } else {
+      row = irc_arena_copy(rows->arena, &(Row){.dialect = row->dialect, .path = path, .line = number}, 1, sizeof *row);
+      start_row(rows, row, trim(line));
+    }
+  }
+}
+
+const char *snake_case(IrcArena *arena, const char *name) {
+  IrcText text = irc_text(arena->heap);
+  for (; *name; name++) {
+    bool is_capital = *name >= 'A' && *name <= 'Z';
+    if (is_capital || !irc_is_word_char(*name)) irc_put_char(&text, '_');
+    if (irc_is_word_char(*name)) irc_put_char(&text, (char)(is_capital ? *name - 'A' + 'a' : *name));
+  }
+  return irc_text_finish(&text, arena).data;
+}
+
+const char *upper_case(IrcArena *arena, const char *name) {
+  char *upper = (char *)snake_case(arena, name);
+  for (char *c = upper; *c; c++)
+    if (irc_is_letter(*c)) *c = (char)(*c - 'a' + 'A');
+  return upper;
+}

@@ -1,0 +1,47 @@
+// The syntax of .ops files. A row is a line `KIND NAME` or `KIND NAME : FAMILY`, then indented `KEY VALUE`
+// fields. A line indented further continues its field. `#` starts a comment line.
+#ifndef IRC_OPGEN_ROWS_H
+#define IRC_OPGEN_ROWS_H
+
+#include "compiler/support/text.h"
+
+typedef struct Row Row;
+typedef IRC_LIST(const char *) Words;
+
+typedef struct {
+  const char *key, *value;
+  const Row *row;  // The row that wrote it, which may be a family.
+} Field;
+
+struct Row {
+  const char *kind, *name;
+  const char *dialect;     // The name of the first row of its file.
+  IRC_LIST(Field) fields;  // Its family's come first.
+  const char *path;
+  size_t line;
+};
+
+typedef struct {
+  IrcArena *arena;
+  IRC_LIST(Row *) rows;
+} Rows;
+
+void read_rows(Rows *rows, const char *path);
+// `kinds` is separated by spaces. Gives null if there is no such row.
+const Row *find_row(const Rows *rows, const char *kinds, const char *name);
+bool row_is(const Row *row, const char *kinds);
+// The last field with that key, or null.
+const char *field(const Row *row, const char *key);
+// The values of all fields with that key, cut at `separator`, and trimmed.
+Words field_items(IrcArena *arena, const Row *row, const char *key, char separator);
+Words split(IrcArena *arena, const char *text, char separator);
+bool has_word(Words words, const char *word);
+
+// A wrong row ends the build.
+IRC_DOES_NOT_RETURN IRC_PRINTF(2) void reject(const Row *row, const char *format, ...);
+
+// "scf.reduce.return" and "overflowFlags" as parts of C names.
+const char *snake_case(IrcArena *arena, const char *name);
+const char *upper_case(IrcArena *arena, const char *name);
+
+#endif

@@ -1,0 +1,18 @@
+// The generator's outputs.
+#ifndef IRC_OPGEN_WRITE_H
+#define IRC_OPGEN_WRITE_H
+
+#include "compiler/opgen/op.h"
+
+#define GENERATED_NOTICE "Generated from the .ops files in compiler/dialect. Edit those."
+
+// op_ids.h: an id for every op of every dialect.
+void write_ids(IrcText *out, const Rows *rows, Ops ops);
+// NAME_ops.h: a dialect's enums, accessors and builders, and the hooks that it must define.
+void write_header(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
+// op_tables.c: every IrcOpDef.
+void write_tables(IrcText *out, const Rows *rows, Ops ops);
+// NAME.md: a dialect's page of the op reference.
+void write_reference(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
+
+#endif

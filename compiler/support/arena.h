@@ -1,0 +1,76 @@
+// Bump allocation, and lists that grow inside an arena.
+#ifndef IRC_SUPPORT_ARENA_H
+#define IRC_SUPPORT_ARENA_H
+
+#include <string.h>
+
+#include "compiler/support/heap.h"
+
+typedef struct IrcArenaChunk IrcArenaChunk;
+
+typedef struct {
+  IrcArenaChunk *chunk;
+  char *next;
+  size_t room;
+} IrcArenaMark;
+
+typedef struct IrcArena {
+  IrcHeap *heap;
+  IrcArenaMark top;
+  IrcArenaChunk *spare;  // The last chunk released, so that a loop around a release does not call malloc.
+} IrcArena;
+
+IrcArena irc_arena(IrcHeap *heap);
+void irc_arena_free(IrcArena *arena);
+void irc_arena_add_chunk(IrcArena *arena, size_t size);
+
+// Releasing a mark frees everything allocated since it was taken, including the growth of older lists.
+static inline IrcArenaMark irc_arena_mark(const IrcArena *arena) { return arena->top; }
+void irc_arena_release(IrcArena *arena, IrcArenaMark mark);
+
+// Zeroed, and aligned to 8 bytes.
+static inline void *irc_arena_alloc(IrcArena *arena, size_t count, size_t item_size) {
+  if (count > PTRDIFF_MAX / item_size) irc_heap_exhausted(arena->heap);
+  size_t size = (count * item_size + 7) & ~(size_t)7;
+  if (size >= arena->top.room) irc_arena_add_chunk(arena, size);
+  char *memory = arena->top.next;
+  arena->top.next += size;
+  arena->top.room -= size;
+  return memset(memory, 0, size);
+}
+
+void *irc_arena_copy(IrcArena *arena, const void *items, size_t count, size_t item_size);
+
+#define IRC_NEW(arena, Type) ((Type *)irc_arena_alloc(arena, 1, sizeof(Type)))
+#define IRC_NEW_ARRAY(arena, Type, count) ((Type *)irc_arena_alloc(arena, count, sizeof(Type)))
+
+// Zero is the empty list. One with no capacity borrows its items, and copies them when it first grows.
+#define IRC_LIST(Item) \
+  struct { \
+    Item *items; \
+    size_t count, capacity; \
+  }
+
+void *irc_list_grow(IrcArena *arena, const void *items, size_t count, size_t *capacity, size_t item_size);
+
+#define IRC_PUSH(arena, list, ...) \
+  do { \
+    if ((list)->count >= (list)->capacity) \
+      (list)->items = irc_list_grow(arena, (list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items); \
+    (list)->items[(list)->count] = (__VA_ARGS__); \
+    (list)->count++; \
+  } while (0)
+
+// `more` is evaluated repeatedly, so it should be a variable.
+#define IRC_PUSH_ALL(arena, list, more) \
+  for (size_t pushed = 0; pushed < (more).count; pushed++) IRC_PUSH(arena, list, (more).items[pushed])
+
+#define IRC_POP(list) ((list)->items[--(list)->count])
+#define IRC_LAST(list) ((list).items[(list).count - 1])
+
+// A borrowed list of the arguments, valid in the enclosing block.
+#define IRC_LIST_OF(List, Item, ...) ((List){(Item[]){__VA_ARGS__}, sizeof((Item[]){__VA_ARGS__}) / sizeof(Item), 0})
+
+typedef IRC_LIST(int64_t) IrcInts;
+
+#endif

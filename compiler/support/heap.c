@@ -1,0 +1,39 @@
+#include "compiler/support/heap.h"
+
+#include <stdlib.h>
+
+struct IrcHeapBlock {
+  IrcHeapBlock *previous, *next;
+};
+
+static void point_neighbours(IrcHeap *heap, const IrcHeapBlock *block, IrcHeapBlock *forwards,
+                             IrcHeapBlock *backwards) {
+  *(block->previous ? &block->previous->next : &heap->blocks) = forwards;
+  if (block->next) block->next->previous = backwards;
+}
+
+void irc_heap_exhausted(IrcHeap *heap) { longjmp(heap->on_exhaustion, 1); }
+
+void *irc_heap_resize(IrcHeap *heap, void *memory, size_t size) {
+  if (size > PTRDIFF_MAX - sizeof(IrcHeapBlock)) irc_heap_exhausted(heap);
+  IrcHeapBlock *block = realloc(memory ? (IrcHeapBlock *)memory - 1 : NULL, sizeof *block + size);
+  if (!block) irc_heap_exhausted(heap);
+  if (!memory) *block = (IrcHeapBlock){.next = heap->blocks};
+  point_neighbours(heap, block, block, block);
+  return block + 1;
+}
+
+void irc_heap_free(IrcHeap *heap, void *memory) {
+  if (!memory) return;
+  IrcHeapBlock *block = (IrcHeapBlock *)memory - 1;
+  point_neighbours(heap, block, block->next, block->previous);
+  free(block);
+}
+
+void irc_heap_free_all(IrcHeap *heap) {
+  for (IrcHeapBlock *block = heap->blocks, *next; block; block = next) {
+    next = block->next;
+    free(block);
+  }
+  heap->blocks = NULL;
+}

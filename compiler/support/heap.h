@@ -1,0 +1,24 @@
+// The source of all of a compilation's memory. It remembers every live block, so that running out of memory
+// can jump back to the caller and still free everything. No allocation in irc is checked for null.
+#ifndef IRC_SUPPORT_HEAP_H
+#define IRC_SUPPORT_HEAP_H
+
+#include <setjmp.h>
+
+#include "compiler/support/base.h"
+
+typedef struct IrcHeapBlock IrcHeapBlock;
+
+// Zero-initialise one, then setjmp(on_exhaustion) before the first allocation.
+typedef struct IrcHeap {
+  IrcHeapBlock *blocks;
+  jmp_buf on_exhaustion;
+} IrcHeap;
+
+// As realloc: `memory` may be null, and new bytes are not cleared.
+void *irc_heap_resize(IrcHeap *heap, void *memory, size_t size);
+void irc_heap_free(IrcHeap *heap, void *memory);
+void irc_heap_free_all(IrcHeap *heap);
+IRC_DOES_NOT_RETURN void irc_heap_exhausted(IrcHeap *heap);
+
+#endif

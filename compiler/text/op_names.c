@@ -1,0 +1,58 @@
+// The one place where an op's spelling is looked up, and what to say when there is no such op.
+#include "compiler/text/parser.h"
+
+// Dialects that irc does not have, and the mlir-opt options that lower them.
+static const struct {
+  const char *dialect, *advice;
+} LOWERED_ELSEWHERE[] = {
+    {"tensor",
+     "--convert-tensor-to-linalg --one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"},
+    {"linalg", "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"},
+    {"bufferization", "--one-shot-bufferize=bufferize-function-boundaries --convert-bufferization-to-memref"},
+    {"tosa", "--tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf"},
+    {"shape", "--shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
+    {"sparse_tensor", "--sparse-reinterpret-map --sparsification --sparse-tensor-codegen"},
+    {"quant", "--lower-quant-ops --strip-func-quant-types"},
+    {"acc", "--convert-openacc-to-scf"},
+};
+
+static const IrcOpDef *find(const IrcParser *p, IrcStr name) {
+  const IrcNameEntry *entry = irc_names_find(&p->op_defs, name);
+  return entry ? entry->value : NULL;
+}
+
+static const IrcOpDef *find_in_dialect(const IrcParser *p, const char *dialect, IrcStr name) {
+  char full[64];
+  size_t prefix = dialect ? strlen(dialect) : sizeof full;
+  if (prefix + 1 + name.length > sizeof full) return NULL;
+  memcpy(full, dialect, prefix);
+  full[prefix] = '.';
+  memcpy(full + prefix + 1, name.data, name.length);
+  return find(p, (IrcStr){full, prefix + 1 + name.length});
+}
+
+static const char *advice_for(const IrcParser *p, IrcStr name) {
+  IrcStr rest = name, dialect = irc_str_split(&rest, '.');
+  for (size_t i = 0; i < IRC_COUNT(LOWERED_ELSEWHERE); i++)
+    if (irc_str_is(dialect, LOWERED_ELSEWHERE[i].dialect))
+      return irc_format(&p->ctx->scratch, "; lower it first with: mlir-opt %s", LOWERED_ELSEWHERE[i].advice);
+  const IrcOpDef *nearest = NULL;
+  size_t least = 4;
+  for (const IrcOpDef *const *def = p->ctx->registry->ops; *def; def++) {
+    IrcStr candidate = irc_str((*def)->name);
+    if (!rest.length) irc_str_split(&candidate, '.');
+    size_t distance = irc_str_distance(name, candidate);
+    if (distance >= least || 3 * distance > name.length) continue;
+    least = distance;
+    nearest = *def;
+  }
+  return nearest ? irc_format(&p->ctx->scratch, "; did you mean '%s'?", nearest->name) : "";
+}
+
+const IrcOpDef *irc_find_op_def(IrcParser *p, const char *at, IrcStr name, bool is_custom) {
+  const IrcOpDef *def = find(p, name);
+  if (!def && is_custom) def = find_in_dialect(p, p->default_dialect, name);
+  if (!def && is_custom) def = find_in_dialect(p, "builtin", name);
+  if (!def) irc_parse_error(p, at, "unknown operation '%.*s'%s", IRC_STR_ARGS(name), advice_for(p, name));
+  return def;
+}

@@ -1,0 +1,63 @@
+// The top level of a file: aliases, ops and resources.
+#include "compiler/text/parse.h"
+
+#include "compiler/text/parser.h"
+
+static void parse_alias(IrcParser *p) {
+  char sigil = *p->at;
+  IrcStr name = irc_parse_sigil_name(p, sigil, "an alias");
+  if (memchr(name.data, '.', name.length))
+    irc_parse_error(p, name.data, "an alias cannot have a '.' in its name: such names belong to dialects");
+  if (irc_names_find(&p->aliases, name))
+    irc_parse_error(p, name.data, "redefinition of alias '%.*s'", IRC_STR_ARGS(name));
+  irc_expect(p, "=");
+  const void *definition = sigil == '#' ? (const void *)irc_parse_attr(p) : irc_parse_type(p);
+  irc_names_entry(&p->aliases, name)->value = (void *)definition;
+}
+
+static void refuse_other_formats(IrcParser *p) {
+  IrcStr source = p->ctx->source;
+  if (irc_str_starts_with(source, "ML\xEFR"))
+    irc_parse_error(p, p->at, "this is MLIR bytecode; turn it into text with mlir-opt");
+  if (irc_str_starts_with(source, "\xFF\xFE") || irc_str_starts_with(source, "\xFE\xFF") ||
+      (source.length > 1 && (!source.data[0] || !source.data[1])))
+    irc_parse_error(p, p->at, "this file is in UTF-16 or is not text; save it as UTF-8");
+  if (source.length >= UINT32_MAX) irc_parse_error(p, p->at, "the file is larger than the limit of 4 GiB");
+}
+
+static IrcOp *parse_file(IrcParser *p) {
+  IrcContext *ctx = p->ctx;
+  IrcOp *module = irc_op_new(ctx, &(IrcOpSpec){.def = ctx->registry->module});
+  IrcBlock *body = irc_block_new(ctx, module->regions[0], IRC_NO_TYPES);
+  refuse_other_formats(p);
+  irc_open_value_scope(p, true);
+  for (irc_advance(p, p->at); p->at != p->end;) {
+    IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+    if (*p->at == '#' || *p->at == '!') parse_alias(p);
+    else if (irc_looking_at(p, "{-#")) irc_parse_file_metadata(p);
+    else irc_parse_op(p, body);
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  irc_close_value_scope(p);
+  irc_resolve_late_locations(p);
+  IrcOp *only = body->first;
+  if (!only || only->next || only->def != module->def) return module;
+  only->block = NULL;
+  return only;
+}
+
+IrcOp *irc_parse(IrcContext *ctx, const char *name, IrcStr source) {
+  ctx->source_name = name;
+  ctx->source = source = irc_str_from(source, irc_str_starts_with(source, "\xEF\xBB\xBF") ? 3 : 0);
+  IrcParser *p = IRC_NEW(&ctx->arena, IrcParser);
+  *p = (IrcParser){.ctx = ctx, .at = source.data, .end = source.data + source.length};
+  p->file_arena = p->scope_arena = irc_arena(ctx->heap);
+  p->op_defs.arena = p->aliases.arena = &p->file_arena;
+  for (const IrcOpDef *const *def = ctx->registry->ops; *def; def++)
+    irc_names_entry(&p->op_defs, irc_str((*def)->name))->value = (void *)*def;
+  IrcOp *volatile module = NULL;
+  if (!setjmp(p->on_error)) module = parse_file(p);
+  irc_arena_free(&p->file_arena);
+  irc_arena_free(&p->scope_arena);
+  return module;
+}

@@ -1,0 +1,92 @@
+#include "compiler/text/parser.h"
+
+static void add_child(IrcParser *p, IrcAttr *location) {
+  IRC_PUSH(&p->ctx->scratch, &location->items, irc_parse_location(p));
+}
+
+// `:line`, `:line:column`, and then perhaps `to [line]:column`.
+static IrcStr parse_range(IrcParser *p) {
+  IrcInts range = {0};
+  IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
+  if (irc_accept(p, ":")) IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
+  if (range.count == 2 && irc_accept(p, "to")) {
+    IRC_PUSH(&p->ctx->scratch, &range, *p->at == ':' ? range.items[0] : irc_parse_int(p));
+    irc_expect(p, ":");
+    IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
+  }
+  return (IrcStr){(const char *)range.items, range.count * sizeof *range.items};
+}
+
+static void parse_name_or_file(IrcParser *p, IrcAttr *location) {
+  IRC_PUSH(&p->ctx->scratch, &location->items, irc_string_attr(p->ctx, irc_parse_string(p)));
+  location->kind = irc_accept(p, ":") ? IRC_ATTR_LOC_FILE : IRC_ATTR_LOC_NAME;
+  if (location->kind == IRC_ATTR_LOC_FILE) {
+    location->bytes = parse_range(p);
+  } else if (irc_accept(p, "(")) {
+    add_child(p, location);
+    irc_expect(p, ")");
+  }
+}
+
+static void parse_callsite(IrcParser *p, IrcAttr *location) {
+  location->kind = IRC_ATTR_LOC_CALLSITE;
+  irc_expect(p, "(");
+  add_child(p, location);
+  irc_expect(p, "at");
+  add_child(p, location);
+  irc_expect(p, ")");
+}
+
+static void parse_fused(IrcParser *p, IrcAttr *location) {
+  location->kind = IRC_ATTR_LOC_FUSED;
+  location->number = irc_accept(p, "<");
+  if (location->number) {
+    IRC_PUSH(&p->ctx->scratch, &location->items, irc_parse_attr(p));
+    irc_expect(p, ">");
+  }
+  irc_expect(p, "[");
+  for (size_t i = 0; irc_list_continues(p, i, "]"); i++) add_child(p, location);
+}
+
+static const IrcAttr *require_location(IrcParser *p, const char *at, const IrcAttr *attr) {
+  if (!irc_attr_is_location(attr))
+    irc_parse_error(p, at, "expected a location, but found %s", irc_attr_text(p->ctx, attr));
+  return attr;
+}
+
+const IrcAttr *irc_parse_location(IrcParser *p) {
+  const char *start = p->at;
+  if (*start == '#') return require_location(p, start, irc_parse_attr(p));
+  IrcAttr location = {.kind = IRC_ATTR_LOC_UNKNOWN};
+  irc_enter_nesting(p);
+  if (*start == '"') parse_name_or_file(p, &location);
+  else if (irc_accept(p, "callsite")) parse_callsite(p, &location);
+  else if (irc_accept(p, "fused")) parse_fused(p, &location);
+  else if (!irc_accept(p, "unknown")) irc_expected(p, "a location");
+  const IrcAttr *attr = irc_intern_attr(p->ctx, &location);
+  irc_leave_nesting(p, attr->extent);
+  return attr;
+}
+
+void irc_parse_trailing_location(IrcParser *p, const char *start) {
+  if (!irc_accept(p, "loc")) return;
+  IrcLateLocation late = {.op = start ? irc_parser_loc(p, start) : UINT32_MAX};
+  irc_expect(p, "(");
+  if (*p->at == '#') {
+    late.at = p->at;
+    late.alias = irc_parse_sigil_name(p, '#', "an alias");
+    IRC_PUSH(&p->file_arena, &p->late_locations, late);
+  } else {
+    const IrcAttr *location = irc_parse_location(p);
+    if (start) irc_set_debug_loc(p->ctx, late.op, location);
+  }
+  irc_expect(p, ")");
+}
+
+void irc_resolve_late_locations(IrcParser *p) {
+  for (size_t i = 0; i < p->late_locations.count; i++) {
+    IrcLateLocation late = p->late_locations.items[i];
+    const IrcAttr *location = require_location(p, late.at, irc_resolve_alias(p, late.at, late.alias));
+    if (late.op != UINT32_MAX) irc_set_debug_loc(p->ctx, late.op, location);
+  }
+}
