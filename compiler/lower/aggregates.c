@@ -1,0 +1,63 @@
+#include "compiler/lower/aggregates.h"
+
+#include "compiler/analysis/call_graph.h"
+#include "compiler/lower/memref/stack.h"
+#include "compiler/lower/passes.h"
+
+static IrcStatus convert_select(IrcConversion *conversion, IrcOp *op) {
+  IrcValues yes = irc_parts(conversion, &op->operands[1]), no = irc_parts(conversion, &op->operands[2]), chosen = {0};
+  for (size_t i = 0; i < yes.count; i++)
+    IRC_PUSH(&conversion->ctx->scratch, &chosen,
+             irc_arith_select(&conversion->builder, op->operands[0], yes.items[i], no.items[i]));
+  return irc_converted_to(conversion, op, chosen);
+}
+
+static IrcStatus convert_poison(IrcConversion *conversion, IrcOp *op) {
+  IrcTypes types = irc_part_types(conversion->ctx, irc_result(op)->type);
+  IrcValues zeros = {0};
+  for (size_t i = 0; i < types.count; i++)
+    IRC_PUSH(&conversion->ctx->scratch, &zeros, irc_zero_of(&conversion->builder, types.items[i]));
+  return irc_converted_to(conversion, op, zeros);
+}
+
+static IrcConverter *converter_for(const IrcOp *op) {
+  static IrcConverter *const *const tables[] = {irc_memref_buffer_converters, irc_memref_view_converters,
+                                                irc_atomic_converters, irc_complex_converters, irc_func_converters};
+  if (op->id == IRC_OP_ARITH_SELECT) return irc_is_aggregate(irc_result(op)->type) ? convert_select : NULL;
+  if (op->id == IRC_OP_UB_POISON) return convert_poison;
+  for (size_t i = 0; i < IRC_COUNT(tables); i++)
+    if (tables[i][op->id]) return tables[i][op->id];
+  return NULL;
+}
+
+// The pointer that accesses go through has the memref's own name.
+static const char *part_suffix(IrcContext *ctx, const IrcType *type, size_t part) {
+  size_t rank = irc_type_rank(type), dim = part - IRC_PART_SIZES;
+  if (irc_is_ranked_memref(type) && part == IRC_PART_ALIGNED) return "";
+  if (part < IRC_PART_SIZES) return irc_format(&ctx->scratch, "_%s", irc_part_member(ctx, type, part));
+  return irc_format(&ctx->scratch, dim < rank ? "_size%zu" : "_stride%zu", dim % rank);
+}
+
+static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCallNode *node) {
+  IrcArenaMark own = irc_arena_mark(arena), scratch = irc_arena_mark(&ctx->scratch);
+  IrcStack stack = irc_stack(arena);
+  IrcConversion conversion = {ctx,         arena,         irc_is_aggregate, irc_part_types,
+                              part_suffix, converter_for, .state = &stack};
+  IRC_TRY(irc_convert_body(&conversion, node->function));
+  irc_finish_stack(ctx, &stack);
+  irc_convert_signature(ctx, node->function, irc_is_internal(node));
+  irc_arena_release(arena, own);
+  irc_arena_release(&ctx->scratch, scratch);
+  return IRC_OK;
+}
+
+IrcStatus irc_lower_aggregates(IrcContext *ctx, IrcOp *module) {
+  IrcArena arena = irc_arena(ctx->heap);
+  IrcCallGraph graph = irc_call_graph(ctx, &arena, module);
+  for (size_t i = 0; i < graph.nodes.count; i++) IRC_TRY(convert_function(ctx, &arena, graph.nodes.items[i]));
+  irc_arena_free(&arena);
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (op->id == IRC_OP_MEMREF_GLOBAL) IRC_TRY(irc_convert_global(ctx, op));
+  }
+  return IRC_OK;
+}

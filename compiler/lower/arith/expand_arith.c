@@ -1,0 +1,160 @@
+// Rewrites the ops of index, arith and math that C has no one operator or function for.
+#include <math.h>
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/index_ops.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/dialect/math_ops.h"
+#include "compiler/lower/passes.h"
+
+// An index op becomes the arith op that it is like, on signless integers.
+static IrcStatus lower_to_twin(IrcBuilder *b, IrcOp *op) {
+  const IrcOpDef *twin = irc_op_defs[op->def->meaning];
+  if (twin == &irc_arith_constant_def) return irc_lowered_to(b, op, IRC_VALUES(irc_arith_constant(b, op->attrs[0])));
+  if (twin == &irc_arith_cmpi_def)
+    return irc_lowered_to(b, op,
+                          IRC_VALUES(irc_arith_cmpi(b, op->operands[0], op->operands[1], irc_index_cmp_pred(op))));
+  const IrcType *type = irc_result(op)->type;
+  IrcValues operands = irc_values_copy(b->ctx, irc_operands(op));
+  if (operands.items[0]->type->signedness)
+    operands.items[0] = irc_low_cast(b, operands.items[0], irc_integer_type(b->ctx, operands.items[0]->type->width));
+  IrcValue *result =
+      irc_build_simple(b, twin, operands, type->signedness ? irc_integer_type(b->ctx, type->width) : type);
+  return irc_lowered_to(b, op, IRC_VALUES(type->signedness ? irc_low_cast(b, result, type) : result));
+}
+
+static IrcValue *index_width(IrcBuilder *b) {
+  IrcValue *bytes = irc_low_size_of(b, b->ctx->index), *eight = irc_const_index(b, 8);
+  return irc_arith_muli(b, bytes, eight);
+}
+
+static IrcStatus lower_sizeof(IrcBuilder *b, IrcOp *op) { return irc_lowered_to(b, op, IRC_VALUES(index_width(b))); }
+
+static IrcStatus expand_addui_extended(IrcBuilder *b, IrcOp *op) {
+  IrcValue *sum = irc_arith_addi(b, op->operands[0], op->operands[1]);
+  return irc_lowered_to(b, op, IRC_VALUES(sum, irc_arith_cmpi(b, sum, op->operands[0], IRC_CMPI_ULT)));
+}
+
+static IrcStatus expand_extended_product(IrcBuilder *b, IrcOp *op) {
+  const IrcType *type = irc_result(op)->type, *wide = irc_integer_type(b->ctx, 2 * type->width);
+  bool is_signed = op->id == IRC_OP_ARITH_MULSI_EXTENDED;
+  IrcValue *lhs = irc_convert_int(b, op->operands[0], wide, is_signed),
+           *rhs = irc_convert_int(b, op->operands[1], wide, is_signed);
+  IrcValue *product = irc_arith_muli(b, lhs, rhs);
+  IrcValue *width =
+      irc_is_index(type) ? irc_convert_int(b, index_width(b), wide, false) : irc_const_int(b, wide, type->width);
+  IrcValue *high = irc_convert_int(b, irc_arith_shrui(b, product, width), type, false);
+  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_muli(b, op->operands[0], op->operands[1]), high));
+}
+
+static const IrcType *scale_type(IrcContext *ctx) {
+  const IrcFloatFormat *format = irc_float_formats;
+  while (format->precision != 1) format++;
+  return irc_float_type(ctx, format);
+}
+
+// The scale is a power of two: its exponent alone counts.
+static IrcStatus expand_scaling(IrcBuilder *b, IrcOp *op) {
+  const IrcType *f64 = irc_f64_type(b->ctx);
+  IrcValue *scale = op->operands[1];
+  if (scale->type != scale_type(b->ctx)) {
+    scale = irc_convert_float(b, scale, scale_type(b->ctx));
+    if (scale->owner.op->id == IRC_OP_ARITH_TRUNCF)
+      irc_arith_truncf_set_roundingmode(b->ctx, scale->owner.op, IRC_ROUNDING_TOWARD_ZERO);
+  }
+  scale = irc_convert_float(b, scale, f64);
+  IrcValue *x = irc_convert_float(b, op->operands[0], f64);
+  bool truncates = op->id == IRC_OP_ARITH_SCALING_TRUNCF;
+  IrcValue *result =
+      irc_convert_float(b, (truncates ? irc_arith_divf : irc_arith_mulf)(b, x, scale), irc_result(op)->type);
+  if (truncates)
+    result->owner.op->attrs[IRC_ARITH_TRUNCF_ROUNDINGMODE] = op->attrs[IRC_ARITH_SCALING_TRUNCF_ROUNDINGMODE];
+  return irc_lowered_to(b, op, IRC_VALUES(result));
+}
+
+static IrcStatus expand_constant_comparison(IrcBuilder *b, IrcOp *op) {
+  int64_t predicate = irc_arith_cmpf_predicate(op);
+  if (predicate != IRC_CMPF_FALSE && predicate != IRC_CMPF_TRUE) return IRC_OK;
+  return irc_lowered_to(b, op, IRC_VALUES(irc_const_int(b, irc_result(op)->type, predicate == IRC_CMPF_TRUE)));
+}
+
+static IrcValue *at_least_f32(IrcBuilder *b, IrcValue *x) {
+  return irc_is_narrow_float(x->type) ? irc_convert_float(b, x, irc_f32_type(b->ctx)) : x;
+}
+
+static IrcStatus expand_rsqrt(IrcBuilder *b, IrcOp *op) {
+  IrcValue *root = irc_math_sqrt(b, op->operands[0]), *one = irc_const_float(b, root->type, 1);
+  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_divf(b, one, root)));
+}
+
+static IrcStatus expand_sincos(IrcBuilder *b, IrcOp *op) {
+  IrcValue *sine = irc_math_sin(b, op->operands[0]);
+  return irc_lowered_to(b, op, IRC_VALUES(sine, irc_math_cos(b, op->operands[0])));
+}
+
+static IrcStatus expand_clampf(IrcBuilder *b, IrcOp *op) {
+  IrcValue *capped = irc_arith_minimumf(b, irc_math_clampf_value(op), irc_math_clampf_max(op));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_maximumf(b, capped, irc_math_clampf_min(op))));
+}
+
+// Beyond 64 bits only the exponent's parity still matters: every base but 1 and -1 has long since overflowed.
+static IrcValue *magnitude_in_64_bits(IrcBuilder *b, IrcValue *exponent) {
+  IrcValue *magnitude = irc_math_absi(b, exponent);
+  if (exponent->type->width > 64) {
+    IrcValue *one = irc_const_int(b, exponent->type, 1), *even_limit = irc_const_int(b, exponent->type, INT64_MAX - 1);
+    magnitude = irc_arith_minui(b, magnitude, irc_arith_ori(b, even_limit, irc_arith_andi(b, magnitude, one)));
+  }
+  return irc_convert_int(b, magnitude, irc_i64_type(b->ctx), false);
+}
+
+static IrcStatus expand_fpowi(IrcBuilder *b, IrcOp *op) {
+  IrcValue *base = at_least_f32(b, op->operands[0]), *zero = irc_const_int(b, op->operands[1]->type, 0);
+  IrcValue *is_negative = irc_arith_cmpi(b, op->operands[1], zero, IRC_CMPI_SLT),
+           *magnitude = magnitude_in_64_bits(b, op->operands[1]);
+  IrcValue *power = irc_apply_runtime(b, base->type->width == 32 ? "irc_f32_powi" : "irc_f64_powi",
+                                      IRC_VALUES(base, magnitude, is_negative), base->type);
+  return irc_lowered_to(b, op, IRC_VALUES(irc_convert_float(b, power, irc_result(op)->type)));
+}
+
+static IrcStatus expand_class_test(IrcBuilder *b, IrcOp *op) {
+  const IrcFloatFormat *format = op->operands[0]->type->format;
+  IrcValue *x = at_least_f32(b, op->operands[0]);
+  if (op->id == IRC_OP_MATH_ISNAN) return irc_lowered_to(b, op, IRC_VALUES(irc_arith_cmpf(b, x, x, IRC_CMPF_UNO)));
+  IrcValue *magnitude = irc_math_absf(b, x), *infinity = irc_const_float(b, x->type, INFINITY);
+  IrcValue *result = irc_arith_cmpf(b, magnitude, infinity, op->id == IRC_OP_MATH_ISINF ? IRC_CMPF_OEQ : IRC_CMPF_OLT);
+  if (op->id == IRC_OP_MATH_ISNORMAL && format->precision > 1) {
+    IrcValue *least = irc_const_float(b, x->type, irc_float_to_double(format, UINT64_C(1) << (format->precision - 1)));
+    result = irc_arith_andi(b, result, irc_arith_cmpf(b, magnitude, least, IRC_CMPF_OGE));
+  }
+  return irc_lowered_to(b, op, IRC_VALUES(result));
+}
+
+static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
+    [IRC_OP_INDEX_SIZEOF] = lower_sizeof,
+    [IRC_OP_ARITH_ADDUI_EXTENDED] = expand_addui_extended,
+    [IRC_OP_ARITH_MULSI_EXTENDED] = expand_extended_product,
+    [IRC_OP_ARITH_MULUI_EXTENDED] = expand_extended_product,
+    [IRC_OP_ARITH_SCALING_EXTF] = expand_scaling,
+    [IRC_OP_ARITH_SCALING_TRUNCF] = expand_scaling,
+    [IRC_OP_ARITH_CMPF] = expand_constant_comparison,
+    [IRC_OP_MATH_RSQRT] = expand_rsqrt,
+    [IRC_OP_MATH_SINCOS] = expand_sincos,
+    [IRC_OP_MATH_CLAMPF] = expand_clampf,
+    [IRC_OP_MATH_FPOWI] = expand_fpowi,
+    [IRC_OP_MATH_ISFINITE] = expand_class_test,
+    [IRC_OP_MATH_ISINF] = expand_class_test,
+    [IRC_OP_MATH_ISNAN] = expand_class_test,
+    [IRC_OP_MATH_ISNORMAL] = expand_class_test,
+};
+
+static bool needs_expanding(const IrcOp *op) {
+  return (EXPANSIONS[op->id] || op->def->meaning != op->id) && !irc_is_shaped(irc_result(op)->type);
+}
+
+static IrcStatus expand(IrcBuilder *b, IrcOp *op) {
+  return (EXPANSIONS[op->id] ? EXPANSIONS[op->id] : lower_to_twin)(b, op);
+}
+
+IrcStatus irc_expand_arith(IrcContext *ctx, IrcOp *module) {
+  return irc_lower_selected_ops(ctx, module, needs_expanding, expand);
+}

@@ -1,0 +1,83 @@
+// Refuses what irc cannot compile. It runs before any optimisation, so that every level accepts the same programs.
+#include "compiler/dialect/builtin_ops.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/lower/passes.h"
+
+static const char *objection_to_any(IrcTypes types);
+
+// Null if the type can be compiled.
+static const char *objection_to(const IrcType *type) {
+  switch (type->kind) {
+    case IRC_TYPE_INDEX: return NULL;
+    case IRC_TYPE_INTEGER:
+      return type->width <= IRC_MAX_COMPUTED_WIDTH ? NULL : "it is wider than the limit of 65536 bits";
+    case IRC_TYPE_FLOAT: return irc_float_fits_double(type->format) ? NULL : "C99 has no portable float that wide";
+    case IRC_TYPE_COMPLEX: return objection_to(type->element);
+    case IRC_TYPE_FUNCTION:
+      return objection_to_any(type->members) ? objection_to_any(type->members) : objection_to_any(type->results);
+    case IRC_TYPE_MEMREF:
+      return type->is_unranked || type->is_strided
+                 ? objection_to(type->element)
+                 : "its layout is not strided; mlir-opt --normalize-memrefs may remove it";
+    case IRC_TYPE_DIALECT:
+      return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
+    case IRC_TYPE_TENSOR: return "tensors are not supported; bufferize them first";
+    case IRC_TYPE_VECTOR: return "vectors are not supported";
+    default: return "it has no meaning in C";
+  }
+}
+
+static const char *objection_to_any(IrcTypes types) {
+  const char *objection = NULL;
+  for (size_t i = 0; !objection && i < types.count; i++) objection = objection_to(types.items[i]);
+  return objection;
+}
+
+static IrcStatus check_type(IrcContext *ctx, IrcLoc loc, const IrcType *type) {
+  const char *objection = objection_to(type);
+  return objection ? irc_error(ctx, loc, "cannot compile the type %s: %s", irc_type_text(ctx, type), objection)
+                   : IRC_OK;
+}
+
+static IrcStatus check_values(IrcContext *ctx, IrcValues values) {
+  for (size_t i = 0; i < values.count; i++)
+    IRC_TRY(check_type(ctx, irc_value_loc(values.items[i]), values.items[i]->type));
+  return IRC_OK;
+}
+
+static bool is_unrealized_cast(const IrcOp *op) { return op->id == IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST; }
+
+static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
+  if (irc_has_trait(op, IRC_TRAIT_NO_CPU_MEANING))
+    return irc_op_error(ctx, op, "has no meaning on a CPU, so cannot be compiled");
+  if (is_unrealized_cast(op)) return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
+  if (irc_has_trait(irc_parent(op), IRC_TRAIT_SYMBOL_TABLE) && !irc_has_trait(op, IRC_TRAIT_SYMBOL))
+    return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
+  for (size_t i = 0; i < op->def->attr_count; i++)
+    if (irc_attr_is(op->attrs[i], IRC_ATTR_TYPE)) IRC_TRY(check_type(ctx, op->loc, op->attrs[i]->type));
+  IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(check_values(ctx, block->arguments));
+  return check_values(ctx, irc_results(op));
+}
+
+// Casts that cancel are no obstacle, whatever type lies between them.
+static void reconcile_casts(IrcContext *ctx, IrcOps casts) {
+  for (size_t i = 0; i < casts.count; i++) {
+    IrcBuilder b = irc_builder_before(ctx, casts.items[i]);
+    irc_builtin_unrealized_conversion_cast_simplify(&b, casts.items[i]);
+  }
+  while (casts.count) {
+    IrcOp *cast = IRC_POP(&casts);
+    if (cast->block && irc_results_are_unused(cast)) irc_op_erase(cast);
+  }
+}
+
+IrcStatus irc_check_support(IrcContext *ctx, IrcOp *module) {
+  IrcOps casts = {0};
+  irc_region_ops(&ctx->scratch, module);
+  IRC_WALK(op, module) {
+    if (is_unrealized_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
+  }
+  reconcile_casts(ctx, casts);
+  IRC_WALK(op, module) IRC_TRY(check_op(ctx, op));
+  return IRC_OK;
+}

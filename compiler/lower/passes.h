@@ -1,0 +1,18 @@
+// The lowerings, in the order in which they run.
+#ifndef IRC_LOWER_PASSES_H
+#define IRC_LOWER_PASSES_H
+
+#include "compiler/rewrite/pass.h"
+
+IrcPass irc_flatten_modules;
+IrcPass irc_check_support;
+IrcPass irc_lower_runner_functions;
+IrcPass irc_lower_affine;
+IrcPass irc_expand_arith;
+IrcPass irc_lower_parallel;
+IrcPass irc_normalize_loops;
+IrcPass irc_lower_io;
+IrcPass irc_lower_aggregates;
+IrcPass irc_lower_narrow_floats;
+
+#endif

@@ -1,0 +1,109 @@
+// Programs written for mlir-runner declare functions of its utility libraries, such as printMemrefF32.
+// Such a declaration gets a body here. One whose type does not fit is left for the host to define.
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/scf/build.h"
+#include "compiler/ir/symbol.h"
+#include "compiler/lower/passes.h"
+#include "runtime/runner.h"
+
+// Types are spelled as irc_types_text() gives them. `text` is printed in place of an argument.
+static const struct {
+  const char *name, *arguments, *results, *function, *text;
+} SCALAR_FUNCTIONS[] = {
+    {"printI64", "(i64)", "()", "irc_print_i64", NULL},         {"printI64", "(index)", "()", "irc_print_i64", NULL},
+    {"printU64", "(i64)", "()", "irc_print_u64", NULL},         {"printU64", "(index)", "()", "irc_print_u64", NULL},
+    {"printF16", "(f16)", "()", "irc_print_f64", NULL},         {"printBF16", "(bf16)", "()", "irc_print_f64", NULL},
+    {"printF32", "(f32)", "()", "irc_print_f64", NULL},         {"printF64", "(f64)", "()", "irc_print_f64", NULL},
+    {"printFlops", "(f64)", "()", "irc_print_flops", NULL},     {"printNewline", "()", "()", "irc_print_text", "\n"},
+    {"printOpen", "()", "()", "irc_print_text", "( "},          {"printClose", "()", "()", "irc_print_text", " )"},
+    {"printComma", "()", "()", "irc_print_text", ", "},         {"rtclock", "()", "(f64)", "irc_clock_seconds", NULL},
+    {"nanoTime", "()", "(i64)", "irc_clock_nanoseconds", NULL},
+};
+
+static const char *const ELEMENT_SUFFIXES[] = {
+    [IRC_RUNNER_I8] = "I8",           [IRC_RUNNER_I16] = "I16",         [IRC_RUNNER_I32] = "I32",
+    [IRC_RUNNER_I64] = "I64",         [IRC_RUNNER_INDEX] = "Ind",       [IRC_RUNNER_F16] = "F16",
+    [IRC_RUNNER_BF16] = "BF16",       [IRC_RUNNER_F32] = "F32",         [IRC_RUNNER_F64] = "F64",
+    [IRC_RUNNER_COMPLEX_F32] = "C32", [IRC_RUNNER_COMPLEX_F64] = "C64",
+};
+
+static IrcBuilder begin_body(IrcBuilder *b, IrcOp *function) {
+  function->discardable = irc_dictionary_with(b->ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
+  return irc_begin_block(b, function->regions[0], irc_signature(function)->members);
+}
+
+static void define_scalar_function(IrcBuilder *b, IrcOp *function, const char *callee, const char *text) {
+  IrcBuilder body = begin_body(b, function);
+  IrcValues arguments = irc_values_copy(b->ctx, body.block->arguments);
+  if (text) IRC_PUSH(&b->ctx->scratch, &arguments, irc_c_string(&body, irc_str(text)));
+  else if (arguments.count && irc_is_float(arguments.items[0]->type))
+    arguments.items[0] = irc_convert_float(&body, arguments.items[0], irc_f64_type(b->ctx));
+  else if (arguments.count)
+    arguments.items[0] =
+        irc_convert_int(&body, arguments.items[0], irc_i64_type(b->ctx), strcmp(callee, "irc_print_i64") == 0);
+  irc_func_return(&body,
+                  irc_results(irc_low_call(&body, arguments, irc_str(callee), irc_signature(function)->results)));
+}
+
+// An unranked memref reaches the runtime as its rank and descriptor.
+static IrcValue *as_unranked(IrcBuilder *b, IrcValue *memref) {
+  IrcType unranked = {
+      .kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = memref->type->element, .space = memref->type->space};
+  return memref->type->is_unranked ? memref : irc_memref_cast(b, memref, irc_intern_type(b->ctx, &unranked));
+}
+
+static void define_memref_function(IrcBuilder *b, IrcOp *function, const char *callee, int64_t element) {
+  IrcBuilder body = begin_body(b, function);
+  IrcValues memrefs = body.block->arguments, arguments = {0};
+  for (size_t i = 0; i < memrefs.count; i++)
+    IRC_PUSH(&b->ctx->scratch, &arguments, as_unranked(&body, memrefs.items[i]));
+  if (memrefs.count == 1)
+    IRC_PUSH(&b->ctx->scratch, &arguments,
+             irc_const_int(&body, irc_i1_type(b->ctx), memrefs.items[0]->type->is_unranked));
+  if (element >= 0) IRC_PUSH(&b->ctx->scratch, &arguments, irc_const_int(&body, irc_i32_type(b->ctx), element));
+  irc_func_return(&body,
+                  irc_results(irc_low_call(&body, arguments, irc_str(callee), irc_signature(function)->results)));
+}
+
+static bool takes_memrefs(const IrcType *type, size_t count) {
+  for (size_t i = 0; i < type->members.count; i++)
+    if (!irc_is_memref(type->members.items[i])) return false;
+  return type->members.count == count;
+}
+
+static void try_memref_functions(IrcBuilder *b, IrcOp *function, IrcStr name, int64_t element) {
+  const IrcType *type = irc_signature(function);
+  if (takes_memrefs(type, 1) && !type->results.count) {
+    const IrcType *memref = type->members.items[0];
+    const char *for_this_rank = irc_format(&b->ctx->scratch, "printMemref%zud", irc_type_rank(memref));
+    if (irc_str_is(name, "printMemrefShape")) define_memref_function(b, function, "irc_runner_print_shape", -1);
+    else if (irc_str_is(name, memref->is_unranked ? "printMemref" : for_this_rank))
+      define_memref_function(b, function, "irc_runner_print_memref", element);
+  } else if (takes_memrefs(type, 2) && irc_str_is(name, "verifyMemRef") &&
+             irc_types_equal(type->results, IRC_TYPES(irc_i64_type(b->ctx)))) {
+    define_memref_function(b, function, "irc_runner_count_differences", element);
+  }
+}
+
+static IrcStatus define_if_known(IrcBuilder *b, IrcOp *function) {
+  IrcStr name = irc_symbol_name(function)->bytes;
+  const IrcType *type = irc_signature(function);
+  for (size_t i = 0; i < IRC_COUNT(SCALAR_FUNCTIONS); i++)
+    if (irc_str_is(name, SCALAR_FUNCTIONS[i].name) &&
+        strcmp(irc_types_text(b->ctx, type->members), SCALAR_FUNCTIONS[i].arguments) == 0 &&
+        strcmp(irc_types_text(b->ctx, type->results), SCALAR_FUNCTIONS[i].results) == 0)
+      define_scalar_function(b, function, SCALAR_FUNCTIONS[i].function, SCALAR_FUNCTIONS[i].text);
+  for (size_t i = 0; i < IRC_COUNT(ELEMENT_SUFFIXES); i++)
+    if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
+      try_memref_functions(b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
+  return IRC_OK;
+}
+
+static bool is_declaration(const IrcOp *op) { return op->id == IRC_OP_FUNC_FUNC && !irc_entry_block(op); }
+
+IrcStatus irc_lower_runner_functions(IrcContext *ctx, IrcOp *module) {
+  return irc_lower_selected_ops(ctx, module, is_declaration, define_if_known);
+}

@@ -1,0 +1,74 @@
+#include "compiler/rewrite/pass.h"
+
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/symbol.h"
+
+IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module) {
+  IrcOps functions = {0};
+  for (IrcOp *op = irc_walk_next(module, module); op;) {
+    if (irc_is_defined_function(op)) IRC_PUSH(arena, &functions, op);
+    op = (irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE) ? irc_walk_next : irc_walk_past)(module, op);
+  }
+  return functions;
+}
+
+IrcOps irc_region_ops(IrcArena *arena, IrcOp *root) {
+  IrcOps ops = {0};
+  for (IrcOp *op = root; op; op = irc_walk_next(root, op)) {
+    if (op->region_count) IRC_PUSH(arena, &ops, op);
+    for (size_t i = 0; i < op->region_count; i++) {
+      if (op->regions[i]->first == op->regions[i]->last) continue;
+      IrcArenaMark mark = irc_arena_mark(arena);
+      irc_cfg(arena, op->regions[i]);
+      irc_erase_unreachable_blocks(op->regions[i]);
+      irc_arena_release(arena, mark);
+    }
+  }
+  return ops;
+}
+
+IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *pass) {
+  IrcArena arena = irc_arena(ctx->heap);
+  IrcOps functions = irc_defined_functions(&arena, module);
+  for (size_t i = 0; i < functions.count; i++) {
+    IrcArenaMark own = irc_arena_mark(&arena), scratch = irc_arena_mark(&ctx->scratch);
+    pass(ctx, &arena, functions.items[i]);
+    irc_arena_release(&arena, own);
+    irc_arena_release(&ctx->scratch, scratch);
+  }
+  irc_arena_free(&arena);
+  return IRC_OK;
+}
+
+static IrcStatus lower_each(IrcContext *ctx, IrcOps ops, IrcLowering *const *lowerings, IrcLowering *only) {
+  for (size_t i = 0; i < ops.count; i++) {
+    IrcOp *op = ops.items[i];
+    if (!op->block) continue;
+    IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+    IrcBuilder b = irc_builder_before(ctx, op);
+    IRC_TRY((only ? only : lowerings[op->id])(&b, op));
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_lower_ops(IrcContext *ctx, IrcOp *module, IrcLowering *const *lowerings) {
+  IrcOps ops = {0};
+  IRC_WALK(op, module) {
+    if (lowerings[op->id]) IRC_PUSH(&ctx->scratch, &ops, op);
+  }
+  return lower_each(ctx, ops, lowerings, NULL);
+}
+
+IrcStatus irc_lower_selected_ops(IrcContext *ctx, IrcOp *module, bool selects(const IrcOp *op), IrcLowering *lowering) {
+  IrcOps ops = {0};
+  IRC_WALK(op, module) {
+    if (selects(op)) IRC_PUSH(&ctx->scratch, &ops, op);
+  }
+  return lower_each(ctx, ops, NULL, lowering);
+}
+
+IrcStatus irc_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results) {
+  irc_replace_op(b, op, results);
+  return IRC_OK;
+}

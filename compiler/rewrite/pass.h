@@ -1,0 +1,35 @@
+// What passes have in common.
+#ifndef IRC_REWRITE_PASS_H
+#define IRC_REWRITE_PASS_H
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/diagnostic.h"
+
+// Takes a valid module and leaves one, unless it fails.
+typedef IrcStatus IrcPass(IrcContext *ctx, IrcOp *module);
+
+typedef struct {
+  const char *name;
+  IrcPass *run;
+  const char *summary;
+} IrcPassInfo;
+
+// `arena` is the pass's own, and like the scratch arena is released after each function.
+typedef void IrcFunctionPass(IrcContext *ctx, IrcArena *arena, IrcOp *function);
+// Runs on each function that has a body. Always gives IRC_OK.
+IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *pass);
+// The functions with bodies, in this module and those inside it.
+IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module);
+// `root` and the ops inside it that have regions, parents first. Unreachable blocks are erased on the way.
+IrcOps irc_region_ops(IrcArena *arena, IrcOp *root);
+
+// Replaces `op`, which `b` stands before, with simpler ops. Any refusal comes before the first change.
+typedef IrcStatus IrcLowering(IrcBuilder *b, IrcOp *op);
+// Applies `lowerings[op->id]`, where there is one, to each op that was in the module at the start, parents first.
+IrcStatus irc_lower_ops(IrcContext *ctx, IrcOp *module, IrcLowering *const *lowerings);
+// The same with one lowering, for the ops that `selects` picks.
+IrcStatus irc_lower_selected_ops(IrcContext *ctx, IrcOp *module, bool selects(const IrcOp *op), IrcLowering *lowering);
+// The usual last step of a lowering.
+IrcStatus irc_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results);
+
+#endif

@@ -1,0 +1,11 @@
+load("//scripts/bazel:internal.bzl", "compiler_layer")
+
+compiler_layer(
+    name = "transform",
+    test_deps = ["//compiler/testing"],
+    deps = [
+        "//compiler/analysis",
+        "//compiler/dialect",
+        "//compiler/rewrite",
+    ],
+)

@@ -1,0 +1,106 @@
+// Removes what no effect depends on: ops, unreachable blocks, and block arguments, results and loop-carried
+// values, even where they feed each other in a cycle.
+// An op's `note` says whether it is live. A value's is its Position, if it is the target of a channel.
+#include "compiler/ir/effects.h"
+#include "compiler/ir/flow.h"
+#include "compiler/transform/passes.h"
+
+typedef struct {
+  const IrcChannel *channel;
+  size_t index;
+  bool *is_dead;
+} Position;
+
+typedef struct {
+  IrcArena *arena;
+  IrcOps ops;
+  IRC_LIST(const Position *) positions;
+} Pending;
+
+static void keep_op(Pending *pending, IrcOp *op) {
+  if (op->note) return;
+  op->note = true;
+  IRC_PUSH(pending->arena, &pending->ops, op);
+}
+
+static void keep_value(Pending *pending, const IrcValue *value) {
+  const Position *position = value->note;
+  if (!value->is_argument) keep_op(pending, value->owner.op);
+  if (!position || !*position->is_dead) return;
+  *position->is_dead = false;
+  IRC_PUSH(pending->arena, &pending->positions, position);
+}
+
+static void keep_what_op_needs(Pending *pending, IrcOp *op) {
+  for (size_t segment = 0; segment < op->def->operand_count; segment++) {
+    IrcValues operands = irc_segment_is_source(op, segment) ? IRC_NO_VALUES : irc_segment(op, segment);
+    for (size_t i = 0; i < operands.count; i++) keep_value(pending, operands.items[i]);
+  }
+  IRC_FOR_INNER_BLOCKS(block, op) {
+    if (block->last) keep_op(pending, block->last);
+  }
+  if (!irc_has_trait(op, IRC_TRAIT_FUNCTION)) keep_op(pending, irc_parent(op));
+}
+
+static void spread(Pending *pending) {
+  while (pending->ops.count || pending->positions.count) {
+    if (pending->ops.count) {
+      keep_what_op_needs(pending, IRC_POP(&pending->ops));
+      continue;
+    }
+    const Position *position = IRC_POP(&pending->positions);
+    for (size_t i = 0; i < position->channel->sources.count; i++)
+      keep_value(pending, irc_source_values(position->channel->sources.items[i]).items[position->index]);
+  }
+}
+
+static void clear_notes(IrcValues values) {
+  for (size_t i = 0; i < values.count; i++) values.items[i]->note = NULL;
+}
+
+// Returns which of the channel's positions are dead: at first, all.
+static bool *note_positions(IrcArena *arena, const IrcChannel *channel) {
+  size_t length = irc_channel_length(channel);
+  bool *is_dead = IRC_NEW_ARRAY(arena, bool, length);
+  Position *positions = IRC_NEW_ARRAY(arena, Position, length);
+  for (size_t k = 0; k < length; k++) {
+    is_dead[k] = true;
+    positions[k] = (Position){channel, k, &is_dead[k]};
+    for (size_t i = 0; i < channel->targets.count; i++)
+      irc_target_values(channel->targets.items[i]).items[k]->note = &positions[k];
+  }
+  return is_dead;
+}
+
+static bool is_root(const IrcOp *op) {
+  return irc_has_trait(op, IRC_TRAIT_SYMBOL) || irc_own_effects(op) & ~(unsigned)(IRC_READS | IRC_ALLOCATES);
+}
+
+static void erase_dead_ops(IrcOp *function) {
+  for (IrcOp *op = irc_walk_next(function, function), *next; op; op = next) {
+    next = (op->note ? irc_walk_next : irc_walk_past)(function, op);
+    if (!op->note) irc_op_erase(op);
+  }
+}
+
+static void dce_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
+  IrcOps region_ops = irc_region_ops(arena, function);
+  IrcChannels channels = {0};
+  Pending pending = {.arena = arena};
+  for (IrcOp *op = function; op; op = irc_walk_next(function, op)) {
+    op->note = false;
+    clear_notes(irc_results(op));
+    IRC_FOR_INNER_BLOCKS(block, op) clear_notes(block->arguments);
+    if (is_root(op)) keep_op(&pending, op);
+  }
+  for (size_t i = 0; i < region_ops.count; i++) irc_collect_channels(arena, region_ops.items[i], &channels);
+  bool **is_dead = IRC_NEW_ARRAY(arena, bool *, channels.count);
+  for (size_t i = 0; i < channels.count; i++) is_dead[i] = note_positions(arena, &channels.items[i]);
+  spread(&pending);
+  for (size_t i = 0; i < channels.count; i++)
+    if (memchr(is_dead[i], true, irc_channel_length(&channels.items[i])))
+      irc_channel_drop(ctx, &channels.items[i], is_dead[i]);
+  erase_dead_ops(function);
+}
+
+IrcStatus irc_dce(IrcContext *ctx, IrcOp *module) { return irc_run_on_functions(ctx, module, dce_function); }

@@ -1,0 +1,20 @@
+// The optimisations. Each is in the file of its name.
+#ifndef IRC_TRANSFORM_PASSES_H
+#define IRC_TRANSFORM_PASSES_H
+
+#include "compiler/rewrite/pass.h"
+
+IrcPass irc_propagate_constants;
+IrcPass irc_cse;
+IrcPass irc_dce;
+IrcPass irc_symbol_dce;
+IrcPass irc_dead_arguments;
+IrcPass irc_inline;
+IrcPass irc_specialize;
+IrcPass irc_infer_noalias;
+IrcPass irc_licm;
+IrcPass irc_forward_stores;
+IrcPass irc_mem2reg;
+IrcPass irc_promote_reductions;
+
+#endif
