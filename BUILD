@@ -1,0 +1,5 @@
+alias(
+    name = "irc",
+    actual = "//compiler/tools:irc",
+    visibility = ["//visibility:public"],
+)

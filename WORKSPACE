@@ -1,0 +1,2 @@
+# Dependencies are in MODULE.bazel. Without a network, scripts/bazel/offline supplies them instead.
+workspace(name = "irc")

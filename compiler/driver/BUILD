@@ -1,0 +1,12 @@
+load("//scripts/bazel:internal.bzl", "compiler_layer")
+
+compiler_layer(
+    name = "driver",
+    test_deps = ["//compiler/testing"],
+    deps = [
+        "//compiler/emit",
+        "//compiler/lower",
+        "//compiler/text",
+        "//compiler/transform",
+    ],
+)

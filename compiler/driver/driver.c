@@ -1,0 +1,92 @@
+#include "compiler/driver/driver.h"
+
+#include <time.h>
+
+#include "compiler/dialect/registry.h"
+#include "compiler/driver/passes.h"
+#include "compiler/ir/symbol.h"
+#include "compiler/ir/verify.h"
+#include "compiler/text/parse.h"
+#include "compiler/text/print.h"
+
+typedef struct {
+  IrcContext *ctx;
+  const IrcOptions *options;
+  IrcText *log;
+  IrcOp *module;
+  clock_t step_start;
+} Compilation;
+
+static void finish_step(Compilation *c, const char *name) {
+  irc_arena_release(&c->ctx->scratch, (IrcArenaMark){0});
+  if (!c->options->times_passes) return;
+  irc_putf(c->log, "%10.3f ms  %s\n", (double)(clock() - c->step_start) * 1000 / CLOCKS_PER_SEC, name);
+  c->step_start = clock();
+}
+
+static bool is_listed(const char *list, const char *name) {
+  for (IrcStr rest = irc_str(list ? list : ""); rest.length;)
+    if (irc_str_is(irc_str_split(&rest, ','), name)) return true;
+  return false;
+}
+
+static IrcStatus run_passes(Compilation *c, const char *list) {
+  for (IrcStr rest = irc_str(list); rest.length;) {
+    const IrcPassInfo *pass = irc_find_pass(irc_str_split(&rest, ','));
+    IRC_TRY(pass->run(c->ctx, c->module));
+    if (c->options->verifies_each_pass && irc_verify(c->ctx, c->module) != IRC_OK)
+      return irc_note(c->ctx, c->module->loc, "after the pass '%s'", pass->name);
+    if (is_listed(c->options->print_after, pass->name) || is_listed(c->options->print_after, "all")) {
+      irc_putf(c->log, "// ----- after %s\n", pass->name);
+      irc_print_module(c->ctx, c->log, c->module, c->options->is_generic);
+    }
+    finish_step(c, pass->name);
+  }
+  return IRC_OK;
+}
+
+// C's main uses the entry point, whatever its visibility.
+static IrcStatus keep_entry_point(Compilation *c) {
+  IrcOp *entry = irc_entry_point(c->ctx, c->module);
+  if (entry) entry->attrs[IRC_SYM_VISIBILITY] = NULL;
+  return entry || !c->options->needs_entry_point
+             ? IRC_OK
+             : irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
+}
+
+static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
+  const IrcOptions *options = c->options;
+  bool runs_defaults = options->optimizes && !options->passes;
+  IRC_TRY(run_passes(c, "flatten-modules"));
+  IRC_TRY(keep_entry_point(c));
+  IRC_TRY(run_passes(c, irc_early_lowerings));
+  IRC_TRY(run_passes(c, runs_defaults ? irc_early_optimizations : ""));
+  IRC_TRY(run_passes(c, irc_late_lowerings));
+  IRC_TRY(run_passes(c, runs_defaults ? irc_late_optimizations : ""));
+  // C compilers warn about what is unused.
+  IRC_TRY(run_passes(c, "dce,symbol-dce"));
+  return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL);
+}
+
+static IrcStatus compile(Compilation *c, const char *name, IrcStr source, IrcResults *results) {
+  c->module = irc_parse(c->ctx, name, source);
+  if (!c->module) return IRC_FAILED;
+  finish_step(c, "parse");
+  IRC_TRY(irc_verify(c->ctx, c->module));
+  finish_step(c, "verify");
+  IRC_TRY(run_passes(c, c->options->passes ? c->options->passes : ""));
+  if (c->options->emits_mlir) irc_print_module(c->ctx, &results->output, c->module, c->options->is_generic);
+  else IRC_TRY(lower_to_c(c, results));
+  finish_step(c, "emit");
+  return IRC_OK;
+}
+
+IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results) {
+  results->output = results->header = results->log = irc_text(heap);
+  Compilation c = {irc_context_new(heap, &irc_registry), options, &results->log, NULL,
+                   options->times_passes ? clock() : 0};
+  c.ctx->index_bits = options->index_bits;
+  IrcStatus status = compile(&c, name, source, results);
+  irc_put_diagnostics(&results->log, c.ctx);
+  return status;
+}

@@ -1,0 +1,30 @@
+// One compilation, from text in memory to text in memory. It neither prints nor exits.
+#ifndef IRC_DRIVER_DRIVER_H
+#define IRC_DRIVER_DRIVER_H
+
+#include "compiler/emit/emit.h"
+
+#define IRC_VERSION "0.1.0"
+
+// Lists of passes are separated by commas.
+typedef struct {
+  const char *passes;       // If set, takes the place of the optimisations.
+  const char *print_after;  // A list of passes, or "all".
+  bool optimizes;
+  bool emits_mlir, is_generic;
+  bool wants_header, needs_entry_point;
+  bool times_passes, verifies_each_pass;
+  uint32_t index_bits;
+  IrcEmitOptions emit;
+} IrcOptions;
+
+// These are on the heap that the compilation was given.
+typedef struct {
+  IrcText output, header;
+  IrcText log;  // Diagnostics, and what `print_after` and `times_passes` ask for.
+} IrcResults;
+
+// A zero byte must follow `source`. Running out of memory jumps to the heap's `on_exhaustion`.
+IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results);
+
+#endif

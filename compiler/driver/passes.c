@@ -1,0 +1,53 @@
+#include "compiler/driver/passes.h"
+
+#include "compiler/lower/passes.h"
+#include "compiler/rewrite/canonicalize.h"
+#include "compiler/transform/passes.h"
+
+const IrcPassInfo irc_passes[] = {
+    {"canonicalize", irc_canonicalize, "folds constants and simplifies ops, branches and loops"},
+    {"sccp", irc_propagate_constants, "propagates constants through loops, branches and calls"},
+    {"cse", irc_cse, "merges equal computations"},
+    {"dce", irc_dce, "removes unused ops, blocks, block arguments and loop-carried values"},
+    {"symbol-dce", irc_symbol_dce, "removes unused private functions and globals"},
+    {"dead-arguments", irc_dead_arguments, "removes unused arguments and results of private functions"},
+    {"inline", irc_inline, "inlines small functions"},
+    {"specialize", irc_specialize, "gives the module's own calls a private copy of a public kernel"},
+    {"infer-noalias", irc_infer_noalias, "marks the memref arguments that can be restrict"},
+    {"licm", irc_licm, "moves invariant computations out of loops"},
+    {"forward-stores", irc_forward_stores, "replaces loads by values that were just stored or loaded"},
+    {"mem2reg", irc_mem2reg, "turns small local buffers into values"},
+    {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable"},
+    {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
+    {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
+    {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
+    {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
+    {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
+    {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for"},
+    {"normalize-loops", irc_normalize_loops, "counts the trips of loops whose variable could overflow"},
+    {"lower-io", irc_lower_io, "vector.print and cf.assert to calls of the runtime"},
+    {"lower-aggregates", irc_lower_aggregates, "memrefs and complex numbers to scalars and pointers"},
+    {"lower-narrow-floats", irc_lower_narrow_floats, "arithmetic on floats below 32 bits to f32"},
+    {0},
+};
+
+const char irc_early_lowerings[] = "symbol-dce,check-support,lower-runner-functions,lower-affine,expand-arith";
+const char irc_early_optimizations[] =
+    "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
+    "forward-stores";
+const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
+const char irc_late_optimizations[] = "sccp,canonicalize,cse,dce,dead-arguments";
+
+const IrcPassInfo *irc_find_pass(IrcStr name) {
+  for (const IrcPassInfo *pass = irc_passes; pass->name; pass++)
+    if (irc_str_is(name, pass->name)) return pass;
+  return NULL;
+}
+
+IrcStr irc_first_unknown_pass(const char *list) {
+  for (IrcStr rest = irc_str(list); rest.length;) {
+    IrcStr name = irc_str_split(&rest, ',');
+    if (!irc_find_pass(name)) return name;
+  }
+  return (IrcStr){0};
+}

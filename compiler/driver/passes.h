@@ -1,0 +1,15 @@
+// Every pass by name, and the order in which a compilation runs them.
+#ifndef IRC_DRIVER_PASSES_H
+#define IRC_DRIVER_PASSES_H
+
+#include "compiler/rewrite/pass.h"
+
+extern const IrcPassInfo irc_passes[];  // Ends with a null name.
+const IrcPassInfo *irc_find_pass(IrcStr name);
+// The first name in a list, separated by commas, that is not a pass. Its `data` is null if they all are.
+IrcStr irc_first_unknown_pass(const char *list);
+
+// Once modules are flattened, a compilation is these four lists in turn. -O0 leaves out the two that optimise.
+extern const char irc_early_lowerings[], irc_early_optimizations[], irc_late_lowerings[], irc_late_optimizations[];
+
+#endif

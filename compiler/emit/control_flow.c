@@ -1,0 +1,158 @@
+// The ops of scf as C's loops and conditionals.
+#include "compiler/dialect/scf_ops.h"
+#include "compiler/emit/emitter.h"
+
+// `to` will be held in the variable of `from`.
+static void share_variable(IrcValue *to, const IrcValue *from) { to->note = from->note; }
+
+static void declare_results(IrcEmitter *e, const IrcOp *op) {
+  for (size_t i = 0; i < op->result_count; i++) irc_declare_variable(e, op->results[i]);
+}
+
+// The pragma needs a plain comparison of the variable, and an operator for what the loop carries.
+static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
+  const IrcAttr *symbol = irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR);
+  if (!irc_attr_is(symbol, IRC_ATTR_STRING) || !irc_is_index(irc_scf_for_step(op)->type) ||
+      irc_scf_for_unsigned_cmp(op))
+    return;
+  if (op->result_count &&
+      (symbol->bytes.length != 1 || !symbol->bytes.data[0] || !strchr("+*&|^", symbol->bytes.data[0])))
+    return;
+  irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel for");
+  for (size_t i = 0; i < op->result_count; i++)
+    irc_putf(e->out, " reduction(%s : %s)", symbol->bytes.data, irc_variable(op->results[i])->text);
+  irc_put(e->out, "\n#endif\n");
+}
+
+// normalize-loops has made sure that the step does not overflow, so a signed variable is safe, and vectorises.
+static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
+  const IrcType *type = variable->type;
+  bool is_unsigned = irc_scf_for_unsigned_cmp(op), is_native = !is_unsigned && (type->width == 32 || type->width == 64);
+  const char *name = irc_local_name(
+      e, variable->name_length && !irc_is_digit(variable->name[0]) ? irc_value_name(variable) : irc_str("i"));
+  if (is_native) irc_bind_boundary_variable(e, variable, name);
+  else irc_variable(variable)->text = name;
+  irc_start_line(e);
+  irc_putf(e->out, "for (%s %s = ", (is_native ? irc_boundary_c_type : irc_value_c_type)(e, type), name);
+  (is_native ? irc_put_signed_operand : irc_put_operand)(e, irc_scf_for_lower_bound(op));
+  irc_put(e->out, "; ");
+  irc_put_comparison(e, is_unsigned ? IRC_CMPI_ULT : IRC_CMPI_SLT, variable, irc_scf_for_upper_bound(op));
+  irc_put(e->out, "; ");
+  irc_put(e->out, name);
+  if (is_native && irc_is_int_constant(irc_scf_for_step(op), 1)) {
+    irc_put(e->out, "++");
+  } else if (is_native) {
+    irc_put(e->out, " += ");
+    irc_put_signed_operand(e, irc_scf_for_step(op));
+  } else {
+    irc_put(e->out, " = ");
+    irc_put_integer_arithmetic(e, IRC_OP_ARITH_ADDI, IRC_VALUES(variable, irc_scf_for_step(op)));
+  }
+  irc_put(e->out, ") {\n");
+}
+
+static void emit_for(IrcEmitter *e, const IrcOp *op) {
+  IrcValues arguments = irc_scf_for_body(op)->first->arguments, carried = irc_values_from(arguments, 1);
+  for (size_t i = 0; i < carried.count; i++) share_variable(carried.items[i], op->results[i]);
+  irc_assign(e, carried, irc_scf_for_init_args(op));
+  emit_pragma(e, op);
+  emit_for_head(e, op, arguments.items[0]);
+  irc_emit_region(e, irc_scf_for_body(op), carried);
+  irc_put_line(e, "}");
+}
+
+static void emit_if(IrcEmitter *e, const IrcOp *op) {
+  declare_results(e, op);
+  irc_start_line(e);
+  irc_put(e->out, "if (");
+  irc_put_c_value(e, irc_scf_if_condition(op));
+  irc_put(e->out, ") {\n");
+  irc_emit_region(e, irc_scf_if_then_region(op), irc_results(op));
+  if (irc_scf_if_else_region(op)->first) {
+    irc_put_line(e, "} else {");
+    irc_emit_region(e, irc_scf_if_else_region(op), irc_results(op));
+  }
+  irc_put_line(e, "}");
+}
+
+// A value that the condition passes straight through stays in its variable.
+static void declare_while_results(IrcEmitter *e, const IrcOp *op) {
+  const IrcBlock *before = irc_scf_while_before(op)->first;
+  IrcValues passed = irc_scf_condition_args(before->last);
+  for (size_t i = 0; i < passed.count; i++) {
+    if (passed.items[i]->is_argument && passed.items[i]->owner.block == before && !irc_variable(op->results[i])->text)
+      share_variable(op->results[i], passed.items[i]);
+    irc_declare_variable(e, op->results[i]);
+    share_variable(irc_scf_while_after(op)->first->arguments.items[i], op->results[i]);
+  }
+}
+
+static bool is_only_a_test(const IrcOp *op, const IrcBlock *before) {
+  IrcValues passed = irc_scf_condition_args(before->last);
+  for (size_t i = 0; i < passed.count; i++)
+    if (irc_variable(passed.items[i]) != irc_variable(op->results[i])) return false;
+  for (const IrcOp *inner = before->first; inner != before->last; inner = inner->next)
+    if (inner->result_count != 1 || !irc_variable(irc_result(inner))->is_inlined) return false;
+  return true;
+}
+
+static void emit_while(IrcEmitter *e, const IrcOp *op) {
+  const IrcBlock *before = irc_scf_while_before(op)->first;
+  const IrcValue *condition = irc_scf_condition_condition(before->last);
+  irc_assign(e, before->arguments, irc_scf_while_inits(op));
+  declare_while_results(e, op);
+  irc_start_line(e);
+  if (is_only_a_test(op, before)) {
+    irc_put(e->out, "while (");
+    irc_put_c_value(e, condition);
+    irc_put(e->out, ") {\n");
+  } else {
+    irc_put(e->out, "for (;;) {\n");
+    e->indent++;
+    irc_emit_statements(e, before);
+    irc_assign(e, irc_results(op), irc_scf_condition_args(before->last));
+    irc_start_line(e);
+    irc_put(e->out, "if (!");
+    irc_put_operand(e, condition);
+    irc_put(e->out, ") break;\n");
+    e->indent--;
+  }
+  irc_emit_region(e, irc_scf_while_after(op), before->arguments);
+  irc_put_line(e, "}");
+}
+
+static void emit_index_switch(IrcEmitter *e, const IrcOp *op) {
+  IrcInts cases = irc_scf_index_switch_cases(op);
+  declare_results(e, op);
+  irc_start_line(e);
+  irc_put(e->out, "switch ((int64_t)");
+  irc_put_operand(e, irc_scf_index_switch_arg(op));
+  irc_put(e->out, ") {\n");
+  e->indent++;
+  for (size_t i = 0; i <= cases.count; i++) {
+    irc_start_line(e);
+    irc_put(e->out, i < cases.count ? "case " : "default");
+    if (i < cases.count) irc_put_signed_constant(e->out, cases.items[i]);
+    irc_put(e->out, ": {\n");
+    irc_emit_region(e, op->regions[i < cases.count ? i + 1 : 0], irc_results(op));
+    irc_put_line(e, "  break;");
+    irc_put_line(e, "}");
+  }
+  e->indent--;
+  irc_put_line(e, "}");
+}
+
+static void emit_execute_region(IrcEmitter *e, const IrcOp *op) {
+  declare_results(e, op);
+  irc_put_line(e, "{");
+  irc_emit_region(e, irc_scf_execute_region_body(op), irc_results(op));
+  irc_put_line(e, "}");
+}
+
+IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT] = {
+    [IRC_OP_SCF_FOR] = emit_for,
+    [IRC_OP_SCF_IF] = emit_if,
+    [IRC_OP_SCF_WHILE] = emit_while,
+    [IRC_OP_SCF_INDEX_SWITCH] = emit_index_switch,
+    [IRC_OP_SCF_EXECUTE_REGION] = emit_execute_region,
+};

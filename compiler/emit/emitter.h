@@ -1,0 +1,171 @@
+// What the emitter's files share.
+#ifndef IRC_EMIT_EMITTER_H
+#define IRC_EMIT_EMITTER_H
+
+#include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
+#include "compiler/ir/symbol.h"
+
+// The `note` of every value of the function being written. Values may share one.
+typedef struct {
+  const char *text;         // How it is read. Null until it is declared, and for an inlined value.
+  const char *signed_text;  // Set if its variable has a signed type.
+  uint32_t epoch;           // The number of writes to memory before it, in its block.
+  uint8_t depth;            // Of its expression.
+  bool is_inlined;          // Written out where it is used.
+  bool reads_memory;
+  bool was_assigned;  // During a parallel assignment.
+} IrcVariable;
+
+typedef struct {
+  IrcContext *ctx;
+  IrcText *out;
+  size_t indent;
+  IrcArena module_arena, function_arena;
+  IrcText types;      // Definitions that the header needs too.
+  IrcText constants;  // Those that it does not.
+  IrcTable defined;   // The names of the types, and other things that are defined at most once.
+  IrcTable global_names, local_names;
+  IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
+  IrcTable constant_names;                 // From an attribute to its name in `constants`.
+  size_t constant_count, temporary_count;
+  uint32_t libc_headers;  // A bit for each of irc_libc_headers that must be included.
+  bool uses_restrict;
+  const IrcOp *function;
+  const IrcOp *unsupported;  // The first op that could not be written.
+} IrcEmitter;
+
+static inline IrcVariable *irc_variable(const IrcValue *value) { return value->note; }
+
+// names.c and reserved_names.c
+
+typedef struct {
+  const char *header;
+  const char *functions;  // Separated by spaces.
+} IrcLibcHeader;
+
+extern const IrcLibcHeader irc_libc_headers[];  // Ends with null.
+enum { IRC_MATH_HEADER = 1 };                   // The bit of the first.
+
+// Marks keywords and the names of C's library as taken: an entry's value is one of these two, and its `number`
+// has the bit of its header, if it is a function of the standard library.
+extern const char irc_reserved_keyword[], irc_reserved_function[];
+void irc_reserve_names(IrcTable *names);
+IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
+const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);
+// For a declaration that a standard header has, that header's bit; otherwise 0.
+uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function);
+// _mlir_ciface_NAME
+const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function);
+// A name that is free in this function: `wanted` if it can be, made safe.
+const char *irc_local_name(IrcEmitter *e, IrcStr wanted);
+// Text from the input, made safe inside a comment.
+void irc_put_comment_text(IrcText *out, IrcStr text);
+
+// types.c: each returns a C type, and defines it if need be.
+
+const char *irc_value_c_type(IrcEmitter *e, const IrcType *type);
+// In memory, where integers are signed, and aggregates are structs.
+const char *irc_memory_c_type(IrcEmitter *e, const IrcType *type);
+// Where a host sees it: as in memory, but for bool.
+const char *irc_boundary_c_type(IrcEmitter *e, const IrcType *type);
+// The struct that holds several results, or one aggregate.
+const char *irc_results_c_type(IrcEmitter *e, IrcTypes results);
+// The member of that struct for each part of the results, in the scratch arena.
+const char **irc_result_members(IrcContext *ctx, IrcTypes results);
+// "i32" or "index": what the runtime's functions on an integer are named after.
+const char *irc_integer_family(IrcEmitter *e, const IrcType *type);
+// True the first time that it is asked about `name`.
+bool irc_is_first_use(IrcEmitter *e, const char *name);
+void irc_put_declarator(IrcText *out, const char *type, const char *name);
+
+// literals.c: those that return a bool say whether what they wrote needs parentheses as an operand.
+
+bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant);
+bool irc_put_signed_constant(IrcText *out, int64_t value);
+void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
+// An initialiser for a variable of that type.
+void irc_put_zero(IrcEmitter *e, const IrcType *type);
+void irc_declare_global(IrcEmitter *e, const IrcOp *global);
+void irc_define_global(IrcEmitter *e, const IrcOp *global);
+
+// expressions.c, integers.c and floats.c
+
+// Writes the value of an op with one result. Returns whether that needs parentheses as an operand.
+typedef bool IrcPutExpression(IrcEmitter *e, const IrcOp *op);
+// Null for an op that is not an expression.
+IrcPutExpression *irc_expression_writer(const IrcOp *op);
+IrcPutExpression *irc_integer_writer(const IrcOp *op);
+IrcPutExpression *irc_float_writer(const IrcOp *op);
+// Whether the op is float arithmetic, which C may fuse with its user, or compute too precisely, within one expression.
+bool irc_must_round(const IrcOp *op);
+
+bool irc_put_c_value(IrcEmitter *e, const IrcValue *value);
+// In parentheses if it needs them.
+void irc_put_operand(IrcEmitter *e, const IrcValue *value);
+// Puts parentheses around what was written from `start` on, if `is_needed`.
+void irc_enclose(IrcEmitter *e, size_t start, bool is_needed);
+// `(a, b, c)`
+void irc_put_arguments(IrcEmitter *e, IrcValues values);
+// `(base, at` of an accessor, after its name: irc_load_f32 or irc_store_f32.
+void irc_put_access(IrcEmitter *e, const char *verb, const IrcValue *base, IrcValues terms);
+void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op);
+// Whether an op adds a constant to a block argument for subscripts alone, which then each repeat it.
+bool irc_is_subscript_offset(const IrcOp *op);
+
+// An integer as a signed C type, as an operand.
+void irc_put_signed_operand(IrcEmitter *e, const IrcValue *value);
+bool irc_put_comparison(IrcEmitter *e, int64_t predicate, const IrcValue *lhs, const IrcValue *rhs);
+// `id` is that of an arith op.
+bool irc_put_integer_arithmetic(IrcEmitter *e, unsigned id, IrcValues operands);
+// Around an expression whose bits above the type's width may be set.
+void irc_open_mask(IrcEmitter *e, const IrcType *type);
+void irc_close_mask(IrcEmitter *e, const IrcType *type);
+
+// plan.c, statements.c, regions.c and control_flow.c
+
+// Gives every value inside `op` its variable, and decides which are inlined.
+void irc_plan_values(IrcEmitter *e, const IrcOp *op);
+void irc_start_line(IrcEmitter *e);
+IRC_PRINTF(2) void irc_put_line(IrcEmitter *e, const char *format, ...);
+// Writes `T name = `, or `name = ` if it is already declared.
+void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const);
+void irc_declare_variable(IrcEmitter *e, const IrcValue *value);
+// Keeps C compilers quiet about the declared ones that nothing reads.
+void irc_mention_unused(IrcEmitter *e, IrcValues values);
+// All but the block's terminator.
+void irc_emit_statements(IrcEmitter *e, const IrcBlock *block);
+// Assigns all at once: a source may read any of the targets.
+void irc_assign(IrcEmitter *e, IrcValues targets, IrcValues sources);
+// A `yield` assigns to `targets`.
+void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets);
+typedef void IrcEmitStatement(IrcEmitter *e, const IrcOp *op);
+extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
+
+// functions.c and interface.c
+
+// The type of a function as its callers see it, before aggregates were split if it is not internal.
+const IrcType *irc_outer_signature(const IrcOp *function);
+bool irc_is_on_boundary(const IrcOp *function);
+bool irc_returns_struct(const IrcType *signature);
+const char *irc_return_c_type(IrcEmitter *e, const IrcType *signature, bool is_on_boundary);
+// Gives `value` the variable `name`, which has its boundary type.
+void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name);
+// Defines the results of `op` from the members of the struct that `put_call` gives.
+void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, IrcEmitStatement *put_call);
+IrcEmitStatement irc_emit_call, irc_emit_return;
+// The names of its unpacked parameters, and the head of its definition or prototype.
+const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is_definition);
+void irc_start_function(IrcEmitter *e, const IrcOp *function);
+// With a comma before all but the first, and on a new line if this one is full.
+void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name);
+void irc_define_function(IrcEmitter *e, const IrcOp *function);
+
+// Whether _mlir_ciface_NAME exists: defined here for a function with a body, and by the host for one without.
+bool irc_has_interface(const IrcOp *function);
+void irc_declare_interface(IrcEmitter *e, const IrcOp *function);
+// Defines whichever of NAME and _mlir_ciface_NAME forwards to the other.
+void irc_define_forwarder(IrcEmitter *e, const IrcOp *function);
+
+#endif

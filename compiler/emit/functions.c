@@ -1,0 +1,196 @@
+// Function definitions, calls and returns. Several results travel in a struct.
+// A function that a host may call or define is on the boundary: there, integers have C's signed types.
+#include "compiler/emit/emitter.h"
+
+enum { LONGEST_HEAD = 110 };
+
+static const IrcAttr *signature_attr(const IrcOp *function) {
+  const IrcAttr *attr = irc_dictionary_get(function->discardable, IRC_SIGNATURE_ATTR);
+  return irc_attr_is(attr, IRC_ATTR_TYPE) ? attr : NULL;
+}
+
+bool irc_is_on_boundary(const IrcOp *function) { return signature_attr(function) != NULL; }
+const IrcType *irc_outer_signature(const IrcOp *function) {
+  return irc_is_on_boundary(function) ? signature_attr(function)->type : irc_signature(function);
+}
+
+bool irc_returns_struct(const IrcType *signature) {
+  return signature->results.count > 1 || (signature->results.count && irc_is_aggregate(signature->results.items[0]));
+}
+
+const char *irc_return_c_type(IrcEmitter *e, const IrcType *signature, bool is_on_boundary) {
+  if (irc_returns_struct(signature)) return irc_results_c_type(e, signature->results);
+  return !signature->results.count
+             ? "void"
+             : (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, signature->results.items[0]);
+}
+
+static bool is_signed_on_boundary(const IrcType *type) {
+  return irc_is_integer(type) && type->width != 1 && type->width <= 64 && type->signedness != IRC_UNSIGNED;
+}
+
+static void put_to_boundary(IrcEmitter *e, const IrcValue *value) {
+  if (is_signed_on_boundary(value->type)) irc_put_signed_operand(e, value);
+  else irc_put_c_value(e, value);
+}
+
+static void open_from_boundary(IrcEmitter *e, const IrcType *type) {
+  if (type->width != 1) irc_open_mask(e, type);
+  if (is_signed_on_boundary(type)) irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
+}
+
+static void close_from_boundary(IrcEmitter *e, const IrcType *type) {
+  if (type->width != 1) irc_close_mask(e, type);
+}
+
+void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name) {
+  size_t start = e->out->length;
+  open_from_boundary(e, value->type);
+  irc_put(e->out, name);
+  close_from_boundary(e, value->type);
+  irc_variable(value)->text = irc_str_copy(&e->function_arena, irc_str_from(irc_text_str(e->out), start)).data;
+  e->out->length = start;
+  if (is_signed_on_boundary(value->type) && value->type->width == irc_container_width(value->type->width))
+    irc_variable(value)->signed_text = name;
+}
+
+void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, IrcEmitStatement *put_call) {
+  const char *name = irc_local_name(e, irc_str("results")), **members = irc_result_members(e->ctx, results);
+  irc_start_line(e);
+  irc_putf(e->out, "const %s %s = ", irc_results_c_type(e, results), name);
+  put_call(e, op);
+  irc_put(e->out, ";\n");
+  for (size_t i = 0; i < op->result_count; i++) {
+    if (!op->results[i]->first_use) continue;
+    irc_start_definition(e, op->results[i], true);
+    open_from_boundary(e, op->results[i]->type);
+    irc_putf(e->out, "%s.%s", name, members[i]);
+    close_from_boundary(e, op->results[i]->type);
+    irc_put(e->out, ";\n");
+  }
+}
+
+static void put_indirect_callee(IrcEmitter *e, const IrcOp *op) {
+  IrcValues arguments = irc_low_call_indirect_arguments(op);
+  irc_putf(e->out, "((%s (*)(%s", irc_return_c_type(e, op->operands[0]->type, true), arguments.count ? "" : "void");
+  for (size_t i = 0; i < arguments.count; i++)
+    irc_putf(e->out, "%s%s", i ? ", " : "", irc_boundary_c_type(e, arguments.items[i]->type));
+  irc_put(e->out, "))");
+  irc_put_operand(e, op->operands[0]);
+  irc_put_char(e->out, ')');
+}
+
+// Null for an indirect call.
+static const IrcOp *callee_of(IrcEmitter *e, const IrcOp *call) {
+  return irc_has_trait(call, IRC_TRAIT_CALL) ? irc_callee(e->ctx, call) : NULL;
+}
+
+static void put_call(IrcEmitter *e, const IrcOp *op) {
+  const IrcOp *callee = callee_of(e, op);
+  IrcValues arguments = irc_values_from(irc_operands(op), !callee);
+  if (callee) irc_put(e->out, irc_symbol_c_name(e, callee));
+  else put_indirect_callee(e, op);
+  irc_put_char(e->out, '(');
+  for (size_t i = 0; i < arguments.count; i++) {
+    if (i) irc_put(e->out, ", ");
+    if (!callee || irc_is_on_boundary(callee)) put_to_boundary(e, arguments.items[i]);
+    else irc_put_c_value(e, arguments.items[i]);
+  }
+  irc_put_char(e->out, ')');
+}
+
+void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
+  const IrcOp *callee = callee_of(e, op);
+  const IrcType *signature = callee ? irc_outer_signature(callee) : op->operands[0]->type;
+  bool is_used = !irc_results_are_unused(op), converts = is_used && (!callee || irc_is_on_boundary(callee));
+  if (is_used && irc_returns_struct(signature)) {
+    irc_define_from_struct(e, op, signature->results, put_call);
+    return;
+  }
+  if (is_used) irc_start_definition(e, irc_result(op), true);
+  else irc_start_line(e);
+  if (!is_used && op->result_count) irc_put(e->out, "(void)");
+  if (converts) open_from_boundary(e, irc_result(op)->type);
+  put_call(e, op);
+  if (converts) close_from_boundary(e, irc_result(op)->type);
+  irc_put(e->out, ";\n");
+}
+
+static void emit_struct_return(IrcEmitter *e, const IrcOp *op, IrcTypes results) {
+  const char *name = irc_local_name(e, irc_str("result")), **members = irc_result_members(e->ctx, results);
+  irc_put_line(e, "%s %s;", irc_results_c_type(e, results), name);
+  for (size_t i = 0; i < op->operand_count; i++) {
+    irc_start_line(e);
+    irc_putf(e->out, "%s.%s = ", name, members[i]);
+    put_to_boundary(e, op->operands[i]);
+    irc_put(e->out, ";\n");
+  }
+  irc_put_line(e, "return %s;", name);
+}
+
+void irc_emit_return(IrcEmitter *e, const IrcOp *op) {
+  const IrcType *signature = irc_outer_signature(e->function);
+  if (irc_returns_struct(signature)) {
+    emit_struct_return(e, op, signature->results);
+  } else if (op->operand_count) {
+    irc_start_line(e);
+    irc_put(e->out, "return ");
+    if (irc_is_on_boundary(e->function)) put_to_boundary(e, op->operands[0]);
+    else irc_put_c_value(e, op->operands[0]);
+    irc_put(e->out, ";\n");
+  } else if (op->block->previous) {
+    irc_put_line(e, "return;");
+  }
+}
+
+void irc_start_function(IrcEmitter *e, const IrcOp *function) {
+  irc_arena_release(&e->function_arena, (IrcArenaMark){0});
+  e->local_names = (IrcTable){.arena = &e->function_arena};
+  e->temporary_count = 0;
+  e->function = function;
+}
+
+void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name) {
+  size_t line = e->out->length;
+  while (line && e->out->data[line - 1] != '\n') line--;
+  if (position) irc_put(e->out, e->out->length - line + strlen(type) + strlen(name) > LONGEST_HEAD ? ",\n    " : ", ");
+  irc_put_declarator(e->out, type, name);
+}
+
+const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is_definition) {
+  IrcTypes types = irc_signature(function)->members;
+  const IrcBlock *entry = irc_entry_block(function);
+  const char **names = IRC_NEW_ARRAY(&e->function_arena, const char *, types.count);
+  bool is_on_boundary = irc_is_on_boundary(function);
+  irc_put(e->out, irc_symbol_is_public(function) || (!entry && !irc_has_interface(function)) ? "" : "static ");
+  irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
+                     irc_symbol_c_name(e, function));
+  irc_put(e->out, types.count ? "(" : "(void");
+  for (size_t i = 0; i < types.count; i++) {
+    const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
+    bool is_restrict =
+        is_definition && irc_is_low_ptr(types.items[i]) && irc_argument_attr(function, i, IRC_NOALIAS_ATTR);
+    e->uses_restrict = e->uses_restrict || is_restrict;
+    names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
+    irc_put_parameter(e, i, is_restrict ? irc_format(&e->ctx->scratch, "%srestrict", type) : type, names[i]);
+  }
+  irc_put_char(e->out, ')');
+  return names;
+}
+
+void irc_define_function(IrcEmitter *e, const IrcOp *function) {
+  IrcValues parameters = irc_entry_block(function)->arguments;
+  irc_start_function(e, function);
+  irc_plan_values(e, function);
+  const char **names = irc_put_function_head(e, function, true);
+  irc_put(e->out, " {\n");
+  for (size_t i = 0; i < parameters.count; i++) {
+    if (irc_is_on_boundary(function)) irc_bind_boundary_variable(e, parameters.items[i], names[i]);
+    else irc_variable(parameters.items[i])->text = names[i];
+  }
+  e->indent++;
+  irc_mention_unused(e, parameters);
+  e->indent--;
+  irc_emit_region(e, function->regions[0], IRC_NO_VALUES);
+  irc_put(e->out, "}\n");
+}

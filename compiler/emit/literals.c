@@ -1,0 +1,193 @@
+// Constants, strings and the data of globals.
+#include <inttypes.h>
+#include <math.h>
+
+#include "compiler/emit/emitter.h"
+#include "compiler/ir/dense.h"
+
+enum {
+  LONGEST_STRING_LITERAL = 4000,  // C99 promises 4095.
+  MOST_DECIMAL_FLOATS = 4096,     // A larger array is written as bits, which is faster to write and to compile.
+  LINE_LENGTH = 100,
+};
+
+bool irc_put_signed_constant(IrcText *out, int64_t value) {
+  if (value == INT64_MIN) irc_put(out, "INT64_MIN");
+  else if (value == INT32_MIN) irc_put(out, "INT32_MIN");
+  else if (value != (int32_t)value) irc_putf(out, "INT64_C(%" PRId64 ")", value);
+  else irc_put_signed(out, value);
+  return value < 0 && value > INT32_MIN;
+}
+
+// Small numbers read best in decimal, and masks and negative numbers in hexadecimal.
+static void put_unsigned_constant(IrcText *out, uint64_t value, uint32_t width) {
+  if (width > 32) irc_put(out, "UINT64_C(");
+  if (value >> 24) irc_putf(out, "0x%" PRIX64, value);
+  else irc_put_unsigned(out, value);
+  irc_put(out, width > 32 ? ")" : width > 16 ? "u" : "");
+}
+
+static void put_wide_initializer(IrcText *out, IrcInt bits) {
+  bool is_i128 = irc_container_width(bits.width) == 128;
+  irc_put(out, is_i128 ? "IRC_I128_INITIALIZER(" : "{{");
+  for (size_t i = 0; i < irc_limb_count(bits.width); i++) {
+    if (i) irc_put(out, i % 4 ? ", " : ",\n  ");
+    put_unsigned_constant(out, bits.limbs[i], 64);
+  }
+  irc_put(out, is_i128 ? ")" : "}}");
+}
+
+// Null the first time, when the caller must define *name.
+static const char *named_constant(IrcEmitter *e, const IrcAttr *attr, const char **name) {
+  const char *known = *name = irc_map_get(&e->constant_names, attr);
+  if (!known)
+    irc_map_put(&e->constant_names, attr, *name = irc_format(&e->module_arena, "irc_constant%zu", e->constant_count++));
+  return known;
+}
+
+static bool put_float(IrcText *out, const IrcType *type, uint64_t bits) {
+  double x = irc_float_to_double(type->format, bits);
+  if (irc_is_narrow_float(type)) {
+    irc_putf(out, "0x%" PRIX64, bits);
+    return false;
+  }
+  if (!isfinite(x)) {
+    irc_putf(out, "irc_f%u_from_bits(", type->width);
+    put_unsigned_constant(out, bits, type->width);
+    irc_put_char(out, ')');
+    return false;
+  }
+  irc_put_decimal(out, type->format, x);
+  if (type->width == 32) irc_put_char(out, 'f');
+  return signbit(x);
+}
+
+static bool put_index(IrcText *out, int64_t value) {
+  if (value != (int32_t)value) irc_put(out, "(irc_index)");
+  return irc_put_signed_constant(out, value);
+}
+
+bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant) {
+  const IrcType *type = constant->type;
+  IrcInt bits = irc_attr_bits(constant);
+  const char *name;
+  if (irc_is_float(type)) return put_float(e->out, type, bits.low);
+  if (irc_is_index(type)) return put_index(e->out, irc_int_signed(bits));
+  if (type->width == 1) {
+    irc_put(e->out, bits.low ? "true" : "false");
+  } else if (type->width <= 64) {
+    put_unsigned_constant(e->out, bits.low, type->width);
+  } else {
+    if (!named_constant(e, constant, &name)) {
+      irc_putf(&e->constants, "static const %s %s = ", irc_value_c_type(e, type), name);
+      put_wide_initializer(&e->constants, bits);
+      irc_put(&e->constants, ";\n");
+    }
+    irc_put(e->out, name);
+  }
+  return false;
+}
+
+void irc_put_zero(IrcEmitter *e, const IrcType *type) {
+  if (type->width <= 64) irc_put(e->out, irc_is_number(type) ? "0" : "NULL");
+  else irc_putf(e->out, "irc_%s_from_u64(0)", irc_integer_family(e, type));
+}
+
+// A `?` after another could start a trigraph. Octal escapes have three digits, so that a digit may follow.
+static void put_quoted(IrcText *out, IrcStr text) {
+  irc_put_char(out, '"');
+  for (size_t i = 0; i < text.length; i++) {
+    char c = text.data[i];
+    if (c == '"' || c == '\\' || (c == '?' && i && text.data[i - 1] == '?')) irc_put_char(out, '\\');
+    if (c == '\n' || c == '\t') irc_put(out, c == '\n' ? "\\n" : "\\t");
+    else if (c < ' ' || c > '~') irc_putf(out, "\\%03o", (unsigned char)c);
+    else irc_put_char(out, c);
+  }
+  irc_put_char(out, '"');
+}
+
+void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
+  const char *name;
+  if (string->bytes.length <= LONGEST_STRING_LITERAL) {
+    put_quoted(e->out, string->bytes);
+    return;
+  }
+  if (!named_constant(e, string, &name)) {
+    irc_putf(&e->constants, "static const unsigned char %s[] = {", name);
+    for (size_t i = 0; i < string->bytes.length; i++)
+      irc_putf(&e->constants, "%s%d,", i % 24 ? "" : "\n  ", (unsigned char)string->bytes.data[i]);
+    irc_put(&e->constants, "0};\n");
+  }
+  irc_put(e->out, name);
+}
+
+// The numbers up to the last that is not zero. C fills in the rest.
+static size_t count_to_write(const IrcAttr *dense) {
+  if (!irc_attr_is(dense, IRC_ATTR_DENSE)) return 0;
+  size_t length = dense->bytes.length, size = irc_number_bytes(dense->type->element);
+  while (length && !dense->bytes.data[length - 1]) length--;
+  if (length && irc_attr_is_splat(dense))
+    return (size_t)irc_element_count(dense->type) * irc_numbers_per_element(dense->type->element);
+  return (length + size - 1) / size;
+}
+
+// C has no constant expression for a NaN's payload.
+static bool is_written_as_bits(const IrcOp *global) {
+  const IrcType *number = irc_number_type(irc_low_global_element(global));
+  const IrcAttr *dense = irc_low_global_initial_value(global);
+  size_t count = irc_is_float(number) && !irc_is_narrow_float(number) ? count_to_write(dense) : 0;
+  if (count > MOST_DECIMAL_FLOATS && !irc_symbol_is_public(global)) return true;
+  for (size_t i = 0; i < count; i++)
+    if (!isfinite(irc_float_to_double(number->format, irc_dense_number(NULL, dense, i).low))) return true;
+  return false;
+}
+
+// An array of complex numbers is one of their parts, twice as long.
+static void put_global_head(IrcEmitter *e, const IrcOp *global) {
+  const IrcType *element = irc_low_global_element(global), *number = irc_number_type(element);
+  irc_put(e->out, irc_low_global_constant(global) ? "const " : "");
+  irc_put_declarator(
+      e->out,
+      is_written_as_bits(global) ? (number->width == 32 ? "uint32_t" : "uint64_t") : irc_memory_c_type(e, number),
+      irc_symbol_c_name(e, global));
+  irc_putf(e->out, "[%zu]", irc_max(1, (size_t)irc_low_global_count(global) * irc_numbers_per_element(element)));
+}
+
+void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
+  irc_put(e->out, "extern ");
+  put_global_head(e, global);
+  irc_put(e->out, ";\n");
+}
+
+static void put_datum(IrcText *out, const IrcType *type, IrcInt bits, bool as_bits) {
+  if (bits.width > 64) put_wide_initializer(out, bits);
+  else if (as_bits) irc_putf(out, "0x%" PRIX64, bits.low);
+  else if (irc_is_float(type)) put_float(out, type, bits.low);
+  else if (irc_is_index(type)) put_index(out, irc_int_signed(bits));
+  else if (type->signedness == IRC_UNSIGNED) put_unsigned_constant(out, bits.low, bits.width);
+  else
+    irc_put_signed_constant(out,
+                            bits.width == irc_container_width(bits.width) ? irc_int_signed(bits) : (int64_t)bits.low);
+}
+
+void irc_define_global(IrcEmitter *e, const IrcOp *global) {
+  const IrcAttr *dense = irc_low_global_initial_value(global);
+  const IrcType *number = irc_number_type(irc_low_global_element(global));
+  size_t count = count_to_write(dense), line_start = 0;
+  bool as_bits = is_written_as_bits(global);
+  irc_put(e->out, irc_symbol_is_public(global) ? "" : "static ");
+  put_global_head(e, global);
+  if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
+  if (!count && irc_is_number(number)) {
+    irc_put(e->out, " = {");
+    put_datum(e->out, number, irc_int(&e->ctx->scratch, number->width, 0), false);
+    irc_put_char(e->out, '}');
+  }
+  for (size_t i = 0; i < count; i++) {
+    bool breaks_line = !i || e->out->length - line_start > LINE_LENGTH;
+    irc_put(e->out, !i ? " = {\n  " : breaks_line ? ",\n  " : ", ");
+    if (breaks_line) line_start = e->out->length;
+    put_datum(e->out, number, irc_dense_number(&e->ctx->scratch, dense, i), as_bits);
+  }
+  irc_put(e->out, count ? "\n};\n" : ";\n");
+}

@@ -1,0 +1,134 @@
+// Names from the source survive, made safe against C's own and against each other.
+#include "compiler/emit/emitter.h"
+
+// Of a name that the linker does not see.
+enum { LONGEST_INTERNAL_NAME = 60 };
+
+static const char TAKEN[] = "taken";
+
+static bool is_identifier(IrcStr name) {
+  for (size_t i = 0; i < name.length; i++)
+    if (!irc_is_word_char(name.data[i])) return false;
+  return name.length && !irc_is_digit(name.data[0]);
+}
+
+static bool has_prefix(IrcStr name, const char *prefix) {
+  return name.data[0] == prefix[0] && irc_str_starts_with(name, prefix);
+}
+static bool is_runtime_name(IrcStr name) { return has_prefix(name, "irc_") || has_prefix(name, "IRC_"); }
+
+// What a standard header may define, on some system, as a type or a macro.
+static bool may_be_predefined(IrcStr name, bool is_external) {
+  bool is_capitals = name.length > 2;
+  for (size_t i = 0; is_capitals && i < name.length; i++) is_capitals = name.data[i] < 'a';
+  if (is_capitals && (!is_external || irc_str_ends_with(name, "_MAX") || irc_str_ends_with(name, "_MIN") ||
+                      irc_str_ends_with(name, "_C") || has_prefix(name, "M_")))
+    return true;
+  return irc_str_ends_with(name, "_t") || has_prefix(name, "PRI") || has_prefix(name, "SCN") || is_runtime_name(name);
+}
+
+static IrcStr make_safe(IrcArena *arena, IrcStr wanted, bool is_external) {
+  size_t length = 0, kept = is_external ? wanted.length : irc_min(wanted.length, LONGEST_INTERNAL_NAME);
+  char *name = IRC_NEW_ARRAY(arena, char, kept + 3);
+  if (!kept || irc_is_digit(wanted.data[0]) || (!irc_is_letter(wanted.data[0]) && !is_external)) name[length++] = 'v';
+  for (size_t i = 0; i < kept; i++) name[length++] = (char)(irc_is_word_char(wanted.data[i]) ? wanted.data[i] : '_');
+  if (may_be_predefined((IrcStr){name, length}, is_external)) name[length++] = '_';
+  return (IrcStr){name, length};
+}
+
+// A name that is taken gets an underscore if it is reserved, and otherwise a number.
+static const char *claim(IrcTable *names, const IrcTable *outer, IrcStr base) {
+  IrcNameEntry *first = NULL;
+  for (IrcStr name = base;;) {
+    const IrcNameEntry *hidden = outer ? irc_names_find(outer, name) : NULL;
+    IrcNameEntry *entry = irc_names_entry(names, name);
+    const void *holder = hidden ? hidden->value : entry->value;
+    if (!holder) {
+      entry->value = (void *)TAKEN;
+      return name.data;
+    }
+    if (!first && holder != TAKEN) {
+      base = name = irc_str(irc_format(names->arena, "%s_", base.data));
+      continue;
+    }
+    if (!first) first = entry;
+    name = irc_str(
+        irc_format(names->arena, "%s%s%zu", base.data, irc_str_ends_with(base, "_") ? "" : "_", ++first->number + 1));
+  }
+}
+
+const char *irc_local_name(IrcEmitter *e, IrcStr wanted) {
+  if (!wanted.length || irc_is_digit(wanted.data[0]))
+    wanted = irc_str(irc_format(&e->function_arena, "v%zu", e->temporary_count++));
+  return claim(&e->local_names, &e->global_names, make_safe(&e->function_arena, wanted, false));
+}
+
+static bool is_defined_by_host(const IrcOp *op) {
+  return irc_has_trait(op, IRC_TRAIT_FUNCTION) ? !irc_entry_block(op) && !irc_has_interface(op)
+                                               : !irc_low_global_initial_value(op);
+}
+
+// The linker must see this name as it is.
+static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
+  IrcStr name = irc_symbol_name(op)->bytes;
+  IrcNameEntry *entry = irc_names_entry(&e->global_names, name);
+  if (!is_identifier(name) || entry->value == irc_reserved_keyword || is_runtime_name(name) ||
+      (entry->value && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
+    return irc_error(e->ctx, op->loc, "%s is defined outside the module, but C cannot declare that name",
+                     irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
+  if (!entry->value) entry->value = (void *)TAKEN;
+  irc_map_put(&e->symbol_names, op, name.data);
+  return IRC_OK;
+}
+
+static void name_definition(IrcEmitter *e, const IrcOp *op) {
+  IrcArena *arena = &e->module_arena;
+  IrcStr name = irc_symbol_name(op)->bytes;
+  if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && irc_has_interface(op)) {
+    IrcStr interface = irc_str(irc_format(arena, "_mlir_ciface_%s", name.data));
+    irc_map_put(
+        &e->interface_names, op,
+        claim(&e->global_names, NULL, is_identifier(interface) ? interface : make_safe(arena, interface, true)));
+  }
+  irc_map_put(&e->symbol_names, op, claim(&e->global_names, NULL, make_safe(arena, name, irc_symbol_is_public(op))));
+}
+
+// Those who can least afford a changed name choose first.
+IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
+  enum { IMPORTED, PUBLIC, PUBLIC_RESPELLED, PRIVATE, TURNS };
+  irc_reserve_names(&e->global_names);
+  for (int turn = IMPORTED; turn < TURNS; turn++) {
+    IRC_FOR_OPS(op, module->regions[0]->first) {
+      if (op->id != IRC_OP_FUNC_FUNC && op->id != IRC_OP_LOW_GLOBAL)
+        return irc_op_error(e->ctx, op, "cannot be compiled");
+      int own_turn = is_defined_by_host(op)                      ? IMPORTED
+                     : !irc_symbol_is_public(op)                 ? PRIVATE
+                     : is_identifier(irc_symbol_name(op)->bytes) ? PUBLIC
+                                                                 : PUBLIC_RESPELLED;
+      if (own_turn == turn && turn == IMPORTED) IRC_TRY(name_import(e, op));
+      else if (own_turn == turn) name_definition(e, op);
+    }
+  }
+  return IRC_OK;
+}
+
+const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol) {
+  return irc_map_get(&e->symbol_names, symbol);
+}
+const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function) {
+  return irc_map_get(&e->interface_names, function);
+}
+
+uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function) {
+  const IrcNameEntry *entry =
+      is_defined_by_host(function) ? irc_names_find(&e->global_names, irc_symbol_name(function)->bytes) : NULL;
+  return entry && entry->value == irc_reserved_function ? (uint32_t)entry->number : 0;
+}
+
+// No `*` or `?` gets through, so neither a comment's end nor a trigraph can form.
+void irc_put_comment_text(IrcText *out, IrcStr text) {
+  for (size_t i = 0; i < text.length; i++) {
+    char c = text.data[i];
+    irc_put_char(out, (char)(c >= ' ' && c <= '~' && !strchr("*?\\", c) ? c : '_'));
+  }
+}

@@ -1,0 +1,55 @@
+// Decides which values get a variable. One that the source named keeps its name; an unnamed one that is used once
+// is written out at its use, unless memory may change in between.
+#include "compiler/dialect/scf_ops.h"
+#include "compiler/emit/emitter.h"
+#include "compiler/ir/effects.h"
+
+enum { DEEPEST_EXPRESSION = 3 };
+
+static void give_variables(IrcEmitter *e, IrcValues values) {
+  for (size_t i = 0; i < values.count; i++) values.items[i]->note = IRC_NEW(&e->function_arena, IrcVariable);
+}
+
+static bool has_source_name(const IrcValue *value) { return value->name_length && !irc_is_digit(value->name[0]); }
+
+// Loops and switches look at some operands more than once.
+static bool evaluates_once(const IrcOp *op, size_t operand) {
+  if (op->id == IRC_OP_SCF_FOR) return operand != IRC_SCF_FOR_UPPER_BOUND && operand != IRC_SCF_FOR_STEP;
+  return op->id != IRC_OP_CF_SWITCH || operand;
+}
+
+static bool can_inline_into(const IrcOp *user, size_t operand, uint32_t epoch) {
+  const IrcValue *value = user->operands[operand];
+  const IrcOp *op = irc_defining_op(value);
+  if (!op || op->block != user->block || has_source_name(value) || !irc_has_one_use(value) ||
+      !irc_expression_writer(op))
+    return false;
+  if (irc_must_round(op) && user->id != IRC_OP_LOW_STORE && !irc_has_trait(user, IRC_TRAIT_TERMINATOR)) return false;
+  const IrcVariable *variable = irc_variable(value);
+  return variable->depth < DEEPEST_EXPRESSION && (!variable->reads_memory || variable->epoch == epoch) &&
+         evaluates_once(user, operand);
+}
+
+static void plan_block(IrcEmitter *e, const IrcBlock *block) {
+  uint32_t epoch = 0;
+  give_variables(e, block->arguments);
+  IRC_FOR_OPS(op, block) {
+    IrcVariable own = {.epoch = epoch, .reads_memory = irc_own_effects(op) & IRC_READS};
+    for (size_t i = 0; i < op->operand_count; i++) {
+      if (!can_inline_into(op, i, epoch) || irc_variable(op->operands[i])->is_inlined) continue;
+      IrcVariable *operand = irc_variable(op->operands[i]);
+      operand->is_inlined = true;
+      own.reads_memory = own.reads_memory || operand->reads_memory;
+      own.depth = (uint8_t)irc_max(own.depth, operand->depth + 1u);
+    }
+    give_variables(e, irc_results(op));
+    own.is_inlined = irc_expression_writer(op) && (!op->operand_count || irc_is_subscript_offset(op));
+    if (op->result_count == 1) *irc_variable(irc_result(op)) = own;
+    if (op->region_count || irc_own_effects(op) & IRC_WRITES) epoch++;
+    irc_plan_values(e, op);
+  }
+}
+
+void irc_plan_values(IrcEmitter *e, const IrcOp *op) {
+  IRC_FOR_INNER_BLOCKS(block, op) plan_block(e, block);
+}

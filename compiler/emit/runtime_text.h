@@ -1,0 +1,21 @@
+// The text of the runtime, which the build embeds in irc.
+#ifndef IRC_EMIT_RUNTIME_TEXT_H
+#define IRC_EMIT_RUNTIME_TEXT_H
+
+#include "compiler/support/text.h"
+
+typedef struct {
+  const char *name;  // Such as "base.h".
+  IrcStr text;
+} IrcRuntimeFile;
+
+extern const IrcRuntimeFile irc_runtime_files[];
+extern const size_t irc_runtime_file_count;
+
+// irc_rt.h and irc_rt.c.
+void irc_put_runtime_header(IrcText *out);
+void irc_put_runtime_source(IrcText *out);
+// The files that `users` need. A header's first comment says, after "Provides:", how the names that it defines begin.
+void irc_put_needed_runtime(IrcText *out, const IrcStr *users, size_t user_count, bool with_sources);
+
+#endif

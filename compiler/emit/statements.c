@@ -1,0 +1,103 @@
+// Ops as C statements, and the variables that hold their results.
+#include <inttypes.h>
+
+#include "compiler/emit/emitter.h"
+
+void irc_start_line(IrcEmitter *e) { irc_put_repeated(e->out, ' ', 2 * e->indent); }
+
+void irc_put_line(IrcEmitter *e, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  irc_start_line(e);
+  irc_put_formatted(e->out, format, arguments);
+  irc_put_char(e->out, '\n');
+  va_end(arguments);
+}
+
+static const char *name_variable(IrcEmitter *e, const IrcValue *value) {
+  return irc_variable(value)->text = irc_local_name(e, irc_value_name(value));
+}
+
+void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const) {
+  irc_start_line(e);
+  if (irc_variable(value)->text) {
+    irc_put(e->out, irc_variable(value)->text);
+  } else {
+    if (is_const && !irc_is_low_ptr(value->type)) irc_put(e->out, "const ");
+    irc_put_declarator(e->out, irc_value_c_type(e, value->type), name_variable(e, value));
+  }
+  irc_put(e->out, " = ");
+}
+
+void irc_declare_variable(IrcEmitter *e, const IrcValue *value) {
+  const IrcOp *local = irc_defined_by(value, IRC_OP_LOW_LOCAL);
+  if (irc_variable(value)->text || irc_variable(value)->is_inlined) return;
+  if (local) {
+    irc_start_line(e);
+    irc_put_declarator(e->out, irc_memory_c_type(e, irc_pointee(value->type)), name_variable(e, value));
+    irc_putf(e->out, "[%" PRId64 "]", irc_low_local_count(local) ? irc_low_local_count(local) : 1);
+  } else {
+    irc_start_definition(e, value, false);
+    irc_put_zero(e, value->type);
+  }
+  irc_put(e->out, ";\n");
+}
+
+void irc_mention_unused(IrcEmitter *e, IrcValues values) {
+  size_t mentioned = 0;
+  for (size_t i = 0; i < values.count; i++) {
+    const IrcVariable *variable = irc_variable(values.items[i]);
+    if (values.items[i]->first_use || !variable->text) continue;
+    if (mentioned++ % 4) irc_put(e->out, ", ");
+    else irc_start_line(e);
+    irc_putf(e->out, "(void)%s%s", variable->signed_text ? variable->signed_text : variable->text,
+             mentioned % 4 ? "" : ";\n");
+  }
+  if (mentioned % 4) irc_put(e->out, ";\n");
+}
+
+static void emit_local(IrcEmitter *e, const IrcOp *op) { irc_declare_variable(e, irc_result(op)); }
+
+static void emit_store(IrcEmitter *e, const IrcOp *op) {
+  irc_start_line(e);
+  irc_put_access(e, "irc_store_", irc_low_store_base(op), irc_low_store_terms(op));
+  irc_put(e->out, ", ");
+  irc_put_c_value(e, irc_low_store_value(op));
+  irc_put(e->out, ");\n");
+}
+
+static void emit_runtime_call(IrcEmitter *e, const IrcOp *op) {
+  if (op->result_count > 1) {
+    irc_define_from_struct(e, op, IRC_TYPES(irc_low_apply_returns(op)), irc_put_runtime_call);
+    return;
+  }
+  if (irc_results_are_unused(op)) irc_start_line(e);
+  else irc_start_definition(e, irc_result(op), true);
+  irc_put_runtime_call(e, op);
+  irc_put(e->out, ";\n");
+}
+
+static void emit_expression(IrcEmitter *e, const IrcOp *op) {
+  if (irc_variable(irc_result(op))->is_inlined) return;
+  irc_start_definition(e, irc_result(op), true);
+  irc_expression_writer(op)(e, op);
+  irc_put(e->out, ";\n");
+  irc_mention_unused(e, irc_results(op));
+}
+
+void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
+  static IrcEmitStatement *const writers[IRC_OP_COUNT] = {
+      [IRC_OP_LOW_LOCAL] = emit_local,       [IRC_OP_LOW_STORE] = emit_store,
+      [IRC_OP_LOW_CALL] = emit_runtime_call, [IRC_OP_LOW_APPLY] = emit_runtime_call,
+      [IRC_OP_FUNC_CALL] = irc_emit_call,    [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
+  };
+  IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
+  for (const IrcOp *op = block->first; op != block->last; op = op->next) {
+    IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
+                               : writers[op->id]         ? writers[op->id]
+                                                         : irc_control_flow_writers[op->id];
+    if (writer) writer(e, op);
+    else if (!e->unsupported) e->unsupported = op;
+    irc_arena_release(&e->ctx->scratch, mark);
+  }
+}

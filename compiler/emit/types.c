@@ -1,0 +1,117 @@
+// MLIR types as C types. Structs are named after what they hold, and guarded, so that the headers of several
+// modules can be included together.
+#include "compiler/emit/emitter.h"
+
+bool irc_is_first_use(IrcEmitter *e, const char *name) {
+  if (irc_names_find(&e->defined, irc_str(name))) return false;
+  irc_names_entry(&e->defined, irc_str_copy(&e->module_arena, irc_str(name)));
+  return true;
+}
+
+static void define(IrcEmitter *e, const char *name, const char *definition) {
+  irc_putf(&e->types, "#ifndef IRC_TYPE_%s\n#define IRC_TYPE_%s\n%s\n#endif\n", name, name, definition);
+}
+
+static const char *wide_type(IrcEmitter *e, uint32_t container) {
+  if (container == 128) return "irc_i128";
+  const char *name = irc_format(&e->ctx->scratch, "irc_i%u", container);
+  if (irc_is_first_use(e, name)) define(e, name, irc_format(&e->ctx->scratch, "IRC_WIDE_TYPE(%u)", container));
+  return name;
+}
+
+static const char *integer_type(IrcEmitter *e, uint32_t width, bool is_signed) {
+  static const char *const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
+  if (width > 64) return wide_type(e, irc_container_width(width));
+  return names[(width > 8) + (width > 16) + (width > 32)] + is_signed;
+}
+
+const char *irc_integer_family(IrcEmitter *e, const IrcType *type) {
+  static const char *const names[] = {"i8", "i16", "i32", "i64"};
+  if (irc_is_index(type)) return "index";
+  if (type->width > 64) return wide_type(e, irc_container_width(type->width)) + strlen("irc_");
+  return names[(type->width > 8) + (type->width > 16) + (type->width > 32)];
+}
+
+static const char *mangled(IrcContext *ctx, const IrcType *type) {
+  IrcArena *arena = &ctx->scratch;
+  if (irc_is_ranked_memref(type))
+    return irc_format(arena, "memref%zu_%s", irc_type_rank(type), mangled(ctx, type->element));
+  if (irc_is_memref(type)) return "unranked_memref";
+  if (irc_is_complex(type)) return irc_format(arena, "complex_%s", mangled(ctx, type->element));
+  if (irc_is_low_ptr(type)) return irc_format(arena, "ptr_%s", mangled(ctx, irc_pointee(type)));
+  return irc_is_function(type) ? "function" : irc_type_text(ctx, type);
+}
+
+static const char *aggregate_type(IrcEmitter *e, const IrcType *type) {
+  IrcArena *arena = &e->ctx->scratch;
+  const char *name = irc_format(arena, "irc_%s", mangled(e->ctx, type));
+  if (type->is_unranked || !irc_is_first_use(e, name)) return name;
+  const char *element = irc_memory_c_type(e, type->element);
+  if (irc_is_complex(type))
+    define(e, name, irc_format(arena, "typedef struct %s {\n  %s re, im;\n} %s;", name, element, name));
+  else if (irc_type_rank(type))
+    define(e, name, irc_format(arena, "IRC_MEMREF_TYPE(%s, %s, %zu);", name, element, irc_type_rank(type)));
+  else define(e, name, irc_format(arena, "IRC_MEMREF0_TYPE(%s, %s);", name, element));
+  return name;
+}
+
+const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
+  switch (type->kind) {
+    case IRC_TYPE_INDEX: return "irc_index";
+    case IRC_TYPE_INTEGER: return type->width == 1 ? "bool" : integer_type(e, type->width, false);
+    case IRC_TYPE_FLOAT:
+      return irc_is_narrow_float(type) ? integer_type(e, type->width, false) : type->width == 32 ? "float" : "double";
+    case IRC_TYPE_FUNCTION: return "irc_function";
+    case IRC_TYPE_NONE: return "void";
+    default: break;
+  }
+  if (irc_is_aggregate(type)) return aggregate_type(e, type);
+  const char *pointee = irc_memory_c_type(e, irc_pointee(type));
+  return irc_format(&e->ctx->scratch, "%s%s*", pointee, irc_is_low_ptr(irc_pointee(type)) ? "" : " ");
+}
+
+const char *irc_memory_c_type(IrcEmitter *e, const IrcType *type) {
+  return irc_is_integer(type) ? integer_type(e, type->width, type->signedness != IRC_UNSIGNED)
+                              : irc_value_c_type(e, type);
+}
+
+const char *irc_boundary_c_type(IrcEmitter *e, const IrcType *type) {
+  return type->width == 1 ? "bool" : irc_memory_c_type(e, type);
+}
+
+void irc_put_declarator(IrcText *out, const char *type, const char *name) {
+  irc_put(out, type);
+  if (*name && out->data[out->length - 1] != '*') irc_put_char(out, ' ');
+  irc_put(out, name);
+}
+
+const char *irc_results_c_type(IrcEmitter *e, IrcTypes results) {
+  if (results.count == 1) return aggregate_type(e, results.items[0]);
+  IrcArena *arena = &e->ctx->scratch;
+  IrcText text = irc_text(arena->heap);
+  irc_put(&text, "irc_results");
+  for (size_t i = 0; i < results.count; i++) irc_putf(&text, "_%s", mangled(e->ctx, results.items[i]));
+  const char *name = irc_text_finish(&text, arena).data;
+  if (!irc_is_first_use(e, name)) return name;
+  irc_putf(&text, "typedef struct %s {\n", name);
+  for (size_t i = 0; i < results.count; i++) {
+    irc_put(&text, "  ");
+    irc_put_declarator(&text, irc_boundary_c_type(e, results.items[i]), irc_format(arena, "r%zu;\n", i));
+  }
+  irc_putf(&text, "} %s;", name);
+  define(e, name, irc_text_finish(&text, arena).data);
+  return name;
+}
+
+const char **irc_result_members(IrcContext *ctx, IrcTypes results) {
+  IRC_LIST(const char *) members = {0};
+  for (size_t i = 0; i < results.count; i++) {
+    const IrcType *type = results.items[i];
+    if (!irc_is_aggregate(type)) IRC_PUSH(&ctx->scratch, &members, irc_format(&ctx->scratch, "r%zu", i));
+    for (size_t part = 0, count = irc_is_aggregate(type) ? irc_part_types(ctx, type).count : 0; part < count; part++) {
+      const char *member = irc_part_member(ctx, type, part);
+      IRC_PUSH(&ctx->scratch, &members, results.count > 1 ? irc_format(&ctx->scratch, "r%zu.%s", i, member) : member);
+    }
+  }
+  return members.items;
+}

@@ -1,0 +1,31 @@
+// The parts of the `irc` command.
+#ifndef IRC_TOOLS_COMMAND_H
+#define IRC_TOOLS_COMMAND_H
+
+#include "compiler/driver/driver.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+
+typedef struct {
+  IrcOptions options;
+  bool runs;
+  const char *input, *output, *header, *runtime_folder;
+} Command;
+
+// Exits after --help and --version, and on wrong usage.
+Command parse_command(int argc, char **argv);
+
+typedef struct {
+  const char *path;  // Null or "-" for standard output.
+  IrcStr contents;
+} Output;
+
+// Replaces all the files, or, having said why, none.
+bool write_outputs(IrcArena *arena, const Output *outputs, size_t count);
+// Prints "irc: error: cannot ACTION 'PATH': " and what errno says. Returns false.
+bool report_errno(const char *action, const char *path);
+
+// Compiles a single-file program with $CC and runs it. Gives the status to exit with.
+int compile_and_run(IrcArena *arena, IrcStr program);
+
+#endif

@@ -1,0 +1,48 @@
+// The `irc` command.
+#define _XOPEN_SOURCE 700
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "compiler/emit/runtime_text.h"
+#include "compiler/support/file.h"
+#include "compiler/tools/command.h"
+
+static bool write_runtime(IrcArena *arena, const char *folder) {
+  IrcText header = irc_text(arena->heap), source = header;
+  irc_put_runtime_header(&header);
+  irc_put_runtime_source(&source);
+  if (mkdir(folder, 0777) != 0 && errno != EEXIST) return report_errno("create", folder);
+  Output files[] = {{irc_format(arena, "%s/irc_rt.h", folder), irc_text_str(&header)},
+                    {irc_format(arena, "%s/irc_rt.c", folder), irc_text_str(&source)}};
+  return write_outputs(arena, files, IRC_COUNT(files));
+}
+
+static int translate(IrcArena *arena, const Command *command) {
+  IrcText source = irc_text(arena->heap);
+  bool is_stdin = strcmp(command->input, "-") == 0;
+  const char *name = is_stdin ? "<stdin>" : command->input;
+  if (!(is_stdin ? irc_read_stream(stdin, &source) : irc_read_file(name, &source))) {
+    report_errno("read", name);
+    return EXIT_BAD_INPUT;
+  }
+  IrcResults results;
+  IrcStatus status = irc_compile(arena->heap, &command->options, name, irc_text_str(&source), &results);
+  irc_write_stream(stderr, irc_text_str(&results.log));
+  if (status != IRC_OK) return EXIT_BAD_INPUT;
+  if (command->runs) return compile_and_run(arena, irc_text_str(&results.output));
+  Output files[] = {{command->output, irc_text_str(&results.output)}, {command->header, irc_text_str(&results.header)}};
+  return write_outputs(arena, files, command->header ? 2 : 1) ? 0 : EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+  static IrcHeap heap;
+  if (setjmp(heap.on_exhaustion)) {
+    fputs("irc: error: out of memory\n", stderr);
+    return EXIT_BAD_INPUT;
+  }
+  Command command = parse_command(argc, argv);
+  IrcArena arena = irc_arena(&heap);
+  if (command.runtime_folder && !write_runtime(&arena, command.runtime_folder)) return EXIT_BAD_INPUT;
+  return command.input ? translate(&arena, &command) : 0;
+}

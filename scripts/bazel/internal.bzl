@@ -1,0 +1,69 @@
+"""Macros for irc's own packages."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
+WARNINGS = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wmissing-prototypes", "-Werror"]
+COMPILER_COPTS = ["-std=c11"] + WARNINGS
+
+# Each package of the compiler may use only those before it.
+_LAYERS = ["support", "opgen", "ir", "text", "rewrite", "dialect", "analysis", "transform", "lower", "emit", "driver", "tools", "testing"]
+
+def visible_above(layer):
+    """The visibility that lets only later layers depend on `layer`."""
+    return ["//compiler/%s:__pkg__" % later for later in _LAYERS[_LAYERS.index(layer) + 1:]]
+
+def unit_tests(name, deps):
+    """One GoogleTest binary from the package's *_test.cc files, if it has any."""
+    sources = native.glob(["**/*_test.cc"], allow_empty = True)
+    if sources:
+        cc_test(
+            name = name,
+            size = "small",
+            srcs = sources,
+            copts = ["-Wall", "-Wextra", "-Werror"],
+            linkstatic = True,
+            deps = deps + ["@googletest//:gtest_main"],
+        )
+
+def compiler_layer(name, deps, generated = [], test_deps = []):
+    """The library of all the C files in a package of the compiler, and its tests.
+
+    Args:
+      name: the package's name in _LAYERS.
+      deps: the layers that it uses.
+      generated: its generated sources and headers.
+      test_deps: what its tests use besides.
+    """
+    cc_library(
+        name = name,
+        srcs = native.glob(["**/*.c"]) + [file for file in generated if file.endswith(".c")],
+        hdrs = native.glob(["**/*.h"]) + [file for file in generated if file.endswith(".h")],
+        copts = COMPILER_COPTS,
+        linkopts = ["-lm"],
+        linkstatic = True,
+        visibility = visible_above(name),
+        deps = deps,
+    )
+    unit_tests(name + "_test", [name] + test_deps)
+
+def program_tests(name, pattern = "*.mlir"):
+    """A test for each NAME.mlir that has a NAME.expected. NAME.c, if there is one, is its host.
+
+    Args:
+      name: of the suite of them all.
+      pattern: which files of the package to take.
+    """
+    tests = []
+    for source in native.glob([pattern]):
+        stem = source[:-len(".mlir")]
+        if native.glob([stem + ".expected"], allow_empty = True):
+            tests.append(stem + "_test")
+            sh_test(
+                name = stem + "_test",
+                size = "medium",
+                srcs = ["//testdata:run_program.sh"],
+                args = ["$(location //:irc)", "$(location %s)" % source],
+                data = ["//:irc"] + native.glob([stem + ".*"]),
+            )
+    native.test_suite(name = name, tests = tests)

@@ -1,0 +1,8 @@
+load("//scripts/bazel:internal.bzl", "program_tests")
+
+exports_files(["run_program.sh"])
+
+program_tests(
+    name = "programs",
+    pattern = "**/*.mlir",
+)
