@@ -36,7 +36,7 @@ const char irc_early_optimizations[] =
     "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
     "forward-stores";
 const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
-const char irc_late_optimizations[] = "sccp,canonicalize,cse,dce,dead-arguments";
+const char irc_late_optimizations[] = "sccp,canonicalize,cse,dead-arguments";
 
 const IrcPassInfo *irc_find_pass(IrcStr name) {
   for (const IrcPassInfo *pass = irc_passes; pass->name; pass++)

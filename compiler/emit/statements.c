@@ -92,7 +92,7 @@ void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
       [IRC_OP_FUNC_CALL] = irc_emit_call,    [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
   };
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
-  for (const IrcOp *op = block->first; op != block->last; op = op->next) {
+  for (const IrcOp *op = block->first; op != block->last; op = irc_next_op(op)) {
     IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
                                : writers[op->id]         ? writers[op->id]
                                                          : irc_control_flow_writers[op->id];

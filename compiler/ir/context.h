@@ -54,6 +54,10 @@ typedef struct IrcContext {
   const IrcRegistry *registry;
   uint32_t index_bits;  // 32 or 64 if pinned, otherwise 0.
 
+  size_t *ops_made;  // By op id.
+  uint32_t traits_seen;
+  bool has_narrow_floats;
+
   IrcTable types, attrs, affines;
   const IrcType *index, *small_integers[65];
 

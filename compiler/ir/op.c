@@ -90,6 +90,8 @@ void irc_set_regions(IrcContext *ctx, IrcOp *op, IrcRegions regions) {
 IrcOp *irc_op_new(IrcContext *ctx, const IrcOpSpec *spec) {
   const IrcOpDef *def = spec->def;
   IrcOp *op = irc_arena_alloc(&ctx->arena, sizeof *op + def->attr_count * sizeof *op->attrs, 1);
+  ctx->ops_made[def->id]++;
+  ctx->traits_seen |= def->traits;
   op->def = def;
   op->id = def->id;
   op->loc = spec->loc;
@@ -144,7 +146,7 @@ static IrcOp *first_op_from(const IrcOp *parent, size_t region, const IrcBlock *
 
 IrcOp *irc_walk_past(const IrcOp *root, const IrcOp *op) {
   for (; op != root; op = irc_parent(op)) {
-    if (op->next) return op->next;
+    if (op->next) return irc_next_op(op);
     const IrcOp *parent = irc_parent(op);
     size_t region = 0;
     while (parent->regions[region] != op->block->region) region++;

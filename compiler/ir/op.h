@@ -58,9 +58,19 @@ struct IrcRegion {
   IrcTable *symbols;  // Built by the first lookup.
 };
 
+// Ops lie in memory mostly in program order, but too unevenly for the processor to see it. Asking for what lies a
+// few ops ahead makes a walk over a large module several times as fast.
+static inline IrcOp *irc_next_op(const IrcOp *op) {
+#ifdef __GNUC__
+  for (uintptr_t ahead = 2048; ahead < 2048 + 320; ahead += 64)
+    __builtin_prefetch((const void *)((uintptr_t)op + ahead));
+#endif
+  return op->next;
+}
+
 // The current op or block may be erased or moved during these loops, but not the next one.
 #define IRC_FOR_OPS(op, block) \
-  for (IrcOp *op = (block)->first, *op##_next; op && (op##_next = op->next, true); op = op##_next)
+  for (IrcOp *op = (block)->first, *op##_next; op && (op##_next = irc_next_op(op), true); op = op##_next)
 #define IRC_FOR_BLOCKS(block, region) \
   for (IrcBlock *block = (region)->first, *block##_next; block && (block##_next = block->next, true); \
        block = block##_next)
@@ -127,6 +137,11 @@ typedef struct {
 } IrcOpSpec;
 
 IrcOp *irc_op_new(IrcContext *ctx, const IrcOpSpec *spec);
+// Whether the context has ever held such an op. A pass that needs one can then skip its walk.
+static inline bool irc_may_have_op(const IrcContext *ctx, unsigned id) { return ctx->ops_made[id] > 0; }
+static inline bool irc_may_have_trait(const IrcContext *ctx, uint32_t traits) {
+  return (ctx->traits_seen & traits) != 0;
+}
 // At the end of `block` if `before` is null. Takes the op from where it was.
 void irc_op_move(IrcOp *op, IrcBlock *block, IrcOp *before);
 // Removes the op and all that is inside it from the IR and from use lists. Its results should have no uses left.

@@ -86,6 +86,7 @@ const IrcType *irc_integer_type(IrcContext *ctx, uint32_t width) {
 }
 
 const IrcType *irc_float_type(IrcContext *ctx, const IrcFloatFormat *format) {
+  ctx->has_narrow_floats = ctx->has_narrow_floats || format->width < 32;
   return irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_FLOAT, .width = format->width, .format = format});
 }
 

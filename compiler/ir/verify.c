@@ -55,7 +55,8 @@ static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op)
     Scope inner = {.outer = scope, .region = op->regions[i]};
     if (inner.region->first != inner.region->last) inner.cfg = irc_cfg(&ctx->scratch, inner.region);
     IRC_FOR_BLOCKS(block, inner.region) {
-      for (inner.op = block->first; inner.op; inner.op = inner.op->next) IRC_TRY(verify_op(ctx, &inner, inner.op));
+      for (inner.op = block->first; inner.op; inner.op = irc_next_op(inner.op))
+        IRC_TRY(verify_op(ctx, &inner, inner.op));
     }
   }
   irc_arena_release(&ctx->scratch, mark);

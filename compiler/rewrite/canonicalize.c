@@ -1,5 +1,5 @@
-// Ops are taken from a worklist, to which every edit adds the ops that it may affect. Control flow needs a view
-// of a whole region, so it is simplified in rounds, each after the list has drained.
+// After one sweep, ops come from a worklist, to which every edit adds those that it may affect. Control flow needs a
+// view of a whole region, so it is simplified in rounds, each after the list has drained.
 #include "compiler/rewrite/canonicalize.h"
 
 #include "compiler/ir/effects.h"
@@ -34,15 +34,24 @@ static void simplify_op(IrcBuilder *b, IrcOp *op) {
   if (op->def->simplify) op->def->simplify(b, op);
 }
 
-static void drain(IrcContext *ctx, IrcWorklist *worklist) {
+// Gives the ops whose control flow may have changed: those that were visited, or whose terminators were.
+static IrcOps drain(IrcContext *ctx, IrcWorklist *worklist) {
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  IrcOps parents = {0};
+  IrcTable seen = {.arena = worklist->arena};
   while (worklist->ops.count) {
     IrcOp *op = IRC_POP(&worklist->ops);
     op->is_queued = false;
     if (!op->block) continue;
+    IrcOp *parent = irc_has_trait(op, IRC_TRAIT_TERMINATOR) ? irc_parent(op) : op->def->flow_count ? op : NULL;
+    if (parent && !irc_map_get(&seen, parent)) {
+      irc_map_put(&seen, parent, parent);
+      IRC_PUSH(worklist->arena, &parents, parent);
+    }
     simplify_op(&(IrcBuilder){ctx, op->block, op, op->loc, worklist}, op);
     irc_arena_release(&ctx->scratch, mark);
   }
+  return parents;
 }
 
 static bool is_plain_branch(const IrcOp *op) {
@@ -102,6 +111,7 @@ static void bypass_channel(IrcBuilder *b, const IrcChannel *channel) {
 static void simplify_control_flow(IrcBuilder *b, IrcOp *op) {
   IrcArenaMark mark = irc_arena_mark(&b->ctx->scratch);
   IrcChannels channels = {0};
+  irc_prune_regions(&b->ctx->scratch, op);
   for (size_t i = 0; i < op->region_count; i++)
     if (op->regions[i]->first != op->regions[i]->last) merge_blocks(b, op->regions[i]);
   irc_collect_channels(&b->ctx->scratch, op, &channels);
@@ -109,31 +119,33 @@ static void simplify_control_flow(IrcBuilder *b, IrcOp *op) {
   irc_arena_release(&b->ctx->scratch, mark);
 }
 
-// In reverse, so that the worklist, a stack, hands them out in program order.
-static void enqueue_inside(const IrcBuilder *b, const IrcOp *op) {
-  for (size_t i = op->region_count; i--;) {
-    for (const IrcBlock *block = op->regions[i]->last; block; block = block->previous) {
-      for (IrcOp *inner = block->last; inner; inner = inner->previous) {
-        enqueue_inside(b, inner);
-        irc_enqueue(b, inner);
-      }
+// Visits every op once, those inside it first. An op that has been erased still knows which came after it.
+static void sweep(IrcBuilder *b, IrcOp *parent) {
+  irc_prune_regions(&b->ctx->scratch, parent);
+  IrcArenaMark mark = irc_arena_mark(&b->ctx->scratch);
+  IRC_FOR_INNER_BLOCKS(block, parent) {
+    for (IrcOp *op = block->first; op; op = irc_next_op(op)) {
+      if (!op->block) continue;
+      if (op->region_count) sweep(b, op);
+      simplify_op(&(IrcBuilder){b->ctx, block, op, op->loc, b->worklist}, op);
+      irc_arena_release(&b->ctx->scratch, mark);
     }
   }
+  simplify_control_flow(b, parent);
 }
 
 static void canonicalize_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
   IrcWorklist worklist = {.arena = arena};
   IrcBuilder b = {.ctx = ctx, .worklist = &worklist};
-  // An op in an unreachable block may use its own result, which no fold expects.
-  irc_region_ops(arena, function);
-  enqueue_inside(&b, function);
+  sweep(&b, function);
   for (size_t round = 0; worklist.ops.count; round++) {
-    drain(ctx, &worklist);
-    IrcOps ops = irc_region_ops(arena, function);
-    for (size_t i = ops.count; round < MOST_ROUNDS && i--;) {
-      simplify_control_flow(&b, ops.items[i]);
+    IrcOps parents = drain(ctx, &worklist);
+    for (size_t i = 0; round < MOST_ROUNDS && i < parents.count; i++) {
+      IrcOp *op = parents.items[i];
+      if (!op->block) continue;
+      simplify_control_flow(&b, op);
       // What happened inside an op may have left it trivial.
-      if (!round && i) irc_enqueue(&b, ops.items[i]);
+      if (op != function) simplify_op(&(IrcBuilder){ctx, op->block, op, op->loc, &worklist}, op);
     }
   }
 }

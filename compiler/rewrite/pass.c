@@ -12,19 +12,37 @@ IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module) {
   return functions;
 }
 
+void irc_prune_regions(IrcArena *arena, const IrcOp *op) {
+  for (size_t i = 0; i < op->region_count; i++) {
+    if (op->regions[i]->first == op->regions[i]->last) continue;
+    IrcArenaMark mark = irc_arena_mark(arena);
+    irc_cfg(arena, op->regions[i]);
+    irc_erase_unreachable_blocks(op->regions[i]);
+    irc_arena_release(arena, mark);
+  }
+}
+
 IrcOps irc_region_ops(IrcArena *arena, IrcOp *root) {
   IrcOps ops = {0};
   for (IrcOp *op = root; op; op = irc_walk_next(root, op)) {
-    if (op->region_count) IRC_PUSH(arena, &ops, op);
-    for (size_t i = 0; i < op->region_count; i++) {
-      if (op->regions[i]->first == op->regions[i]->last) continue;
-      IrcArenaMark mark = irc_arena_mark(arena);
-      irc_cfg(arena, op->regions[i]);
-      irc_erase_unreachable_blocks(op->regions[i]);
-      irc_arena_release(arena, mark);
-    }
+    if (!op->region_count) continue;
+    irc_prune_regions(arena, op);
+    IRC_PUSH(arena, &ops, op);
   }
   return ops;
+}
+
+void irc_visit_inside_out(IrcContext *ctx, IrcOp *root, void visit(IrcContext *ctx, IrcOp *op)) {
+  irc_prune_regions(&ctx->scratch, root);
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  IRC_FOR_INNER_BLOCKS(block, root) {
+    IRC_FOR_OPS(op, block) {
+      if (!op->region_count) continue;
+      irc_visit_inside_out(ctx, op, visit);
+      visit(ctx, op);
+      irc_arena_release(&ctx->scratch, mark);
+    }
+  }
 }
 
 IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *pass) {
@@ -54,6 +72,10 @@ static IrcStatus lower_each(IrcContext *ctx, IrcOps ops, IrcLowering *const *low
 
 IrcStatus irc_lower_ops(IrcContext *ctx, IrcOp *module, IrcLowering *const *lowerings) {
   IrcOps ops = {0};
+  bool has_work = false;
+  for (unsigned id = 0; ctx->registry->ops[id]; id++)
+    has_work = has_work || (lowerings[id] && irc_may_have_op(ctx, id));
+  if (!has_work) return IRC_OK;
   IRC_WALK(op, module) {
     if (lowerings[op->id]) IRC_PUSH(&ctx->scratch, &ops, op);
   }

@@ -20,8 +20,13 @@ typedef void IrcFunctionPass(IrcContext *ctx, IrcArena *arena, IrcOp *function);
 IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *pass);
 // The functions with bodies, in this module and those inside it.
 IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module);
-// `root` and the ops inside it that have regions, parents first. Unreachable blocks are erased on the way.
+// Erases the unreachable blocks of the op's own regions. An op there may use its own result, which no pass expects.
+void irc_prune_regions(IrcArena *arena, const IrcOp *op);
+// Of `root` and the ops inside it, those that have regions, pruned, and parents first.
 IrcOps irc_region_ops(IrcArena *arena, IrcOp *root);
+
+// Calls `visit` on each op with regions inside `root`, inner ones first. It may move ops out to before its op.
+void irc_visit_inside_out(IrcContext *ctx, IrcOp *root, void visit(IrcContext *ctx, IrcOp *op));
 
 // Replaces `op`, which `b` stands before, with simpler ops. Any refusal comes before the first change.
 typedef IrcStatus IrcLowering(IrcBuilder *b, IrcOp *op);

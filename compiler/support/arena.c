@@ -1,6 +1,6 @@
 #include "compiler/support/arena.h"
 
-enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 32 << 20 };
 
 struct IrcArenaChunk {
   IrcArenaChunk *previous;
@@ -23,13 +23,10 @@ void irc_arena_add_chunk(IrcArena *arena, size_t size) {
   arena->top = (IrcArenaMark){chunk, (char *)(chunk + 1), chunk->size};
 }
 
-void irc_arena_release(IrcArena *arena, IrcArenaMark mark) {
-  while (arena->top.chunk != mark.chunk) {
-    irc_heap_free(arena->heap, arena->spare);
-    arena->spare = arena->top.chunk;
-    arena->top.chunk = arena->spare->previous;
-  }
-  arena->top = mark;
+void irc_arena_drop_chunk(IrcArena *arena) {
+  irc_heap_free(arena->heap, arena->spare);
+  arena->spare = arena->top.chunk;
+  arena->top.chunk = arena->spare->previous;
 }
 
 void irc_arena_free(IrcArena *arena) {
@@ -39,11 +36,11 @@ void irc_arena_free(IrcArena *arena) {
 }
 
 void *irc_arena_copy(IrcArena *arena, const void *items, size_t count, size_t item_size) {
-  return count ? memcpy(irc_arena_alloc(arena, count, item_size), items, count * item_size) : NULL;
+  return count ? memcpy(irc_arena_take(arena, count * item_size), items, count * item_size) : NULL;
 }
 
 void *irc_list_grow(IrcArena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
   *capacity = irc_max(4, 2 * count);
-  void *grown = irc_arena_alloc(arena, *capacity, item_size);
+  void *grown = irc_arena_take(arena, *capacity * item_size);
   return count ? memcpy(grown, items, count * item_size) : grown;
 }

@@ -23,20 +23,29 @@ typedef struct IrcArena {
 IrcArena irc_arena(IrcHeap *heap);
 void irc_arena_free(IrcArena *arena);
 void irc_arena_add_chunk(IrcArena *arena, size_t size);
+void irc_arena_drop_chunk(IrcArena *arena);
 
 // Releasing a mark frees everything allocated since it was taken, including the growth of older lists.
 static inline IrcArenaMark irc_arena_mark(const IrcArena *arena) { return arena->top; }
-void irc_arena_release(IrcArena *arena, IrcArenaMark mark);
+static inline void irc_arena_release(IrcArena *arena, IrcArenaMark mark) {
+  while (arena->top.chunk != mark.chunk) irc_arena_drop_chunk(arena);
+  arena->top = mark;
+}
 
-// Zeroed, and aligned to 8 bytes.
-static inline void *irc_arena_alloc(IrcArena *arena, size_t count, size_t item_size) {
-  if (count > PTRDIFF_MAX / item_size) irc_heap_exhausted(arena->heap);
-  size_t size = (count * item_size + 7) & ~(size_t)7;
+// Aligned to 8 bytes, and not cleared.
+static inline void *irc_arena_take(IrcArena *arena, size_t size) {
+  size = (size + 7) & ~(size_t)7;
   if (size >= arena->top.room) irc_arena_add_chunk(arena, size);
   char *memory = arena->top.next;
   arena->top.next += size;
   arena->top.room -= size;
-  return memset(memory, 0, size);
+  return memory;
+}
+
+// Zeroed.
+static inline void *irc_arena_alloc(IrcArena *arena, size_t count, size_t item_size) {
+  if (count > PTRDIFF_MAX / item_size) irc_heap_exhausted(arena->heap);
+  return memset(irc_arena_take(arena, count * item_size), 0, count * item_size);
 }
 
 void *irc_arena_copy(IrcArena *arena, const void *items, size_t count, size_t item_size);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { LARGE_BLOCK = 4 << 20 };
+
 struct IrcHeapBlock {
   IrcHeapBlock *previous, *next;
 };
@@ -20,6 +22,7 @@ void *irc_heap_resize(IrcHeap *heap, void *memory, size_t size) {
   if (!block) irc_heap_exhausted(heap);
   if (!memory) *block = (IrcHeapBlock){.next = heap->blocks};
   point_neighbours(heap, block, block, block);
+  if (heap->on_large_block && size >= LARGE_BLOCK) heap->on_large_block(block, sizeof *block + size);
   return block + 1;
 }
 

@@ -12,6 +12,8 @@ typedef struct IrcHeapBlock IrcHeapBlock;
 // Zero-initialise one, then setjmp(on_exhaustion) before the first allocation.
 typedef struct IrcHeap {
   IrcHeapBlock *blocks;
+  // If set, hears of each block of megabytes before it is filled, and may ask the system for large pages.
+  void (*on_large_block)(void *memory, size_t size);
   jmp_buf on_exhaustion;
 } IrcHeap;
 

@@ -1,12 +1,25 @@
 // The `irc` command.
-#define _XOPEN_SOURCE 700
+#define _DEFAULT_SOURCE
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "compiler/emit/runtime_text.h"
 #include "compiler/support/file.h"
 #include "compiler/tools/command.h"
+
+// On a large module, small pages cost a fifth of the time in faults and address translation.
+static void ask_for_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+  size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+  madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
+#else
+  (void)memory;
+  (void)size;
+#endif
+}
 
 static bool write_runtime(IrcArena *arena, const char *folder) {
   IrcText header = irc_text(arena->heap), source = header;
@@ -36,7 +49,7 @@ static int translate(IrcArena *arena, const Command *command) {
 }
 
 int main(int argc, char **argv) {
-  static IrcHeap heap;
+  static IrcHeap heap = {.on_large_block = ask_for_large_pages};
   if (setjmp(heap.on_exhaustion)) {
     fputs("irc: error: out of memory\n", stderr);
     return EXIT_BAD_INPUT;

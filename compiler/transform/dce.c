@@ -14,12 +14,14 @@ typedef struct {
 typedef struct {
   IrcArena *arena;
   IrcOps ops;
+  size_t live_count;
   IRC_LIST(const Position *) positions;
 } Pending;
 
 static void keep_op(Pending *pending, IrcOp *op) {
   if (op->note) return;
   op->note = true;
+  pending->live_count++;
   IRC_PUSH(pending->arena, &pending->ops, op);
 }
 
@@ -84,23 +86,26 @@ static void erase_dead_ops(IrcOp *function) {
 }
 
 static void dce_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
-  IrcOps region_ops = irc_region_ops(arena, function);
   IrcChannels channels = {0};
   Pending pending = {.arena = arena};
+  size_t op_count = 0;
   for (IrcOp *op = function; op; op = irc_walk_next(function, op)) {
     op->note = false;
+    op_count++;
+    if (op->region_count) irc_prune_regions(arena, op);
+    if (op->region_count) irc_collect_channels(arena, op, &channels);
     clear_notes(irc_results(op));
     IRC_FOR_INNER_BLOCKS(block, op) clear_notes(block->arguments);
     if (is_root(op)) keep_op(&pending, op);
   }
-  for (size_t i = 0; i < region_ops.count; i++) irc_collect_channels(arena, region_ops.items[i], &channels);
+
   bool **is_dead = IRC_NEW_ARRAY(arena, bool *, channels.count);
   for (size_t i = 0; i < channels.count; i++) is_dead[i] = note_positions(arena, &channels.items[i]);
   spread(&pending);
   for (size_t i = 0; i < channels.count; i++)
     if (memchr(is_dead[i], true, irc_channel_length(&channels.items[i])))
       irc_channel_drop(ctx, &channels.items[i], is_dead[i]);
-  erase_dead_ops(function);
+  if (pending.live_count < op_count) erase_dead_ops(function);
 }
 
 IrcStatus irc_dce(IrcContext *ctx, IrcOp *module) { return irc_run_on_functions(ctx, module, dce_function); }

@@ -52,7 +52,7 @@ static void visit_block(IrcContext *ctx, const IrcBlock *block, Known known) {
 }
 
 static void forward_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
-  irc_region_ops(arena, function);
+  (void)arena;
   IRC_FOR_INNER_BLOCKS(block, function) visit_block(ctx, block, (Known){0});
 }
 

@@ -44,6 +44,7 @@ static void mark_arguments(IrcContext *ctx, const IrcCallNode *node) {
 }
 
 IrcStatus irc_infer_noalias(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_trait(ctx, IRC_TRAIT_CALL)) return IRC_OK;
   IrcCallGraph graph = irc_call_graph(ctx, &ctx->scratch, module);
   for (size_t i = 0; i < graph.nodes.count; i++) {
     IrcCallNode *node = graph.nodes.items[i];

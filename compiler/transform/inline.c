@@ -50,6 +50,7 @@ static void inline_call(IrcContext *ctx, IrcOp *call, const IrcOp *callee) {
 }
 
 IrcStatus irc_inline(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_trait(ctx, IRC_TRAIT_CALL)) return IRC_OK;
   IrcCallGraph graph = irc_call_graph(ctx, &ctx->scratch, module);
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   for (size_t i = 0; i < graph.nodes.count; i++) {

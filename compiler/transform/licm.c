@@ -9,18 +9,17 @@ static bool is_invariant(const IrcOp *op, const IrcOp *loop) {
   return true;
 }
 
-static void licm_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
-  IrcOps ops = irc_region_ops(arena, function);
+static void hoist_from(IrcContext *ctx, IrcOp *loop) {
   (void)ctx;
-  while (ops.count) {
-    IrcOp *loop = IRC_POP(&ops);
-    if (!irc_has_trait(loop, IRC_TRAIT_LOOP)) continue;
-    IRC_FOR_INNER_BLOCKS(block, loop) {
-      IRC_FOR_OPS(op, block) {
-        if (irc_is_speculatable(op) && is_invariant(op, loop)) irc_op_move(op, loop->block, loop);
-      }
+  if (!irc_has_trait(loop, IRC_TRAIT_LOOP)) return;
+  IRC_FOR_INNER_BLOCKS(block, loop) {
+    IRC_FOR_OPS(op, block) {
+      if (irc_is_speculatable(op) && is_invariant(op, loop)) irc_op_move(op, loop->block, loop);
     }
   }
 }
 
-IrcStatus irc_licm(IrcContext *ctx, IrcOp *module) { return irc_run_on_functions(ctx, module, licm_function); }
+IrcStatus irc_licm(IrcContext *ctx, IrcOp *module) {
+  irc_visit_inside_out(ctx, module, hoist_from);
+  return IRC_OK;
+}

@@ -187,4 +187,7 @@ static void promote_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *functio
   for (size_t i = 0; i < allocations.count; i++) irc_op_erase(allocations.items[i]);
 }
 
-IrcStatus irc_mem2reg(IrcContext *ctx, IrcOp *module) { return irc_run_on_functions(ctx, module, promote_in_function); }
+IrcStatus irc_mem2reg(IrcContext *ctx, IrcOp *module) {
+  bool has_buffers = irc_may_have_op(ctx, IRC_OP_MEMREF_ALLOCA) || irc_may_have_op(ctx, IRC_OP_MEMREF_ALLOC);
+  return has_buffers ? irc_run_on_functions(ctx, module, promote_in_function) : IRC_OK;
+}

@@ -83,6 +83,7 @@ static void carry(IrcContext *ctx, IrcOp *loop, IrcOp *load, IrcOp *store, bool 
 }
 
 static void promote_in_loop(IrcContext *ctx, IrcOp *loop) {
+  if (loop->id != IRC_OP_SCF_FOR || irc_dictionary_get(loop->discardable, IRC_PARALLEL_ATTR)) return;
   IrcOps stores = {0};
   IRC_FOR_OPS(op, irc_scf_for_body(loop)->first) {
     if (irc_has_trait(op, IRC_TRAIT_ACCESS) && !op->result_count && has_fixed_address(op) &&
@@ -99,13 +100,7 @@ static void promote_in_loop(IrcContext *ctx, IrcOp *loop) {
   }
 }
 
-static void promote_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
-  for (IrcOps ops = irc_region_ops(arena, function); ops.count;) {
-    IrcOp *op = IRC_POP(&ops);
-    if (op->id == IRC_OP_SCF_FOR && !irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR)) promote_in_loop(ctx, op);
-  }
-}
-
 IrcStatus irc_promote_reductions(IrcContext *ctx, IrcOp *module) {
-  return irc_run_on_functions(ctx, module, promote_in_function);
+  irc_visit_inside_out(ctx, module, promote_in_loop);
+  return IRC_OK;
 }

@@ -25,6 +25,7 @@ static const IrcAttr *copy_function(IrcContext *ctx, IrcOp *function) {
 }
 
 IrcStatus irc_specialize(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_trait(ctx, IRC_TRAIT_CALL)) return IRC_OK;
   IrcCallGraph graph = irc_call_graph(ctx, &ctx->scratch, module);
   for (size_t i = 0; i < graph.nodes.count; i++) {
     const IrcCallNode *node = graph.nodes.items[i];

@@ -21,7 +21,7 @@ static void visit(IrcContext *ctx, IrcOp *live, IrcOps *pending) {
 static void collect_symbols(IrcContext *ctx, const IrcOp *table, IrcOps *symbols) {
   IRC_FOR_OPS(op, table->regions[0]->first) {
     op->note = false;
-    if (irc_has_trait(op, IRC_TRAIT_SYMBOL)) IRC_PUSH(&ctx->scratch, symbols, op);
+    if (is_removable_symbol(op)) IRC_PUSH(&ctx->scratch, symbols, op);
     if (irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE)) collect_symbols(ctx, op, symbols);
   }
 }
@@ -29,7 +29,7 @@ static void collect_symbols(IrcContext *ctx, const IrcOp *table, IrcOps *symbols
 IrcStatus irc_symbol_dce(IrcContext *ctx, IrcOp *module) {
   IrcOps symbols = {0}, pending = {0};
   collect_symbols(ctx, module, &symbols);
-  visit(ctx, module, &pending);
+  if (symbols.count) visit(ctx, module, &pending);
   while (pending.count) {
     IrcOp *symbol = IRC_POP(&pending);
     if (symbol->note == true) continue;

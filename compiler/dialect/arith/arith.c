@@ -12,6 +12,12 @@ IrcStatus irc_arith_constant_verify(IrcContext *ctx, const IrcOp *op) {
   return IRC_OK;
 }
 
+IrcStatus irc_arith_select_verify(IrcContext *ctx, const IrcOp *op) {
+  if (irc_is_i1(irc_arith_select_condition(op)->type)) return IRC_OK;
+  const IrcType *shaped = irc_with_element(ctx, irc_result(op)->type, irc_i1_type(ctx));
+  return irc_expect_types(ctx, op, "its condition", irc_segment(op, IRC_ARITH_SELECT_CONDITION), IRC_TYPES(shaped));
+}
+
 // `T`, or `C, T` if the condition is a vector or a tensor.
 void irc_parse_select_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   const IrcType *condition = irc_i1_type(p->ctx), *type = irc_parse_type(p);

@@ -33,7 +33,7 @@ static const char *unmet_rule(unsigned meaning, const IrcType *from, const IrcTy
 IrcStatus irc_cast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
   const char *rule = unmet_rule(op->def->meaning, innermost(from), innermost(to));
-  if (irc_is_memref(from) != irc_is_memref(to) || !irc_shapes_are_compatible(from, to) || from->space != to->space)
+  if (irc_is_memref(from) != irc_is_memref(to) || !irc_ints_equal(from->shape, to->shape) || from->space != to->space)
     rule = "only the element type may change";
   return rule
              ? irc_op_error(ctx, op, "cannot cast %s to %s: %s", irc_type_text(ctx, from), irc_type_text(ctx, to), rule)

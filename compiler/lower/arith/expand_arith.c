@@ -147,14 +147,14 @@ static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
     [IRC_OP_MATH_ISNORMAL] = expand_class_test,
 };
 
-static bool needs_expanding(const IrcOp *op) {
-  return (EXPANSIONS[op->id] || op->def->meaning != op->id) && !irc_is_shaped(irc_result(op)->type);
-}
-
 static IrcStatus expand(IrcBuilder *b, IrcOp *op) {
+  if (irc_is_shaped(irc_result(op)->type)) return IRC_OK;
   return (EXPANSIONS[op->id] ? EXPANSIONS[op->id] : lower_to_twin)(b, op);
 }
 
 IrcStatus irc_expand_arith(IrcContext *ctx, IrcOp *module) {
-  return irc_lower_selected_ops(ctx, module, needs_expanding, expand);
+  IrcLowering *lowerings[IRC_OP_COUNT];
+  for (size_t id = 0; id < IRC_OP_COUNT; id++)
+    lowerings[id] = EXPANSIONS[id] || irc_op_defs[id]->meaning != id ? expand : NULL;
+  return irc_lower_ops(ctx, module, lowerings);
 }

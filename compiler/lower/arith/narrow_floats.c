@@ -44,5 +44,5 @@ static IrcStatus widen(IrcBuilder *b, IrcOp *op) {
 }
 
 IrcStatus irc_lower_narrow_floats(IrcContext *ctx, IrcOp *module) {
-  return irc_lower_selected_ops(ctx, module, computes_narrow, widen);
+  return ctx->has_narrow_floats ? irc_lower_selected_ops(ctx, module, computes_narrow, widen) : IRC_OK;
 }

@@ -88,7 +88,7 @@ static void try_memref_functions(IrcBuilder *b, IrcOp *function, IrcStr name, in
   }
 }
 
-static IrcStatus define_if_known(IrcBuilder *b, IrcOp *function) {
+static void define_if_known(IrcBuilder *b, IrcOp *function) {
   IrcStr name = irc_symbol_name(function)->bytes;
   const IrcType *type = irc_signature(function);
   for (size_t i = 0; i < IRC_COUNT(SCALAR_FUNCTIONS); i++)
@@ -99,11 +99,12 @@ static IrcStatus define_if_known(IrcBuilder *b, IrcOp *function) {
   for (size_t i = 0; i < IRC_COUNT(ELEMENT_SUFFIXES); i++)
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
       try_memref_functions(b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
-  return IRC_OK;
 }
 
-static bool is_declaration(const IrcOp *op) { return op->id == IRC_OP_FUNC_FUNC && !irc_entry_block(op); }
-
 IrcStatus irc_lower_runner_functions(IrcContext *ctx, IrcOp *module) {
-  return irc_lower_selected_ops(ctx, module, is_declaration, define_if_known);
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    IrcBuilder b = irc_builder_before(ctx, op);
+    if (op->id == IRC_OP_FUNC_FUNC && !irc_entry_block(op)) define_if_known(&b, op);
+  }
+  return IRC_OK;
 }

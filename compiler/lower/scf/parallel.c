@@ -75,6 +75,7 @@ static IrcValues build_nest(IrcBuilder *b, IrcOp *op, Space space, size_t dim, c
 
 IrcStatus irc_lower_parallel(IrcContext *ctx, IrcOp *module) {
   IrcOps loops = {0};
+  if (!irc_may_have_trait(ctx, IRC_TRAIT_PARALLEL)) return IRC_OK;
   IRC_WALK(op, module) {
     if (op->id == IRC_OP_SCF_PARALLEL || (op->id == IRC_OP_SCF_FORALL && !op->result_count))
       IRC_PUSH(&ctx->scratch, &loops, op);
