@@ -1,3 +1,54 @@
 #!/bin/sh
+# command_test.sh IRC
+# Exit statuses, and what happens to files.
 set -eu
-"$1" --version | grep -q "^irc "
+irc=$PWD/$1
+cd "$(mktemp -d)"
+
+fail() { echo "FAILED: $*"; cat errors; exit 1; }
+# expect STATUS ARGUMENT...
+expect() {
+  wanted=$1 status=0
+  shift
+  "$irc" "$@" >printed 2>errors || status=$?
+  [ "$status" -eq "$wanted" ] || fail "irc $* gave $status, not $wanted"
+}
+has() { grep -q -- "$2" "$1" || fail "$1 lacks '$2'"; }
+
+awkward="a \$b;.mlir"
+cat >"$awkward" <<'END'
+func.func @main() -> i32 {
+  vector.print str "hello\n"
+  %0 = arith.constant 7 : i32
+  return %0 : i32
+}
+END
+cp "$awkward" good.mlir
+echo 'func.func @' >bad.mlir
+
+expect 0 --help; has printed canonicalize
+expect 0 --version; has printed '^irc [0-9]'
+expect 2
+expect 2 good.mlir --no-such-option
+expect 2 good.mlir --passes=nothing; has errors "no pass 'nothing'"
+expect 2 good.mlir --index-bits=16
+expect 2 good.mlir bad.mlir
+expect 1 missing.mlir; has errors 'cannot read'
+expect 1 .; has errors 'directory'
+
+expect 7 run "$awkward"; has printed hello
+expect 1 run /dev/null; has errors 'no function @main'
+echo 'func.func @main() { %0 = arith.constant false cf.assert %0, "it broke" return }' >asserts.mlir
+expect 134 run asserts.mlir; has errors 'it broke'
+
+expect 0 - <good.mlir; has printed 'int main'
+expect 0 good.mlir --emit=mlir --generic; has printed '"vector.print"()'
+expect 0 good.mlir --print-after=lower-io --time-passes; has errors 'low.call'; has errors 'ms  parse'
+
+echo kept >out.c
+expect 1 bad.mlir -o out.c; has errors '^bad.mlir:1:12: error:'; has out.c kept
+expect 1 good.mlir -o out.c --header missing/out.h; has out.c kept
+expect 1 good.mlir -o /dev/full; has errors 'cannot write'
+ln -s out.c link.c
+expect 0 good.mlir -o link.c; has out.c 'int main'
+[ -z "$(find . -name '*.tmp')" ] || fail "a temporary file was left"

@@ -49,6 +49,7 @@ static void drop_arguments(IrcContext *ctx, IrcArena *arena, const IrcCallNode *
 // Unused results spread from callers to callees, and unused arguments the other way.
 IrcStatus irc_dead_arguments(IrcContext *ctx, IrcOp *module) {
   if (!irc_may_have_trait(ctx, IRC_TRAIT_CALL)) return IRC_OK;
+  IRC_TRY(irc_dce(ctx, module));
   IrcCallGraph graph = irc_call_graph(ctx, &ctx->scratch, module);
   for (size_t i = graph.nodes.count; i--;)
     if (irc_is_internal(graph.nodes.items[i])) drop_results(ctx, &ctx->scratch, graph.nodes.items[i]);

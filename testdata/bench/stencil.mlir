@@ -1,0 +1,69 @@
+// Heat spreading over a plate, back and forth between two buffers.
+func.func @stencil(%n: index, %a: memref<?x?xf64>, %b: memref<?x?xf64>) {
+  %quarter = arith.constant 0.25 : f64
+  affine.for %i = 1 to affine_map<()[n] -> (n - 1)>()[%n] {
+    affine.for %j = 1 to affine_map<()[n] -> (n - 1)>()[%n] {
+      %0 = affine.load %a[%i - 1, %j] : memref<?x?xf64>
+      %1 = affine.load %a[%i + 1, %j] : memref<?x?xf64>
+      %2 = affine.load %a[%i, %j - 1] : memref<?x?xf64>
+      %3 = affine.load %a[%i, %j + 1] : memref<?x?xf64>
+      %4 = arith.addf %0, %1 : f64
+      %5 = arith.addf %2, %3 : f64
+      %6 = arith.addf %4, %5 : f64
+      %7 = arith.mulf %6, %quarter : f64
+      affine.store %7, %b[%i, %j] : memref<?x?xf64>
+    }
+  }
+  affine.for %i = 1 to affine_map<()[n] -> (n - 1)>()[%n] {
+    affine.for %j = 1 to affine_map<()[n] -> (n - 1)>()[%n] {
+      %0 = affine.load %b[%i - 1, %j] : memref<?x?xf64>
+      %1 = affine.load %b[%i + 1, %j] : memref<?x?xf64>
+      %2 = affine.load %b[%i, %j - 1] : memref<?x?xf64>
+      %3 = affine.load %b[%i, %j + 1] : memref<?x?xf64>
+      %4 = arith.addf %0, %1 : f64
+      %5 = arith.addf %2, %3 : f64
+      %6 = arith.addf %4, %5 : f64
+      %7 = arith.mulf %6, %quarter : f64
+      affine.store %7, %a[%i, %j] : memref<?x?xf64>
+    }
+  }
+  return
+}
+
+// Values from 0 to 1 that depend on the position.
+func.func private @filled(%n: index, %seed: index) -> memref<?x?xf64> {
+  %m = memref.alloc(%n, %n) : memref<?x?xf64>
+  %scale = arith.constant 0.0078125 : f64
+  affine.for %i = 0 to %n {
+    affine.for %j = 0 to %n {
+      %0 = affine.apply affine_map<(i, j)[seed] -> ((i * 37 + j * 11 + seed) mod 127 + 1)>(%i, %j)[%seed]
+      %1 = arith.index_cast %0 : index to i32
+      %2 = arith.sitofp %1 : i32 to f64
+      %3 = arith.mulf %2, %scale : f64
+      affine.store %3, %m[%i, %j] : memref<?x?xf64>
+    }
+  }
+  return %m : memref<?x?xf64>
+}
+
+func.func @main() -> i32 {
+  %n = arith.constant 400 : index
+  %seed0 = arith.constant 0 : index
+  %a = call @filled(%n, %seed0) : (index, index) -> memref<?x?xf64>
+  %seed1 = arith.constant 5 : index
+  %b = call @filled(%n, %seed1) : (index, index) -> memref<?x?xf64>
+  affine.for %round = 0 to 1000 {
+    func.call @stencil(%n, %a, %b) : (index, memref<?x?xf64>, memref<?x?xf64>) -> ()
+  }
+  %zero = arith.constant 0.0 : f64
+  %checksum = affine.for %i = 0 to %n iter_args(%sum = %zero) -> f64 {
+    %0 = affine.load %a[%i, %i floordiv 2] : memref<?x?xf64>
+    %1 = arith.addf %sum, %0 : f64
+    affine.yield %1 : f64
+  }
+  vector.print %checksum : f64
+  memref.dealloc %a : memref<?x?xf64>
+  memref.dealloc %b : memref<?x?xf64>
+  %ok = arith.constant 0 : i32
+  return %ok : i32
+}

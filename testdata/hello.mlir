@@ -1,4 +1,0 @@
-func.func @main() {
-  vector.print str "hello\n"
-  return
-}
