@@ -45,6 +45,15 @@ static IrcStatus run_passes(Compilation *c, const char *list) {
   return IRC_OK;
 }
 
+static IrcStatus run_chosen_passes(Compilation *c) {
+  for (IrcStr rest = irc_str(c->options->passes ? c->options->passes : ""); rest.length;) {
+    IrcStr name = irc_str_split(&rest, ',');
+    IRC_TRY(run_passes(c, irc_prerequisites_of(name)));
+    IRC_TRY(run_passes(c, irc_find_pass(name)->name));
+  }
+  return IRC_OK;
+}
+
 // C's main uses the entry point, whatever its visibility.
 static IrcStatus keep_entry_point(Compilation *c) {
   IrcOp *entry = irc_entry_point(c->ctx, c->module);
@@ -74,7 +83,7 @@ static IrcStatus compile(Compilation *c, const char *name, IrcStr source, IrcRes
   finish_step(c, "parse");
   IRC_TRY(irc_verify(c->ctx, c->module));
   finish_step(c, "verify");
-  IRC_TRY(run_passes(c, c->options->passes ? c->options->passes : ""));
+  IRC_TRY(run_chosen_passes(c));
   if (c->options->emits_mlir) irc_print_module(c->ctx, &results->output, c->module, c->options->is_generic);
   else IRC_TRY(lower_to_c(c, results));
   finish_step(c, "emit");

@@ -44,6 +44,11 @@ const IrcPassInfo *irc_find_pass(IrcStr name) {
   return NULL;
 }
 
+const char *irc_prerequisites_of(IrcStr name) {
+  if (irc_str_is(name, "lower-aggregates")) return "flatten-modules,check-support,lower-affine,lower-parallel";
+  return irc_str_is(name, "lower-narrow-floats") ? "expand-arith" : "";
+}
+
 IrcStr irc_first_unknown_pass(const char *list) {
   for (IrcStr rest = irc_str(list); rest.length;) {
     IrcStr name = irc_str_split(&rest, ',');

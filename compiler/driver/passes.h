@@ -6,6 +6,8 @@
 
 extern const IrcPassInfo irc_passes[];  // Ends with a null name.
 const IrcPassInfo *irc_find_pass(IrcStr name);
+// What must run before a pass that a user asks for.
+const char *irc_prerequisites_of(IrcStr name);
 // The first name in a list, separated by commas, that is not a pass. Its `data` is null if they all are.
 IrcStr irc_first_unknown_pass(const char *list);
 

@@ -17,9 +17,7 @@ static void record_values(IrcValues originals, IrcValues clones, IrcTable *copie
 static void copy_region(IrcContext *ctx, const IrcRegion *from, IrcRegion *to, IrcTable *copies, IrcOps *made);
 
 static void copy_op(IrcContext *ctx, const IrcOp *op, IrcBlock *block, IrcOp *before, IrcTable *copies, IrcOps *made) {
-  IrcValues *segments = IRC_NEW_ARRAY(&ctx->scratch, IrcValues, irc_segment_count(op));
-  for (size_t i = 0; i < irc_segment_count(op); i++) segments[i] = irc_segment(op, i);
-  IrcOpSpec spec = {.def = op->def, .loc = op->loc, .segments = segments, .attrs = op->attrs};
+  IrcOpSpec spec = {.def = op->def, .loc = op->loc, .segments = irc_copy_segments(ctx, op), .attrs = op->attrs};
   spec.result_types = irc_types_of(ctx, irc_results(op));
   spec.successors = (IrcBlocks){op->successors, op->successor_count, 0};
   for (size_t i = 0; i < op->region_count; i++) IRC_PUSH(&ctx->scratch, &spec.regions, irc_region_new(ctx));

@@ -53,11 +53,23 @@ IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop
   return kept;
 }
 
-void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
-  for (size_t i = 0; i < channel->sources.count; i++) {
-    IrcSource source = channel->sources.items[i];
-    irc_set_segment(ctx, source.op, source.segment, irc_values_without(ctx, irc_source_values(source), drop));
+// The sources of one op are adjacent, and it is rebuilt once for them all: a switch may have thousands.
+static void drop_from_sources(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
+  for (size_t i = 0; i < channel->sources.count;) {
+    IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+    IrcOp *op = channel->sources.items[i].op;
+    IrcValues *segments = irc_copy_segments(ctx, op);
+    for (; i < channel->sources.count && channel->sources.items[i].op == op; i++) {
+      size_t segment = channel->sources.items[i].segment;
+      segments[segment] = irc_values_without(ctx, segments[segment], drop);
+    }
+    irc_set_segments(ctx, op, segments);
+    irc_arena_release(&ctx->scratch, mark);
   }
+}
+
+void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
+  drop_from_sources(ctx, channel, drop);
   for (size_t i = 0; i < channel->targets.count; i++) {
     IrcTarget target = channel->targets.items[i];
     irc_set_target_values(ctx, target, irc_values_without(ctx, irc_target_values(target), drop));

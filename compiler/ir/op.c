@@ -46,9 +46,15 @@ void irc_set_segments(IrcContext *ctx, IrcOp *op, const IrcValues *segments) {
   }
 }
 
-void irc_set_segment(IrcContext *ctx, IrcOp *op, size_t segment, IrcValues values) {
+IrcValues *irc_copy_segments(IrcContext *ctx, const IrcOp *op) {
   IrcValues *segments = IRC_NEW_ARRAY(&ctx->scratch, IrcValues, irc_segment_count(op));
-  for (size_t i = 0; i < irc_segment_count(op); i++) segments[i] = i == segment ? values : irc_segment(op, i);
+  for (size_t i = 0; i < irc_segment_count(op); i++) segments[i] = irc_segment(op, i);
+  return segments;
+}
+
+void irc_set_segment(IrcContext *ctx, IrcOp *op, size_t segment, IrcValues values) {
+  IrcValues *segments = irc_copy_segments(ctx, op);
+  segments[segment] = values;
   irc_set_segments(ctx, op, segments);
 }
 

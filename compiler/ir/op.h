@@ -185,6 +185,8 @@ size_t irc_result_group_start(const IrcOpDef *def, size_t count, size_t group);
 IrcValues irc_result_group(const IrcOp *op, size_t group);
 
 void irc_set_operand(IrcOp *op, size_t index, IrcValue *value);
+// An array of them all, in the scratch arena.
+IrcValues *irc_copy_segments(IrcContext *ctx, const IrcOp *op);
 // Replaces every segment at once.
 void irc_set_segments(IrcContext *ctx, IrcOp *op, const IrcValues *segments);
 void irc_set_segment(IrcContext *ctx, IrcOp *op, size_t segment, IrcValues values);

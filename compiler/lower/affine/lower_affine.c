@@ -167,6 +167,9 @@ static IrcStatus lower_delinearize(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, coordinates);
 }
 
+// Its subscripts would stop being affine once the loops around it were lowered.
+static IrcStatus refuse(IrcBuilder *b, IrcOp *op) { return irc_op_error(b->ctx, op, "has no lowering"); }
+
 IrcStatus irc_lower_affine(IrcContext *ctx, IrcOp *module) {
   static IrcLowering *const lowerings[IRC_OP_COUNT] = {
       [IRC_OP_AFFINE_APPLY] = lower_apply,
@@ -181,6 +184,10 @@ IrcStatus irc_lower_affine(IrcContext *ctx, IrcOp *module) {
       [IRC_OP_AFFINE_PARALLEL] = lower_parallel,
       [IRC_OP_AFFINE_LINEARIZE_INDEX] = lower_linearize,
       [IRC_OP_AFFINE_DELINEARIZE_INDEX] = lower_delinearize,
+      [IRC_OP_AFFINE_VECTOR_LOAD] = refuse,
+      [IRC_OP_AFFINE_VECTOR_STORE] = refuse,
+      [IRC_OP_AFFINE_DMA_START] = refuse,
+      [IRC_OP_AFFINE_DMA_WAIT] = refuse,
   };
   return irc_lower_ops(ctx, module, lowerings);
 }
