@@ -25,7 +25,7 @@ IrcInt irc_int(IrcArena *arena, uint32_t width, int64_t value) {
 
 IrcInt irc_int_limit(IrcArena *arena, uint32_t width, bool is_signed, bool greatest) {
   IrcInt ones = irc_int(arena, width, -1);
-  IrcInt largest = irc_int_shift_right(arena, ones, is_signed, false);
+  IrcInt largest = irc_int_shift_right(arena, ones, is_signed ? 1 : 0, false);
   return greatest ? largest : irc_int_bitwise(arena, largest, '^', ones);
 }
 

@@ -22,13 +22,12 @@ static const IrcOpDef *find(const IrcParser *p, IrcStr name) {
 }
 
 static const IrcOpDef *find_in_dialect(const IrcParser *p, const char *dialect, IrcStr name) {
-  char full[64];
-  size_t prefix = dialect ? strlen(dialect) : sizeof full;
-  if (prefix + 1 + name.length > sizeof full) return NULL;
-  memcpy(full, dialect, prefix);
-  full[prefix] = '.';
-  memcpy(full + prefix + 1, name.data, name.length);
-  return find(p, (IrcStr){full, prefix + 1 + name.length});
+  if (!dialect) return NULL;
+  IrcText full = irc_text(p->ctx->heap);
+  irc_put(&full, dialect);
+  irc_put_char(&full, '.');
+  irc_put_str(&full, name);
+  return find(p, irc_text_finish(&full, &p->ctx->scratch));
 }
 
 static const char *advice_for(const IrcParser *p, IrcStr name) {

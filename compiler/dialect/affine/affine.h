@@ -24,6 +24,6 @@ typedef struct {
   IrcInts groups;
 } IrcParallelBounds;
 
-IrcParallelBounds irc_parallel_bounds(IrcContext *ctx, const IrcOp *parallel, bool upper);
+IrcParallelBounds irc_parallel_bounds(IrcContext *ctx, const IrcOp *op, bool upper);
 
 #endif

@@ -5,7 +5,7 @@
 #include "compiler/dialect/memref_ops.h"
 
 // For each dimension of a subview's source, whether the result leaves it out. Null if the result type does not fit.
-const bool *irc_subview_dropped_dims(IrcContext *ctx, const IrcOp *subview);
+const bool *irc_subview_dropped_dims(IrcContext *ctx, const IrcOp *op);
 // The number of dimensions in one group of a reassociation.
 static inline size_t irc_group_size(const IrcAttr *reassociation, size_t group) {
   return reassociation->items.items[group]->items.count;
