@@ -17,6 +17,7 @@ IRC_INLINE irc_i128 irc_i128_xor(irc_i128 a, irc_i128 b) { return a ^ b; }
 IRC_INLINE irc_i128 irc_i128_from_u64(uint64_t x) { return x; }
 IRC_INLINE irc_i128 irc_i128_from_i64(int64_t x) { return (irc_i128)(irc_i128_signed)x; }
 IRC_INLINE uint64_t irc_i128_to_u64(irc_i128 a) { return (uint64_t)a; }
+IRC_INLINE uint64_t irc_i128_high_word(irc_i128 a) { return (uint64_t)(a >> 64); }
 IRC_INLINE int irc_i128_cmpu(irc_i128 a, irc_i128 b) { return a == b ? 0 : a < b ? -1 : 1; }
 IRC_INLINE int irc_i128_cmps(irc_i128 a, irc_i128 b) {
   return a == b ? 0 : (irc_i128_signed)a < (irc_i128_signed)b ? -1 : 1;
@@ -34,6 +35,7 @@ IRC_INLINE void irc_store_i128(void *base, irc_index at, irc_i128 item) {
 }
 #else
 IRC_WIDE_TYPE(128)
+IRC_INLINE uint64_t irc_i128_high_word(irc_i128 a) { return a.limb[1]; }
 #define IRC_I128_INITIALIZER(low, high) \
   { \
     { \
@@ -41,5 +43,10 @@ IRC_WIDE_TYPE(128)
     } \
   }
 #endif
+
+IRC_INLINE irc_i128 irc_i128_from_words(uint64_t low, uint64_t high) {
+  const irc_i128 result = IRC_I128_INITIALIZER(low, high);
+  return result;
+}
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
   bool wants_header, needs_entry_point;
   bool times_passes, verifies_each_pass;
   uint32_t index_bits;
+  IrcUtilOptions util;
   IrcEmitOptions emit;
 } IrcOptions;
 

@@ -70,9 +70,13 @@ void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, Ir
   }
 }
 
+static const IrcType *indirect_signature(IrcEmitter *e, const IrcOp *call) {
+  return irc_flat_signature(e->ctx, irc_low_call_indirect_callee(call)->type);
+}
+
 static void put_indirect_callee(IrcEmitter *e, const IrcOp *op) {
   IrcValues arguments = irc_low_call_indirect_arguments(op);
-  irc_putf(e->out, "((%s (*)(%s", irc_return_c_type(e, op->operands[0]->type, true), arguments.count ? "" : "void");
+  irc_putf(e->out, "((%s (*)(%s", irc_return_c_type(e, indirect_signature(e, op), true), arguments.count ? "" : "void");
   for (size_t i = 0; i < arguments.count; i++)
     irc_putf(e->out, "%s%s", i ? ", " : "", irc_boundary_c_type(e, arguments.items[i]->type));
   irc_put(e->out, "))");
@@ -101,7 +105,7 @@ static void put_call(IrcEmitter *e, const IrcOp *op) {
 
 void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
   const IrcOp *callee = callee_of(e, op);
-  const IrcType *signature = callee ? irc_outer_signature(callee) : op->operands[0]->type;
+  const IrcType *signature = callee ? irc_outer_signature(callee) : indirect_signature(e, op);
   bool is_used = !irc_results_are_unused(op), converts = is_used && (!callee || irc_is_on_boundary(callee));
   if (is_used && irc_returns_struct(signature)) {
     irc_define_from_struct(e, op, signature->results, put_call);

@@ -19,6 +19,11 @@ static const char *wide_type(IrcEmitter *e, uint32_t container) {
   return name;
 }
 
+static const char *ref_type(IrcEmitter *e) {
+  if (irc_is_first_use(e, "irc_ref")) define(e, "irc_ref", "IRC_REF_CHECK_WIDTH;");
+  return "irc_ref";
+}
+
 static const char *integer_type(IrcEmitter *e, uint32_t width, bool is_signed) {
   static const char *const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
   if (width > 64) return wide_type(e, irc_container_width(width));
@@ -39,6 +44,7 @@ static const char *mangled(IrcContext *ctx, const IrcType *type) {
   if (irc_is_memref(type)) return "unranked_memref";
   if (irc_is_complex(type)) return irc_format(arena, "complex_%s", mangled(ctx, type->element));
   if (irc_is_low_ptr(type)) return irc_format(arena, "ptr_%s", mangled(ctx, irc_pointee(type)));
+  if (irc_is_util_type(type)) return irc_is_util_ref(type) ? "ref" : "i128";
   return irc_is_function(type) ? "function" : irc_type_text(ctx, type);
 }
 
@@ -66,6 +72,7 @@ const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
     default: break;
   }
   if (irc_is_aggregate(type)) return aggregate_type(e, type);
+  if (irc_is_util_type(type)) return irc_is_util_ref(type) ? ref_type(e) : wide_type(e, 128);
   const char *pointee = irc_memory_c_type(e, irc_pointee(type));
   return irc_format(&e->ctx->scratch, "%s%s*", pointee, irc_is_low_ptr(irc_pointee(type)) ? "" : " ");
 }

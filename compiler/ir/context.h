@@ -47,12 +47,21 @@ typedef struct {
   uint32_t alignment;
 } IrcResource;
 
+// The versions of LingoDB whose hashes or strings differ, newest first.
+typedef enum { IRC_UTIL_ABI_HEAD, IRC_UTIL_ABI_0_0_5, IRC_UTIL_ABI_0_0_4 } IrcUtilAbi;
+
+typedef struct {
+  IrcUtilAbi abi;
+  const char *masks;  // The name of the host's table of tag masks; null for one inside the module.
+} IrcUtilOptions;
+
 typedef struct IrcContext {
   IrcHeap *heap;
   IrcArena arena;    // The IR. Nothing in it is freed before the context is, so erased ops can still be looked at.
   IrcArena scratch;  // Temporaries. Whoever calls a hook or a pass releases what it left here.
   const IrcRegistry *registry;
   uint32_t index_bits;  // 32 or 64 if pinned, otherwise 0.
+  IrcUtilOptions util;
 
   size_t *ops_made;  // By op id.
   uint32_t traits_seen;

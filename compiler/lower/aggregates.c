@@ -12,7 +12,7 @@ static IrcStatus convert_select(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, chosen);
 }
 
-static IrcStatus convert_poison(IrcConversion *conversion, IrcOp *op) {
+IrcStatus irc_convert_to_zero(IrcConversion *conversion, IrcOp *op) {
   IrcTypes types = irc_part_types(conversion->ctx, irc_result(op)->type);
   IrcValues zeros = {0};
   for (size_t i = 0; i < types.count; i++)
@@ -21,10 +21,11 @@ static IrcStatus convert_poison(IrcConversion *conversion, IrcOp *op) {
 }
 
 static IrcConverter *converter_for(const IrcOp *op) {
-  static IrcConverter *const *const tables[] = {irc_memref_buffer_converters, irc_memref_view_converters,
-                                                irc_atomic_converters, irc_complex_converters, irc_func_converters};
-  if (op->id == IRC_OP_ARITH_SELECT) return irc_is_aggregate(irc_result(op)->type) ? convert_select : NULL;
-  if (op->id == IRC_OP_UB_POISON) return convert_poison;
+  static IrcConverter *const *const tables[] = {
+      irc_memref_buffer_converters, irc_memref_view_converters, irc_atomic_converters,    irc_complex_converters,
+      irc_func_converters,          irc_util_memory_converters, irc_util_value_converters};
+  if (op->id == IRC_OP_ARITH_SELECT) return irc_is_split(irc_result(op)->type) ? convert_select : NULL;
+  if (op->id == IRC_OP_UB_POISON) return irc_convert_to_zero;
   for (size_t i = 0; i < IRC_COUNT(tables); i++)
     if (tables[i][op->id]) return tables[i][op->id];
   return NULL;
@@ -33,7 +34,8 @@ static IrcConverter *converter_for(const IrcOp *op) {
 // The pointer that accesses go through has the memref's own name.
 static const char *part_suffix(IrcContext *ctx, const IrcType *type, size_t part) {
   size_t rank = irc_type_rank(type), dim = part - IRC_PART_SIZES;
-  if (irc_is_ranked_memref(type) && part == IRC_PART_ALIGNED) return "";
+  if (irc_is_tuple(type)) return irc_format(&ctx->scratch, "_%zu", part);
+  if (irc_is_util_type(type) || (irc_is_ranked_memref(type) && part == IRC_PART_ALIGNED)) return "";
   if (part < IRC_PART_SIZES) return irc_format(&ctx->scratch, "_%s", irc_part_member(ctx, type, part));
   return irc_format(&ctx->scratch, dim < rank ? "_size%zu" : "_stride%zu", dim % rank);
 }
@@ -41,8 +43,7 @@ static const char *part_suffix(IrcContext *ctx, const IrcType *type, size_t part
 static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCallNode *node) {
   IrcArenaMark own = irc_arena_mark(arena), scratch = irc_arena_mark(&ctx->scratch);
   IrcStack stack = irc_stack(arena);
-  IrcConversion conversion = {ctx,         arena,         irc_is_aggregate, irc_part_types,
-                              part_suffix, converter_for, .state = &stack};
+  IrcConversion conversion = {ctx, arena, irc_is_split, irc_part_types, part_suffix, converter_for, .state = &stack};
   IRC_TRY(irc_convert_body(&conversion, node->function));
   irc_finish_stack(ctx, &stack);
   irc_convert_signature(ctx, node->function, irc_is_internal(node));

@@ -1,4 +1,4 @@
-// What the lowerings of lower-aggregates share. That pass splits memrefs and complex numbers into scalars.
+// What the lowerings of lower-aggregates share. That pass splits memrefs, complex numbers and tuples into scalars.
 #ifndef IRC_LOWER_AGGREGATES_H
 #define IRC_LOWER_AGGREGATES_H
 
@@ -12,7 +12,11 @@ extern IrcConverter *const irc_memref_view_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_atomic_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_complex_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_func_converters[IRC_OP_COUNT];
+extern IrcConverter *const irc_util_memory_converters[IRC_OP_COUNT];
+extern IrcConverter *const irc_util_value_converters[IRC_OP_COUNT];
 
+// Makes every part of the op's result zero.
+IrcConverter irc_convert_to_zero;
 IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *global);
 // Gives a function, whose body has been converted, its new type. `is_internal` says that only calls use it.
 void irc_convert_signature(IrcContext *ctx, IrcOp *function, bool is_internal);

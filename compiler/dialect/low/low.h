@@ -3,6 +3,7 @@
 #define IRC_DIALECT_LOW_LOW_H
 
 #include "compiler/dialect/low_ops.h"
+#include "compiler/dialect/util/util.h"
 
 // On a function that code outside the module may call or define: its type before aggregates were split.
 #define IRC_SIGNATURE_ATTR "low.signature"
@@ -23,6 +24,14 @@ enum { IRC_PART_RANK, IRC_PART_DESCRIPTOR };
 
 // An aggregate is a struct in C's memory, and its parts everywhere else, in the order of MLIR's ABI.
 static inline bool irc_is_aggregate(const IrcType *type) { return irc_is_memref(type) || irc_is_complex(type); }
+// What every ref becomes: !util.ref<none>.
+const IrcType *irc_untyped_ref_type(IrcContext *ctx);
+// Whether lower-aggregates replaces values of this type. Beside aggregates, a tuple becomes the parts of its
+// members, a ref an untyped ref, and a string or a buffer an i128.
+bool irc_is_split(const IrcType *type);
+// A function type with only those last three replaced, which is how C sees it.
+const IrcType *irc_flat_signature(IrcContext *ctx, const IrcType *signature);
+IrcTypes irc_flat_types(IrcContext *ctx, IrcTypes types);
 // A scalar is its own one part. These lists are in the scratch arena.
 IrcTypes irc_part_types(IrcContext *ctx, const IrcType *type);
 IrcTypes irc_split_types(IrcContext *ctx, IrcTypes types);
@@ -45,6 +54,7 @@ IrcValue *irc_cast_pointer(IrcBuilder *b, IrcValue *pointer, const IrcType *poin
 // `type` is null for no result.
 IrcValue *irc_call_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
 IrcValue *irc_apply_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
+IrcValue *irc_read_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
 IrcValue *irc_c_string(IrcBuilder *b, IrcStr text);
 // These take an element of any type, as its parts. `terms` are indices and strides in turn.
 IrcValues irc_load_parts(IrcBuilder *b, IrcValue *base, IrcValues terms);

@@ -13,6 +13,7 @@ static const char *objection_to(const IrcType *type) {
       return type->width <= IRC_MAX_COMPUTED_WIDTH ? NULL : "it is wider than the limit of 65536 bits";
     case IRC_TYPE_FLOAT: return irc_float_fits_double(type->format) ? NULL : "C99 has no portable float that wide";
     case IRC_TYPE_COMPLEX: return objection_to(type->element);
+    case IRC_TYPE_TUPLE: return objection_to_any(type->members);
     case IRC_TYPE_FUNCTION:
       return objection_to_any(type->members) ? objection_to_any(type->members) : objection_to_any(type->results);
     case IRC_TYPE_MEMREF:
@@ -20,6 +21,7 @@ static const char *objection_to(const IrcType *type) {
                  ? objection_to(type->element)
                  : "its layout is not strided; mlir-opt --normalize-memrefs may remove it";
     case IRC_TYPE_DIALECT:
+      if (irc_is_util_type(type)) return NULL;
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
     case IRC_TYPE_TENSOR: return "tensors are not supported; bufferize them first";
     case IRC_TYPE_VECTOR: return "vectors are not supported";
@@ -53,7 +55,10 @@ static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
   if (is_unrealized_cast(op)) return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
   if (irc_has_trait(irc_parent(op), IRC_TRAIT_SYMBOL_TABLE) && !irc_has_trait(op, IRC_TRAIT_SYMBOL))
     return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
-  for (size_t i = 0; i < op->def->attr_count; i++)
+  const IrcType *measured = irc_util_measured_type(op);
+  if (measured && !irc_util_layout(measured).alignment)
+    return irc_op_error(ctx, op, "cannot be compiled: %s has no layout in memory", irc_type_text(ctx, measured));
+  for (size_t i = 0; !measured && i < op->def->attr_count; i++)
     if (irc_attr_is(op->attrs[i], IRC_ATTR_TYPE)) IRC_TRY(check_type(ctx, op->loc, op->attrs[i]->type));
   IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(check_values(ctx, block->arguments));
   return check_values(ctx, irc_results(op));

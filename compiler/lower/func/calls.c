@@ -6,21 +6,26 @@
 #include "compiler/lower/aggregates.h"
 #include "compiler/lower/memref/stack.h"
 
-static IrcValues move_descriptors(IrcConversion *conversion, IrcValues wholes, IrcValues parts, bool to_heap) {
+static void move_descriptor(IrcConversion *conversion, IrcValue *owner, IrcValue **parts, bool to_heap) {
   IrcBuilder *b = &conversion->builder;
   const IrcType *byte = irc_i8_type(b->ctx), *pointer = irc_void_pointer_type(b->ctx);
-  parts = irc_values_copy(b->ctx, parts);
-  for (size_t i = 0, at = 0; i < wholes.count; at += irc_part_types(b->ctx, wholes.items[i++]->type).count) {
-    if (!irc_is_memref(wholes.items[i]->type) || !wholes.items[i]->type->is_unranked) continue;
-    IrcValue **descriptor = &parts.items[at + IRC_PART_DESCRIPTOR], *zero = irc_const_index(b, 0),
-             *one = irc_const_index(b, 1);
-    IrcValue *bytes =
-        irc_apply_runtime(b, "irc_descriptor_bytes", IRC_VALUES(parts.items[at + IRC_PART_RANK]), b->ctx->index);
-    IrcValue *copy = to_heap ? irc_call_runtime(b, "irc_alloc", IRC_VALUES(bytes, one, zero), pointer)
-                             : irc_stack_allocate(conversion, wholes.items[i], byte, bytes, 0);
-    irc_call_runtime(b, "irc_copy_elements", IRC_VALUES(copy, *descriptor, bytes, one), NULL);
-    if (!to_heap) irc_call_runtime(b, "irc_free", IRC_VALUES(*descriptor), NULL);
-    *descriptor = irc_cast_pointer(b, copy, irc_pointee(pointer));
+  IrcValue **descriptor = &parts[IRC_PART_DESCRIPTOR], *zero = irc_const_index(b, 0), *one = irc_const_index(b, 1);
+  IrcValue *bytes = irc_apply_runtime(b, "irc_descriptor_bytes", IRC_VALUES(parts[IRC_PART_RANK]), b->ctx->index);
+  IrcValue *copy = to_heap ? irc_call_runtime(b, "irc_alloc", IRC_VALUES(bytes, one, zero), pointer)
+                           : irc_stack_allocate(conversion, owner, byte, bytes, 0);
+  irc_call_runtime(b, "irc_copy_elements", IRC_VALUES(copy, *descriptor, bytes, one), NULL);
+  if (!to_heap) irc_call_runtime(b, "irc_free", IRC_VALUES(*descriptor), NULL);
+  *descriptor = irc_cast_pointer(b, copy, irc_pointee(pointer));
+}
+
+static IrcValues move_descriptors(IrcConversion *conversion, IrcValues wholes, IrcValues parts, bool to_heap) {
+  IrcContext *ctx = conversion->ctx;
+  parts = irc_values_copy(ctx, parts);
+  for (size_t i = 0, at = 0; i < wholes.count; i++) {
+    IrcTypes types = irc_flat_types(ctx, IRC_TYPES(wholes.items[i]->type));
+    for (size_t j = 0; j < types.count; at += irc_part_types(ctx, types.items[j++]).count)
+      if (irc_is_memref(types.items[j]) && types.items[j]->is_unranked)
+        move_descriptor(conversion, wholes.items[i], parts.items + at, to_heap);
   }
   return parts;
 }
@@ -66,8 +71,8 @@ void irc_convert_signature(IrcContext *ctx, IrcOp *function, bool is_internal) {
                part == pointer && irc_argument_attr(function, i, IRC_NOALIAS_ATTR) ? noalias : NULL);
   }
   if (!is_internal && !irc_dictionary_get(function->discardable, IRC_SIGNATURE_ATTR))
-    function->discardable =
-        irc_dictionary_with(ctx, function->discardable, IRC_SIGNATURE_ATTR, function->attrs[IRC_FUNCTION_TYPE]);
+    function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_SIGNATURE_ATTR,
+                                                irc_type_attr(ctx, irc_flat_signature(ctx, type)));
   function->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(
       ctx, irc_function_type(ctx, irc_split_types(ctx, type->members), irc_split_types(ctx, type->results)));
   function->attrs[IRC_RES_ATTRS] = NULL;

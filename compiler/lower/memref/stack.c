@@ -24,9 +24,10 @@ static bool is_on_cycle(IrcStack *stack, const IrcBlock *block) {
 // How often an op may run within its scope.
 typedef enum { ONCE, IN_ALLOCATION_SCOPES, REPEATEDLY } Frequency;
 
-// Only what memref.alloca made ends with a memref.alloca_scope. Descriptors may leave it.
+// Only what memref.alloca made ends with a memref.alloca_scope. Descriptors may leave it, and what
+// util.alloca made outlasts every allocation scope but the function.
 static IrcOp *find_scope(IrcStack *stack, const IrcOp *op, Frequency *frequency) {
-  bool is_alloca = irc_has_trait(op, IRC_TRAIT_STACK);
+  bool is_ref = op->id == IRC_OP_UTIL_ALLOCA, is_alloca = irc_has_trait(op, IRC_TRAIT_STACK) && !is_ref;
   for (*frequency = ONCE;; op = irc_parent(op)) {
     IrcOp *parent = irc_parent(op);
     if (*frequency == ONCE && is_on_cycle(stack, op->block)) *frequency = REPEATEDLY;
@@ -34,13 +35,13 @@ static IrcOp *find_scope(IrcStack *stack, const IrcOp *op, Frequency *frequency)
         (is_alloca && parent->id == IRC_OP_MEMREF_ALLOCA_SCOPE))
       return parent;
     if (*frequency == ONCE && irc_has_trait(parent, IRC_TRAIT_LOOP))
-      *frequency = irc_has_trait(parent, IRC_TRAIT_ALLOCATION_SCOPE) ? IN_ALLOCATION_SCOPES : REPEATEDLY;
+      *frequency = irc_has_trait(parent, IRC_TRAIT_ALLOCATION_SCOPE) && !is_ref ? IN_ALLOCATION_SCOPES : REPEATEDLY;
   }
 }
 
-static bool has_memref_result(const IrcOp *op) {
+static bool may_return_buffer(const IrcOp *op) {
   for (size_t i = 0; i < op->result_count; i++)
-    if (irc_is_memref(op->results[i]->type)) return true;
+    if (irc_is_split(op->results[i]->type) && !irc_is_complex(op->results[i]->type)) return true;
   return false;
 }
 
@@ -56,7 +57,7 @@ static bool may_outlive_trip(IrcArena *arena, IrcValue *buffer, Frequency freque
       const IrcEffects *effects = &user->def->effects;
       bool is_accessed = (effects->reads | effects->writes) >> irc_segment_of(user, irc_use_index(use)) & 1;
       bool is_lent =
-          irc_own_effects(user) == IRC_ANYTHING && frequency == IN_ALLOCATION_SCOPES && !has_memref_result(user);
+          irc_own_effects(user) == IRC_ANYTHING && frequency == IN_ALLOCATION_SCOPES && !may_return_buffer(user);
       if (irc_has_trait(user, IRC_TRAIT_VIEW) && irc_use_index(use) == 0) IRC_PUSH(arena, &pending, irc_result(user));
       else if (!is_accessed && !is_lent && !irc_has_trait(user, IRC_TRAIT_INSPECTS)) return true;
     }
