@@ -88,6 +88,7 @@ static const char *accessor_family(IrcEmitter *e, const IrcType *type) {
   if (irc_is_narrow_float(type) || (type->signedness == IRC_UNSIGNED && type->width <= 64))
     return irc_format(&e->ctx->scratch, "u%u", irc_container_width(type->width));
   if (irc_is_integer_or_index(type)) return irc_integer_family(e, type);
+  if (irc_is_util_ref(type)) return "ref";
   return irc_is_float(type) ? type->format->name : irc_is_function(type) ? "function" : "pointer";
 }
 
@@ -189,6 +190,7 @@ IrcPutExpression *irc_expression_writer(const IrcOp *op) {
       [IRC_OP_LOW_MEMBER] = put_member,       [IRC_OP_LOW_CAST] = put_cast,
       [IRC_OP_LOW_SIZE_OF] = put_size_of,     [IRC_OP_LOW_ADDRESS_OF] = put_address_of,
       [IRC_OP_LOW_STRING] = put_string,       [IRC_OP_LOW_APPLY] = put_apply,
+      [IRC_OP_LOW_READ] = put_apply,
   };
   if (op->result_count != 1 || irc_is_shaped(irc_result(op)->type)) return NULL;
   IrcPutExpression *writer = writers[op->id] ? writers[op->id] : irc_integer_writer(op);
