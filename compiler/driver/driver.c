@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "compiler/dialect/registry.h"
+#include "compiler/dialect/util/util.h"
 #include "compiler/driver/passes.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/ir/verify.h"
@@ -73,6 +74,7 @@ static IrcStatus compile(Compilation *c, const char *name, IrcStr source, IrcRes
   if (!c->module) return IRC_FAILED;
   finish_step(c, "parse");
   IRC_TRY(irc_verify(c->ctx, c->module));
+  IRC_TRY(irc_util_pin_index(c->ctx, c->module));
   finish_step(c, "verify");
   IRC_TRY(run_passes(c, c->options->passes ? c->options->passes : ""));
   if (c->options->emits_mlir) irc_print_module(c->ctx, &results->output, c->module, c->options->is_generic);
@@ -86,6 +88,7 @@ IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name
   Compilation c = {irc_context_new(heap, &irc_registry), options, &results->log, NULL,
                    options->times_passes ? clock() : 0};
   c.ctx->index_bits = options->index_bits;
+  c.ctx->util = options->util;
   IrcStatus status = compile(&c, name, source, results);
   irc_put_diagnostics(&results->log, c.ctx);
   return status;

@@ -19,6 +19,8 @@ static const char USAGE[] =
     "  -O0, -O2              only lower, or optimise (the default)\n"
     "  --index-bits=32|64    pin the width of index; by default it is the target's pointer width\n"
     "  --fp=exact            keep the IR's order and rounding (the default)\n"
+    "  --util-abi=VERSION    match LingoDB's head (the default), 0.0.5 or 0.0.4\n"
+    "  --util-masks=NAME     use the host's table of tag masks, which the linker knows as NAME\n"
     "  --emit=c|mlir         write C (the default), or the verified MLIR\n"
     "  --generic             print MLIR in generic form\n"
     "  --passes=A,B          run these passes on the input, in place of the optimisations\n"
@@ -38,6 +40,8 @@ enum {
   NO_MAIN,
   INDEX_BITS,
   FP,
+  UTIL_ABI,
+  UTIL_MASKS,
   EMIT,
   GENERIC,
   PASSES,
@@ -54,6 +58,8 @@ static const struct option LONG_OPTIONS[] = {
     {"no-main", no_argument, NULL, NO_MAIN},
     {"index-bits", required_argument, NULL, INDEX_BITS},
     {"fp", required_argument, NULL, FP},
+    {"util-abi", required_argument, NULL, UTIL_ABI},
+    {"util-masks", required_argument, NULL, UTIL_MASKS},
     {"emit", required_argument, NULL, EMIT},
     {"generic", no_argument, NULL, GENERIC},
     {"passes", required_argument, NULL, PASSES},
@@ -111,6 +117,8 @@ static void apply_option(Command *command, int option) {
     case NO_MAIN: options->emit.omits_main = true; break;
     case INDEX_BITS: options->index_bits = 32u << choose("--index-bits", "32|64"); break;
     case FP: choose("--fp", "exact"); break;
+    case UTIL_ABI: options->util.abi = (IrcUtilAbi)choose("--util-abi", "head|0.0.5|0.0.4"); break;
+    case UTIL_MASKS: options->util.masks = optarg; break;
     case EMIT: options->emits_mlir = choose("--emit", "c|mlir"); break;
     case GENERIC: options->is_generic = true; break;
     case PASSES: options->passes = pass_list(); break;
