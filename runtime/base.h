@@ -44,6 +44,7 @@
   IRC_PRAGMA(GCC diagnostic ignored "-Wuninitialized") \
   IRC_PRAGMA(GCC diagnostic ignored "-Wmaybe-uninitialized") \
   IRC_PRAGMA(GCC diagnostic ignored "-Warray-bounds") \
+  IRC_PRAGMA(GCC diagnostic ignored "-Wrestrict") \
   IRC_PRAGMA(GCC diagnostic ignored "-Wstringop-overflow") \
   IRC_PRAGMA(GCC diagnostic ignored "-Wdangling-pointer")
 #else
