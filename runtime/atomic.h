@@ -18,13 +18,28 @@
     __atomic_compare_exchange_n((T *)address, &expected, desired, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE); \
     return expected; \
   }
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && !defined(__STDC_NO_ATOMICS__) && !defined(__TINYC__)
+#include <stdatomic.h>
+#define IRC_ATOMIC_BASICS(name, T) \
+  IRC_INLINE T irc_atomic_load_##name(void *address) { return atomic_load((_Atomic T *)address); } \
+  IRC_INLINE T irc_atomic_compare_exchange_##name(void *address, T expected, T desired) { \
+    atomic_compare_exchange_strong((_Atomic T *)address, &expected, desired); \
+    return expected; \
+  }
+#elif defined(__TINYC__) && defined(__x86_64__)
+#define IRC_ATOMIC_CMPXCHG_i8 "lock; cmpxchgb %%cl, (%%rdx)"
+#define IRC_ATOMIC_CMPXCHG_i16 "lock; cmpxchgw %%cx, (%%rdx)"
+#define IRC_ATOMIC_CMPXCHG_i32 "lock; cmpxchgl %%ecx, (%%rdx)"
+#define IRC_ATOMIC_CMPXCHG_i64 "lock; cmpxchgq %%rcx, (%%rdx)"
+#define IRC_ATOMIC_BASICS(name, T) \
+  IRC_INLINE T irc_atomic_load_##name(void *address) { return *(volatile T *)address; } \
+  IRC_INLINE T irc_atomic_compare_exchange_##name(void *address, T expected, T desired) { \
+    uint64_t found = expected; \
+    __asm__ __volatile__(IRC_ATOMIC_CMPXCHG_##name : "+a"(found) : "c"((uint64_t)desired), "d"(address) : "memory"); \
+    return (T)found; \
+  }
 #else
 /* Right on one thread only. */
-#define IRC_ATOMIC_UPDATE(name, T, op, builtin, result) \
-  IRC_INLINE T irc_atomic_##op##_##name(void *address, T value) { \
-    const T old = irc_atomic_load_##name(address); \
-    return irc_atomic_compare_exchange_##name(address, old, (T)(result)); \
-  }
 #define IRC_ATOMIC_BASICS(name, T) \
   IRC_INLINE T irc_atomic_load_##name(void *address) { \
     T old; \
@@ -35,6 +50,16 @@
     const T old = irc_atomic_load_##name(address); \
     if (old == expected) memcpy(address, &desired, sizeof desired); \
     return old; \
+  }
+#endif
+
+#ifndef IRC_ATOMIC_UPDATE
+#define IRC_ATOMIC_UPDATE(name, T, op, builtin, result) \
+  IRC_INLINE T irc_atomic_##op##_##name(void *address, T value) { \
+    for (;;) { \
+      const T old = irc_atomic_load_##name(address); \
+      if (irc_atomic_compare_exchange_##name(address, old, (T)(result)) == old) return old; \
+    } \
   }
 #endif
 
