@@ -18,9 +18,6 @@ IRC_INLINE irc_ref irc_ref_of(void *pointer) { return (uintptr_t)pointer; }
 IRC_INLINE void *irc_ref_pointer(irc_ref ref) { return (void *)(uintptr_t)ref; }
 #endif
 
-/* A module that has refs states this, so that a target with wider pointers refuses it. */
-#define IRC_REF_CHECK_WIDTH typedef char irc_ref_needs_pointers_of_at_most_64_bits[sizeof(irc_ref) == 8 ? 1 : -1]
-
 IRC_INLINE uint64_t irc_ref_bits(irc_ref ref) { return (irc_ref_integer)ref; }
 IRC_INLINE irc_ref irc_ref_from_bits(uint64_t bits) { return (irc_ref)(irc_ref_integer)bits; }
 IRC_INLINE irc_ref irc_ref_null(void) { return 0; }

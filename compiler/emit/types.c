@@ -20,7 +20,7 @@ static const char *wide_type(IrcEmitter *e, uint32_t container) {
 }
 
 static const char *ref_type(IrcEmitter *e) {
-  if (irc_is_first_use(e, "irc_ref")) define(e, "irc_ref", "IRC_REF_CHECK_WIDTH;");
+  if (irc_is_first_use(e, "irc_ref")) define(e, "irc_ref", "IRC_UTIL_CHECK_POINTER_WIDTH;");
   return "irc_ref";
 }
 

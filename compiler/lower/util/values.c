@@ -1,8 +1,7 @@
 // Tuples, strings, hashes, tags and bits.
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/util/refs.h"
-#include "runtime/util_tags.h"
-#include "runtime/util_varlen.h"
+#include "runtime/util.h"
 
 // The results are made of the same parts as the operands.
 static IrcStatus convert_regrouping(IrcConversion *conversion, IrcOp *op) {
