@@ -10,18 +10,25 @@ static bool has_util_type(const IrcContext *ctx) {
   return false;
 }
 
-static const IrcOp *first_util_op(const IrcOp *module) {
+static bool is_util_op(const IrcOpDef *def) { return irc_str_starts_with(irc_str(def->name), "util."); }
+
+static bool has_util_op(const IrcContext *ctx) {
+  for (unsigned id = 0; id < IRC_OP_COUNT; id++)
+    if (irc_may_have_op(ctx, id) && is_util_op(irc_op_defs[id])) return true;
+  return false;
+}
+
+static IrcLoc first_use(const IrcOp *module) {
   IRC_WALK(op, module) {
-    if (op->def->name[0] == 'u' && irc_str_starts_with(irc_str(op->def->name), "util.")) return op;
+    if (is_util_op(op->def)) return op->loc;
   }
-  return NULL;
+  return module->loc;
 }
 
 IrcStatus irc_util_pin_index(IrcContext *ctx, const IrcOp *module) {
-  const IrcOp *op = first_util_op(module);
-  if (!op && !has_util_type(ctx)) return IRC_OK;
+  if (!has_util_op(ctx) && !has_util_type(ctx)) return IRC_OK;
   if (ctx->index_bits == 32)
-    return irc_error(ctx, (op ? op : module)->loc, "the util dialect needs a 64-bit index; leave out --index-bits=32");
+    return irc_error(ctx, first_use(module), "the util dialect needs a 64-bit index; leave out --index-bits=32");
   ctx->index_bits = 64;
   return IRC_OK;
 }
