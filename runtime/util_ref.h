@@ -34,6 +34,9 @@ IRC_INLINE irc_ref irc_ref_element(irc_ref array, int64_t index, int64_t size) {
 /* Offsets are in bytes, and an address needs no alignment. */
 IRC_INLINE void *irc_ref_at(irc_ref ref, int64_t offset) { return (char *)irc_ref_pointer(ref) + offset; }
 
+/* Only a hint, so `ref` need not be a valid address. */
+IRC_INLINE void irc_ref_prefetch(irc_ref ref) { irc_prefetch(irc_ref_pointer(ref), 0, 3); }
+
 #define IRC_REF_ACCESSORS(name, T) \
   IRC_INLINE T irc_ref_load_##name(irc_ref ref, int64_t offset) { \
     T value; \
