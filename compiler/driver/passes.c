@@ -18,6 +18,7 @@ const IrcPassInfo irc_passes[] = {
     {"forward-stores", irc_forward_stores, "replaces loads by values that were just stored or loaded"},
     {"mem2reg", irc_mem2reg, "turns small local buffers into values"},
     {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable"},
+    {"prefetch-columns", irc_prefetch_columns, "prefetches the wide columns that a scan reads behind a filter"},
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
     {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
@@ -34,7 +35,7 @@ const IrcPassInfo irc_passes[] = {
 const char irc_early_lowerings[] = "symbol-dce,check-support,lower-runner-functions,lower-affine,expand-arith";
 const char irc_early_optimizations[] =
     "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
-    "forward-stores";
+    "forward-stores,prefetch-columns";
 const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
 const char irc_late_optimizations[] = "sccp,canonicalize,cse,dead-arguments";
 

@@ -16,5 +16,6 @@ IrcPass irc_licm;
 IrcPass irc_forward_stores;
 IrcPass irc_mem2reg;
 IrcPass irc_promote_reductions;
+IrcPass irc_prefetch_columns;
 
 #endif
