@@ -36,6 +36,29 @@ IRC_INLINE void irc_store_i128(void *base, irc_index at, irc_i128 item) {
 #else
 IRC_WIDE_TYPE(128)
 IRC_INLINE uint64_t irc_i128_high_word(irc_i128 a) { return a.limb[1]; }
+
+/* Decimal arithmetic is mostly these three, so they are written out for two limbs. */
+IRC_INLINE irc_i128 irc_i128_extend_word(int64_t x) {
+  irc_i128 result;
+  result.limb[0] = (uint64_t)x;
+  result.limb[1] = x < 0 ? UINT64_MAX : 0;
+  return result;
+}
+IRC_INLINE irc_i128 irc_i128_add_words(irc_i128 a, irc_i128 b) {
+  a.limb[0] += b.limb[0];
+  a.limb[1] += b.limb[1] + (a.limb[0] < b.limb[0]);
+  return a;
+}
+IRC_INLINE irc_i128 irc_i128_mul_words(irc_i128 a, irc_i128 b) {
+  const uint64_t a0 = a.limb[0] & UINT32_MAX, a1 = a.limb[0] >> 32, b0 = b.limb[0] & UINT32_MAX, b1 = b.limb[0] >> 32;
+  const uint64_t first = a1 * b0 + (a0 * b0 >> 32), second = a0 * b1 + (first & UINT32_MAX);
+  a.limb[1] = a1 * b1 + (first >> 32) + (second >> 32) + a.limb[1] * b.limb[0] + a.limb[0] * b.limb[1];
+  a.limb[0] *= b.limb[0];
+  return a;
+}
+#define irc_i128_from_i64 irc_i128_extend_word
+#define irc_i128_add irc_i128_add_words
+#define irc_i128_mul irc_i128_mul_words
 #define IRC_I128_INITIALIZER(low, high) \
   { \
     { \

@@ -37,6 +37,12 @@ IRC_INLINE void *irc_ref_at(irc_ref ref, int64_t offset) { return (char *)irc_re
 /* Only a hint, so `ref` need not be a valid address. */
 IRC_INLINE void irc_ref_prefetch(irc_ref ref) { irc_prefetch(irc_ref_pointer(ref), 0, 3); }
 
+#if defined(__TINYC__) && defined(__x86_64__) && !defined(IRC_PORTABLE)
+/* tcc neither inlines nor reorders accesses by their type, and this processor needs no alignment. */
+#define IRC_REF_ACCESSORS(name, T) \
+  IRC_INLINE T irc_ref_load_##name(irc_ref ref, int64_t offset) { return *(T *)((char *)ref + offset); } \
+  IRC_INLINE void irc_ref_store_##name(irc_ref ref, int64_t offset, T value) { *(T *)((char *)ref + offset) = value; }
+#else
 #define IRC_REF_ACCESSORS(name, T) \
   IRC_INLINE T irc_ref_load_##name(irc_ref ref, int64_t offset) { \
     T value; \
@@ -46,6 +52,7 @@ IRC_INLINE void irc_ref_prefetch(irc_ref ref) { irc_prefetch(irc_ref_pointer(ref
   IRC_INLINE void irc_ref_store_##name(irc_ref ref, int64_t offset, T value) { \
     memcpy(irc_ref_at(ref, offset), &value, sizeof value); \
   }
+#endif
 
 IRC_REF_ACCESSORS(i8, uint8_t)
 IRC_REF_ACCESSORS(i16, uint16_t)
