@@ -17,7 +17,7 @@ extern IrcConverter *const irc_util_value_converters[IRC_OP_COUNT];
 
 // Makes every part of the op's result zero.
 IrcConverter irc_convert_to_zero;
-IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *global);
+IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op);
 // Gives a function, whose body has been converted, its new type. `is_internal` says that only calls use it.
 void irc_convert_signature(IrcContext *ctx, IrcOp *function, bool is_internal);
 
