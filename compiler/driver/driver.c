@@ -6,6 +6,7 @@
 #include "compiler/driver/passes.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/ir/verify.h"
+#include "compiler/lower/py/passes.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 
@@ -58,6 +59,7 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   const IrcOptions *options = c->options;
   bool runs_defaults = options->optimizes && !options->passes;
   IRC_TRY(run_passes(c, "flatten-modules"));
+  IRC_TRY(run_passes(c, irc_py_pipeline(c->module, runs_defaults)));
   IRC_TRY(keep_entry_point(c));
   IRC_TRY(run_passes(c, irc_early_lowerings));
   IRC_TRY(run_passes(c, runs_defaults ? irc_early_optimizations : ""));

@@ -1,10 +1,11 @@
 #include "compiler/driver/passes.h"
 
 #include "compiler/lower/passes.h"
+#include "compiler/lower/py/passes.h"
 #include "compiler/rewrite/canonicalize.h"
 #include "compiler/transform/passes.h"
 
-const IrcPassInfo irc_passes[] = {
+static const IrcPassInfo CORE_PASSES[] = {
     {"canonicalize", irc_canonicalize, "folds constants and simplifies ops, branches and loops"},
     {"sccp", irc_propagate_constants, "propagates constants through loops, branches and calls"},
     {"cse", irc_cse, "merges equal computations"},
@@ -38,9 +39,12 @@ const char irc_early_optimizations[] =
 const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
 const char irc_late_optimizations[] = "sccp,canonicalize,cse,dce,dead-arguments";
 
+const IrcPassInfo *const irc_pass_lists[] = {CORE_PASSES, irc_py_passes, NULL};
+
 const IrcPassInfo *irc_find_pass(IrcStr name) {
-  for (const IrcPassInfo *pass = irc_passes; pass->name; pass++)
-    if (irc_str_is(name, pass->name)) return pass;
+  for (const IrcPassInfo *const *list = irc_pass_lists; *list; list++)
+    for (const IrcPassInfo *pass = *list; pass->name; pass++)
+      if (irc_str_is(name, pass->name)) return pass;
   return NULL;
 }
 

@@ -4,7 +4,7 @@
 
 #include "compiler/rewrite/pass.h"
 
-extern const IrcPassInfo irc_passes[];  // Ends with a null name.
+extern const IrcPassInfo *const irc_pass_lists[];  // Ends with null, and each list with a null name.
 const IrcPassInfo *irc_find_pass(IrcStr name);
 // The first name in a list, separated by commas, that is not a pass. Its `data` is null if they all are.
 IrcStr irc_first_unknown_pass(const char *list);

@@ -96,7 +96,8 @@ static const char *pass_list(void) {
 
 IRC_DOES_NOT_RETURN static void print_help(void) {
   fputs(USAGE, stdout);
-  for (const IrcPassInfo *pass = irc_passes; pass->name; pass++) printf("  %-23s %s\n", pass->name, pass->summary);
+  for (const IrcPassInfo *const *list = irc_pass_lists; *list; list++)
+    for (const IrcPassInfo *pass = *list; pass->name; pass++) printf("  %-23s %s\n", pass->name, pass->summary);
   exit(0);
 }
 

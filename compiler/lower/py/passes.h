@@ -1,0 +1,12 @@
+// The passes that turn Pylir's dialects into func, cf, arith and low.
+#ifndef IRC_LOWER_PY_PASSES_H
+#define IRC_LOWER_PY_PASSES_H
+
+#include "compiler/rewrite/pass.h"
+
+extern const IrcPassInfo irc_py_passes[];  // Ends with a null name.
+
+// The passes to run on a module before all others: none if it has no py ops.
+const char *irc_py_pipeline(const IrcOp *module, bool optimizes);
+
+#endif
