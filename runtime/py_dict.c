@@ -1,0 +1,113 @@
+/* A deleted entry keeps its place, with a null key, until the table is rebuilt. */
+#include "runtime/py_dict.h"
+
+#include "runtime/py_int.h"
+#include "runtime/py_str.h"
+
+static irc_word *irc_py_entry(irc_word *table, size_t position) {
+  return table + IRC_PY_ENTRIES_AT + position * IRC_PY_ENTRY_WORDS;
+}
+
+static irc_word *irc_py_exact_type(const irc_word *object) {
+  return irc_py_type_of(object, irc_py_get(irc_py.known, IRC_PY_INT_TYPE));
+}
+
+static bool irc_py_ask_program(irc_word *dict, irc_word *key, irc_word *other) {
+  typedef irc_word *Equals(irc_word *, irc_word *);
+  irc_word frame[IRC_GC_FRAME_WORDS + 3], *bool_type = irc_py_get(irc_py.known, IRC_PY_BOOL_TYPE);
+  irc_py_enter(frame, 3);
+  irc_py_root(frame, 0, dict);
+  irc_py_root(frame, 1, key);
+  irc_py_root(frame, 2, irc_py_payload(dict));
+  irc_word *answer = ((Equals *)irc_py.known[IRC_PY_EQ_FUNCTION].function)(key, other);
+  if (!irc_py_is_raising() && irc_py_exact_type(answer) != bool_type && irc_py.known[IRC_PY_CALL_FUNCTION].function)
+    answer = irc_py_call_with(bool_type, answer);
+  irc_py_leave(frame);
+  return !irc_py_is_raising() && irc_py_int_is_true(answer);
+}
+
+static bool irc_py_keys_are_equal(irc_word *dict, irc_word *key, irc_word *other) {
+  const irc_word *type = irc_py_exact_type(key);
+  if (type == irc_py_exact_type(other)) {
+    if (type == irc_py_get(irc_py.known, IRC_PY_STR_TYPE)) return irc_py_str_equal(key, other);
+    if (type == irc_py_get(irc_py.known, IRC_PY_INT_TYPE)) return !irc_py_int_compare(key, other);
+  }
+  return irc_py.known[IRC_PY_EQ_FUNCTION].function && irc_py_ask_program(dict, key, other);
+}
+
+/* Null if there is no such key. If a comparison replaces the table or deletes the entry, the search starts again. */
+static irc_word *irc_py_find_entry(irc_word *dict, irc_word *key, uint64_t hash) {
+  for (irc_word *table; (table = irc_py_payload(dict));) {
+    size_t capacity = irc_py_count(table), index_words = irc_py_index_words(capacity);
+    const irc_word *index = irc_py_entry(table, capacity);
+    for (size_t probe = index_words ? irc_py_first_probe(hash, index_words) : 0;; probe++) {
+      size_t position = index_words ? (size_t)index[probe & (index_words - 1)].bits - 1 : probe;
+      if (position >= table[IRC_PY_USED_AT].bits) return NULL;
+      irc_word *entry = irc_py_entry(table, position), *other = entry[IRC_PY_ENTRY_KEY].reference;
+      if (entry[IRC_PY_ENTRY_HASH].bits != hash || !other) continue;
+      if (other == key) return entry;
+      bool is_equal = irc_py_keys_are_equal(dict, key, other);
+      if (irc_py_is_raising()) return NULL;
+      if (irc_py_payload(dict) != table || !entry[IRC_PY_ENTRY_KEY].reference) break;
+      if (is_equal) return entry;
+    }
+  }
+  return NULL;
+}
+
+static void irc_py_append_entry(irc_word *table, uint64_t hash, irc_word *key, irc_word *value) {
+  size_t capacity = irc_py_count(table), index_words = irc_py_index_words(capacity);
+  irc_word *entry = irc_py_entry(table, (size_t)table[IRC_PY_USED_AT].bits++), *index = irc_py_entry(table, capacity);
+  entry[IRC_PY_ENTRY_HASH].bits = hash;
+  entry[IRC_PY_ENTRY_KEY].reference = key;
+  entry[IRC_PY_ENTRY_VALUE].reference = value;
+  table[IRC_PY_LENGTH_AT].bits++;
+  if (!index_words) return;
+  size_t probe = irc_py_first_probe(hash, index_words);
+  while (index[probe].bits) probe = (probe + 1) & (index_words - 1);
+  index[probe].bits = table[IRC_PY_USED_AT].bits;
+}
+
+static void irc_py_make_room(irc_word *dict) {
+  irc_word *old = irc_py_payload(dict);
+  size_t used = old ? (size_t)old[IRC_PY_USED_AT].bits : 0, capacity = 4;
+  if (old && used < irc_py_count(old)) return;
+  while (old && capacity < 2 * old[IRC_PY_LENGTH_AT].bits) capacity *= 2;
+  size_t words = IRC_PY_ENTRIES_AT + capacity * IRC_PY_ENTRY_WORDS + irc_py_index_words(capacity);
+  irc_word *table = irc_gc_allocate(&irc_py.heap, words, irc_py_info(IRC_PY_TABLE, capacity));
+  for (size_t i = 0; i < used; i++) {
+    const irc_word *entry = irc_py_entry(old, i);
+    irc_word *key = entry[IRC_PY_ENTRY_KEY].reference;
+    if (key) irc_py_append_entry(table, entry[IRC_PY_ENTRY_HASH].bits, key, entry[IRC_PY_ENTRY_VALUE].reference);
+  }
+  irc_py_set(dict, IRC_PY_PAYLOAD_AT, table);
+}
+
+IRC_API irc_word *irc_py_dict_look_up(irc_word *dict, irc_word *key, int64_t hash) {
+  const irc_word *entry = irc_py_find_entry(dict, key, (uint64_t)hash);
+  return entry ? entry[IRC_PY_ENTRY_VALUE].reference : NULL;
+}
+
+IRC_API void irc_py_dict_set(irc_word *dict, irc_word *key, int64_t hash, irc_word *value) {
+  irc_word frame[IRC_GC_FRAME_WORDS + 3];
+  irc_py_enter(frame, 3);
+  irc_py_root(frame, 0, dict);
+  irc_py_root(frame, 1, key);
+  irc_py_root(frame, 2, value);
+  irc_word *entry = irc_py_find_entry(dict, key, (uint64_t)hash);
+  if (entry) {
+    entry[IRC_PY_ENTRY_VALUE].reference = value;
+  } else if (!irc_py_is_raising()) {
+    irc_py_make_room(dict);
+    irc_py_append_entry(irc_py_payload(dict), (uint64_t)hash, key, value);
+  }
+  irc_py_leave(frame);
+}
+
+IRC_API bool irc_py_dict_delete(irc_word *dict, irc_word *key, int64_t hash) {
+  irc_word *entry = irc_py_find_entry(dict, key, (uint64_t)hash);
+  if (!entry) return false;
+  entry[IRC_PY_ENTRY_KEY].reference = entry[IRC_PY_ENTRY_VALUE].reference = NULL;
+  irc_py_payload(dict)[IRC_PY_LENGTH_AT].bits--;
+  return true;
+}
