@@ -116,7 +116,7 @@ IRC_API irc_word *irc_py_allocate(irc_word *type, int64_t count) {
   return object;
 }
 
-IRC_API irc_word *irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc_word *bases, irc_word *slots) {
+IRC_API void irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc_word *bases, irc_word *slots) {
   irc_py_layout layout = IRC_PY_OBJECT;
   for (int64_t i = 0; layout == IRC_PY_OBJECT && i < (int64_t)irc_py_count(bases); i++)
     layout = irc_py_instance_layout(irc_py_element(bases, i));
@@ -125,7 +125,6 @@ IRC_API irc_word *irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro
   if (irc_py_count(type) > IRC_PY_TYPE_EXTRAS) irc_py_set_slot(type, 0, name);
   irc_py_set(irc_py_after_slots(type), -2, slots);
   irc_py_set(irc_py_after_slots(type), -1, irc_py_small(layout));
-  return type;
 }
 
 static irc_word *irc_py_grow_list(irc_word *list, size_t kept, uint64_t capacity) {

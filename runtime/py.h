@@ -30,7 +30,7 @@ IRC_API void irc_py_report(irc_word *exception);
 IRC_API irc_word *irc_py_call_with(irc_word *callable, irc_word *argument);
 /* Takes the layout from `type`. A negative count is 0. */
 IRC_API irc_word *irc_py_allocate(irc_word *type, int64_t count);
-IRC_API irc_word *irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc_word *bases, irc_word *slots);
+IRC_API void irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc_word *bases, irc_word *slots);
 IRC_API void irc_py_list_resize(irc_word *list, int64_t length);
 
 /* Roots and exceptions. */

@@ -19,7 +19,9 @@ static void declare_function(IrcEmitter *e, const IrcOp *function) {
 static void declare_symbol(IrcEmitter *e, const IrcOp *op, IrcText *external, IrcText *internal) {
   e->out = external;
   if (op->id == IRC_OP_LOW_GLOBAL) {
-    if (irc_symbol_is_public(op) || !irc_low_global_initial_value(op)) irc_declare_global(e, op);
+    if (!irc_symbol_is_public(op) && irc_low_global_initial_value(op)) e->out = internal;
+    if (irc_holds_words(op)) irc_declare_words(e, op);
+    else if (e->out == external) irc_declare_global(e, op);
     return;
   }
   e->libc_headers |= irc_libc_header_of(e, op);
@@ -54,7 +56,8 @@ static void write_module(IrcEmitter *e, const IrcOp *module, IrcText *external, 
   }
   e->out = body;
   IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_low_global_initial_value(op)) irc_define_global(e, op);
+    if (op->id == IRC_OP_LOW_GLOBAL && irc_low_global_initial_value(op))
+      (irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
   }
   IRC_FOR_OPS(op, symbols) {
     if (op->id != IRC_OP_LOW_GLOBAL) define_function(e, op);

@@ -90,6 +90,12 @@ void irc_put_zero(IrcEmitter *e, const IrcType *type);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
 
+// words.c: globals of words, which may refer to each other, and so are all declared first.
+
+static inline bool irc_holds_words(const IrcOp *global) { return irc_is_low_word(irc_low_global_element(global)); }
+void irc_declare_words(IrcEmitter *e, const IrcOp *global);
+void irc_define_words(IrcEmitter *e, const IrcOp *global);
+
 // expressions.c, integers.c and floats.c
 
 // Writes the value of an op with one result. Returns whether that needs parentheses as an operand.

@@ -10,6 +10,7 @@ static IrcStr expr_bytes(const IrcAttr *attr) { return as_bytes(attr->exprs.item
 
 static uint64_t hash_attr(const IrcAttr *attr) {
   uint64_t hash = irc_hash_pointer(irc_hash_mix(attr->kind, (uint64_t)attr->number + attr->dim_count), attr->type);
+  hash = irc_hash_pointer(hash, attr->def);
   const IrcStr parts[] = {attr->bytes, item_bytes(attr), expr_bytes(attr)};
   for (size_t i = 0; i < IRC_COUNT(parts); i++) hash = irc_hash_bytes(hash, parts[i].data, parts[i].length);
   return hash;
@@ -17,8 +18,8 @@ static uint64_t hash_attr(const IrcAttr *attr) {
 
 static bool same_attr(const void *value, const void *wanted) {
   const IrcAttr *a = value, *b = wanted;
-  return a->kind == b->kind && a->type == b->type && a->number == b->number && a->dim_count == b->dim_count &&
-         a->symbol_count == b->symbol_count && irc_str_equals(a->bytes, b->bytes) &&
+  return a->kind == b->kind && a->def == b->def && a->type == b->type && a->number == b->number &&
+         a->dim_count == b->dim_count && a->symbol_count == b->symbol_count && irc_str_equals(a->bytes, b->bytes) &&
          irc_str_equals(item_bytes(a), item_bytes(b)) && irc_str_equals(expr_bytes(a), expr_bytes(b));
 }
 
@@ -41,6 +42,11 @@ static const IrcAttr *intern(IrcContext *ctx, const IrcAttr *key, bool copy_byte
 
 const IrcAttr *irc_intern_attr(IrcContext *ctx, const IrcAttr *key) { return intern(ctx, key, true); }
 const IrcAttr *irc_intern_attr_in_place(IrcContext *ctx, const IrcAttr *key) { return intern(ctx, key, false); }
+
+void irc_define_attr(IrcContext *ctx, const IrcAttr *named, const IrcAttr *definition) {
+  if (!named->definition) IRC_PUSH(&ctx->arena, &ctx->defined_attrs, named);
+  ((IrcAttr *)named)->definition = definition;
+}
 
 const IrcAttr *irc_unit_attr(IrcContext *ctx) { return irc_intern_attr(ctx, &(IrcAttr){.kind = IRC_ATTR_UNIT}); }
 const IrcAttr *irc_bool_attr(IrcContext *ctx, bool value) { return irc_integer_attr(ctx, irc_i1_type(ctx), value); }

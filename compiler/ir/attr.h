@@ -23,6 +23,7 @@ typedef enum {
   IRC_ATTR_STRIDED,      // bytes: an int64_t for each stride; number: the offset
   IRC_ATTR_DISTINCT,     // number; items: the attribute inside
   IRC_ATTR_OPAQUE,       // bytes: a dialect's attribute as written; type, if one was written
+  IRC_ATTR_DIALECT,      // def, which a `defattr` row declares; any of number, bytes and items
   IRC_ATTR_LOC_UNKNOWN,
   IRC_ATTR_LOC_FILE,      // items: the file's name; bytes: line, column, end line, end column as int64_t
   IRC_ATTR_LOC_NAME,      // items: the name, and perhaps a location
@@ -30,8 +31,18 @@ typedef enum {
   IRC_ATTR_LOC_FUSED,     // items: locations, after metadata if `number` is 1
 } IrcAttrKind;
 
+typedef struct IrcParser IrcParser;
+
+// Both functions deal with what follows `#name`.
+typedef struct {
+  const char *name;
+  const IrcAttr *(*parse)(IrcParser *parser);
+  void (*print)(IrcText *text, const IrcAttr *attr);
+} IrcDialectAttrDef;
+
 struct IrcAttr {
   IrcAttrKind kind;
+  const IrcDialectAttrDef *def;
   const IrcType *type;
   int64_t number;
   IrcStr bytes;  // Aligned to 8 bytes, and followed by a zero byte.
@@ -39,11 +50,16 @@ struct IrcAttr {
   size_t dim_count, symbol_count;
   IrcAffines exprs;
   IrcExtent extent;
+  const IrcAttr *definition;  // See irc_define_attr().
 };
 
 const IrcAttr *irc_intern_attr(IrcContext *ctx, const IrcAttr *key);
 // The same, but `key->bytes` is already in the context's arena and is not copied: for large constants.
 const IrcAttr *irc_intern_attr_in_place(IrcContext *ctx, const IrcAttr *key);
+
+// Gives contents to a dialect's attribute that is identified by the name in its `bytes` alone, and is written
+// `#dialect.attr<name>` while it has none. The contents may refer to the attribute, which is how cycles are made.
+void irc_define_attr(IrcContext *ctx, const IrcAttr *named, const IrcAttr *definition);
 
 const IrcAttr *irc_unit_attr(IrcContext *ctx);
 const IrcAttr *irc_bool_attr(IrcContext *ctx, bool value);

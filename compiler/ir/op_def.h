@@ -5,7 +5,6 @@
 
 #include "compiler/ir/attr.h"
 
-typedef struct IrcParser IrcParser;
 typedef struct IrcParsedOp IrcParsedOp;
 typedef struct IrcPrinter IrcPrinter;
 
@@ -39,6 +38,8 @@ enum {
   IRC_TRAIT_SEGMENTS = 1 << 22,        // Its generic form has operandSegmentSizes.
   IRC_TRAIT_INSPECTS = 1 << 23,        // Looks at the shape of its first operand, and not at its buffer.
   IRC_TRAIT_NO_CPU_MEANING = 1 << 24,  // It parses, and is refused when compiled.
+  IRC_TRAIT_CATCHES = 1 << 25,    // It supplies the first argument of its last successor, before that edge's operands.
+  IRC_TRAIT_MAY_RAISE = 1 << 26,  // It may leave its function with an exception.
 };
 
 // Names one part of an op: an operand group, a result group, an attribute, a region or a successor.
@@ -186,6 +187,7 @@ struct IrcOpDef {
   uint16_t meaning;  // The id of the op that it is `like`, or its own.
   uint32_t traits;
   IrcEffects effects;
+  uint32_t borrows;  // A bit for each operand group whose objects it keeps no reference to.
   uint8_t operand_count, result_count, attr_count, region_count, successor_count, flow_count;
   bool has_variable_operands;
   const IrcGroupDef *operands, *results;
@@ -202,10 +204,11 @@ struct IrcOpDef {
   IrcSimplifyHook *simplify;
 };
 
-// Every op and type that a context knows.
+// Every op, type and dialect attribute that a context knows.
 struct IrcRegistry {
-  const IrcOpDef *const *ops;      // By id. Ends with null.
-  const IrcTypeDef *const *types;  // Ends with null.
+  const IrcOpDef *const *ops;             // By id. Ends with null.
+  const IrcTypeDef *const *types;         // Ends with null.
+  const IrcDialectAttrDef *const *attrs;  // Ends with null.
   const IrcOpDef *module;
   // Builds an op whose result is `constant`.
   IrcValue *(*materialize)(IrcBuilder *b, const IrcAttr *constant, const IrcType *type);

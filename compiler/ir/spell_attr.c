@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "compiler/ir/dense.h"
 #include "compiler/ir/spelling.h"
@@ -190,6 +191,38 @@ static void put_strided(IrcText *text, const IrcAttr *attr) {
   irc_put_char(text, '>');
 }
 
+static void put_alias(IrcText *text, IrcStr name) {
+  irc_put(text, name.length ? "#" : "#_");
+  for (size_t i = 0; i < name.length; i++) {
+    bool is_plain = irc_is_letter(name.data[i]) || (i && irc_is_digit(name.data[i]));
+    irc_put_char(text, (char)(is_plain ? name.data[i] : '_'));
+    if (!is_plain) irc_put_hex(text, (IrcStr){name.data + i, 1});
+  }
+}
+
+static void put_dialect_attr(IrcText *text, const IrcAttr *attr) {
+  irc_putf(text, "#%s", attr->def->name);
+  attr->def->print(text, attr);
+}
+
+static int compare_names(const void *a, const void *b) {
+  return irc_str_compare((*(const IrcAttr *const *)a)->bytes, (*(const IrcAttr *const *)b)->bytes);
+}
+
+// All the names come first, so that any definition can refer to any of them.
+void irc_put_attr_definitions(IrcText *text, IrcContext *ctx) {
+  IrcAttrs named = ctx->defined_attrs;
+  if (named.count) qsort(named.items, named.count, sizeof *named.items, compare_names);
+  for (size_t i = 0; i < 2 * named.count; i++) {
+    IrcAttr attr = *named.items[i % named.count];
+    if (i < named.count) attr.definition = NULL;
+    put_alias(text, attr.bytes);
+    irc_put(text, attr.definition ? "$definition = " : " = ");
+    put_dialect_attr(text, &attr);
+    irc_put_char(text, '\n');
+  }
+}
+
 void irc_put_bare_attr(IrcText *text, const IrcAttr *attr) {
   switch (attr->kind) {
     case IRC_ATTR_UNIT: irc_put(text, "unit"); break;
@@ -226,6 +259,10 @@ void irc_put_bare_attr(IrcText *text, const IrcAttr *attr) {
       irc_put_char(text, '>');
       break;
     case IRC_ATTR_OPAQUE: irc_put_str(text, attr->bytes); break;
+    case IRC_ATTR_DIALECT:
+      if (attr->definition) put_alias(text, attr->bytes);
+      else put_dialect_attr(text, attr);
+      break;
     default:
       irc_put(text, "loc(");
       put_location(text, attr);

@@ -69,7 +69,7 @@ static void start_row(Rows *rows, Row *row, IrcStr line) {
     reject(row, "expected KIND NAME [: FAMILY]");
   row->kind = words.items[0];
   row->name = words.items[1];
-  if (!row_is(row, "dialect op family constraint type relation deftype attribute enum"))
+  if (!row_is(row, "dialect op family constraint type relation deftype defattr attribute enum"))
     reject(row, "unknown kind of row '%s'", row->kind);
   if (find_row(rows, row->kind, row->name)) reject(row, "%s %s is declared twice", row->kind, row->name);
   if (row_is(row, "dialect")) row->dialect = row->name;

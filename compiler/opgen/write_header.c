@@ -145,6 +145,14 @@ static void write_deftype(IrcText *out, const Row *row, const char *name) {
   irc_putf(out, "  return irc_dialect_type(ctx, &irc_%s_type_def, members);\n}\n", name);
 }
 
+static void write_defattr(IrcText *out, const char *name) {
+  irc_putf(out, "extern const IrcDialectAttrDef irc_%s_attr_def;\n", name);
+  irc_putf(out, "static inline bool irc_attr_is_%s(const IrcAttr *attr) {\n", name);
+  irc_putf(out, "  return attr && attr->def == &irc_%s_attr_def;\n}\n", name);
+  irc_putf(out, "const IrcAttr *irc_parse_%s_body(IrcParser *p);\n", name);
+  irc_putf(out, "void irc_put_%s_body(IrcText *text, const IrcAttr *attr);\n", name);
+}
+
 static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
   Words cases = field_items(arena, row, field(row, "bits") ? "bits" : "cases", ' ');
   irc_putf(out, "extern const IrcEnumDef irc_%s_enum;\nenum {\n", row->name);
@@ -161,6 +169,7 @@ static void write_rule(IrcText *out, IrcArena *arena, const Row *row) {
   if (row_is(row, "relation"))
     irc_putf(out, "const IrcType *irc_derive_%s(IrcContext *ctx, const IrcType *source);\n", name);
   if (row_is(row, "deftype")) write_deftype(out, row, name);
+  if (row_is(row, "defattr")) write_defattr(out, name);
   if (row_is(row, "enum")) write_enum(out, arena, row);
   if (row_is(row, "attribute")) irc_putf(out, "bool irc_is_%s_attr(const IrcAttr *attr);\n", name);
   const char *syntax = row_is(row, "attribute") ? field(row, "syntax") : NULL;

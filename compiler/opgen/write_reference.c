@@ -33,6 +33,8 @@ void write_reference(IrcText *out, const Rows *rows, Ops ops, const char *dialec
     const Row *row = rows->rows.items[i];
     if (row_is(row, "deftype") && strcmp(row->dialect, dialect) == 0)
       irc_putf(out, "\n## !%s%s\n\n%s\n", row->name, field(row, "members") ? "&lt;T&gt;" : "", field(row, "doc"));
+    if (row_is(row, "defattr") && strcmp(row->dialect, dialect) == 0)
+      irc_putf(out, "\n## #%s\n\n%s\n", row->name, field(row, "doc"));
   }
   for (size_t i = 0; i < ops.count; i++)
     if (strcmp(ops.items[i].row->dialect, dialect) == 0) write_op(out, &ops.items[i]);

@@ -138,6 +138,10 @@ static void write_effects(IrcText *out, const Op *op) {
   }
   irc_putf(out, "  .effects = {%u, %u, %u, %d, %d},\n", masks[0], masks[1], masks[2], has_word(effects, "allocate"),
            has_word(effects, "io"));
+  Words borrowed = field_items(op->rows->arena, op->row, "borrows", ' ');
+  irc_put(out, "  .borrows = 0");
+  for (size_t i = 0; i < borrowed.count; i++) irc_putf(out, " | 1 << %zu", find_part(op, borrowed.items[i])->index);
+  irc_put(out, ",\n");
 }
 
 static void write_op(IrcText *out, const Op *op) {
@@ -167,6 +171,21 @@ static void write_op(IrcText *out, const Op *op) {
   irc_put(out, "};\n");
 }
 
+static void write_defattrs(IrcText *out, const Rows *rows) {
+  IrcText list = irc_text(out->heap);
+  for (size_t i = 0; i < rows->rows.count; i++) {
+    const Row *row = rows->rows.items[i];
+    if (!row_is(row, "defattr")) continue;
+    const char *name = snake_case(rows->arena, row->name);
+    irc_putf(out, "const IrcDialectAttrDef irc_%s_attr_def = {\"%s\", irc_parse_%s_body, irc_put_%s_body};\n", name,
+             row->name, name, name);
+    irc_putf(&list, "  &irc_%s_attr_def,\n", name);
+  }
+  irc_put(out, "const IrcDialectAttrDef *const irc_dialect_attr_defs[] = {\n");
+  irc_put_str(out, irc_text_str(&list));
+  irc_put(out, "  NULL,\n};\n");
+}
+
 void write_tables(IrcText *out, const Rows *rows, Ops ops) {
   IrcArena *arena = rows->arena;
   IrcText types = irc_text(out->heap);
@@ -181,6 +200,7 @@ void write_tables(IrcText *out, const Rows *rows, Ops ops) {
     if (row_is(row, "attribute")) write_attr_rule(out, row);
     if (row_is(row, "enum")) write_enum(out, arena, row);
   }
+  write_defattrs(out, rows);
   for (size_t i = 0; i < ops.count; i++) write_op(out, &ops.items[i]);
   irc_put(out, "\nconst IrcOpDef *const irc_op_defs[] = {\n");
   for (size_t i = 0; i < ops.count; i++) irc_putf(out, "  &irc_%s_def,\n", ops.items[i].c_name);

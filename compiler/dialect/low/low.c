@@ -46,8 +46,9 @@ IrcStatus irc_low_element_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 IrcStatus irc_low_access_verify(IrcContext *ctx, const IrcOp *op) {
-  return irc_is_aggregate(element_type(op)) ? irc_op_error(ctx, op, "needs a pointer to a scalar")
-                                            : irc_low_element_verify(ctx, op);
+  return irc_is_aggregate(element_type(op)) || irc_is_low_word(element_type(op))
+             ? irc_op_error(ctx, op, "needs a pointer to a scalar")
+             : irc_low_element_verify(ctx, op);
 }
 
 IrcFold irc_low_element_fold(const IrcFolder *folder, const IrcOp *op) {
@@ -92,9 +93,23 @@ IrcStatus irc_low_local_verify(IrcContext *ctx, const IrcOp *op) {
   return has_size ? IRC_OK : irc_op_error(ctx, op, "needs an element type and a count that is not negative");
 }
 
+static IrcStatus verify_words(IrcContext *ctx, const IrcOp *op, const IrcAttr *words) {
+  if (words->kind != IRC_ATTR_ARRAY || !words->items.count || words->items.count != (size_t)irc_low_global_count(op))
+    return irc_op_error(ctx, op, "needs an array with an item for each word");
+  for (size_t i = 0; i < words->items.count; i++) {
+    const IrcAttr *word = words->items.items[i];
+    bool fits = word->kind == IRC_ATTR_SYMBOL    ? irc_lookup_symbol(ctx, op, word) != NULL
+                : word->kind == IRC_ATTR_INTEGER ? word->type->width == 64
+                                                 : word->kind == IRC_ATTR_STRING;
+    if (!fits) return irc_op_error(ctx, op, "cannot hold %s in a word", irc_attr_text(ctx, word));
+  }
+  return IRC_OK;
+}
+
 IrcStatus irc_low_global_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *value = irc_low_global_initial_value(op);
   if (irc_low_global_count(op) < 0) return irc_op_error(ctx, op, "needs a count that is not negative");
+  if (value && irc_is_low_word(irc_low_global_element(op))) return verify_words(ctx, op, value);
   if (!value || value->kind == IRC_ATTR_UNIT) return IRC_OK;
   bool fits = value->kind == IRC_ATTR_DENSE && !value->items.count &&
               value->type->element == irc_low_global_element(op) &&

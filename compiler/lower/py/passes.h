@@ -4,6 +4,8 @@
 
 #include "compiler/rewrite/pass.h"
 
+IrcPass irc_py_prepare, irc_py_stack_objects, irc_lower_py;
+
 extern const IrcPassInfo irc_py_passes[];  // Ends with a null name.
 
 // The passes to run on a module before all others: none if it has no py ops.

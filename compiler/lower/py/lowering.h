@@ -1,0 +1,49 @@
+// What the files of the pass lower-py share.
+#ifndef IRC_LOWER_PY_LOWERING_H
+#define IRC_LOWER_PY_LOWERING_H
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/symbol.h"
+#include "compiler/lower/py/program.h"
+
+typedef struct {
+  IrcContext *ctx;
+  IrcArena *arena;
+  IrcPyProgram program;
+  const IrcType *reference;  // What objects and memory both become.
+  IrcBuilder top;            // At the end of the module.
+  IrcBuilder b;              // Before the op being lowered.
+  IrcTable variables;        // From a reference to a py.global to one to its low.global.
+  IrcTable link_names;       // From a global value to its py.external's name.
+  IrcTable objects;          // From a constant to its symbol.
+  IrcAttrs undefined;        // The constants whose symbols have no words yet.
+  IrcAttrs roots;            // The symbols of the static objects that may be written to.
+} IrcPyLowering;
+
+// The `note` of a lowered op during which the collector may run.
+enum { IRC_PY_COLLECTS = 1 };
+
+// data.c
+
+// A name that C can declare, and that no other name gives.
+IrcStr irc_py_link_name(IrcContext *ctx, IrcStr name);
+// A word of a low.global that refers to the constant: a symbol, or an index for unbound and small integers.
+const IrcAttr *irc_py_word_for(IrcPyLowering *l, const IrcAttr *constant);
+// These give a reference to the global that they make.
+const IrcAttr *irc_py_define_variable(IrcPyLowering *l, const IrcOp *global, IrcStr name, bool is_public);
+// Defines every constant that was asked for, and then the table that irc_py_start() takes.
+const IrcAttr *irc_py_define_module(IrcPyLowering *l);
+
+// ops.c
+
+IrcValue *irc_py_static_object(IrcPyLowering *l, const IrcAttr *constant);
+// For any py or pyMem op but a terminator or a call. Constants must be lowered last, since the others look at them.
+IrcStatus irc_py_lower_op(IrcPyLowering *l, IrcOp *op);
+
+// roots.c
+
+// Gives a lowered function its frame of roots, and moves its objects on the stack to its entry block.
+void irc_py_build_frame(IrcContext *ctx, IrcOp *function, const IrcType *reference);
+
+#endif

@@ -1,0 +1,34 @@
+// A whole py module: which functions and objects can be reached, and what calling a function may do.
+#ifndef IRC_LOWER_PY_PROGRAM_H
+#define IRC_LOWER_PY_PROGRAM_H
+
+#include "compiler/dialect/py/objects.h"
+#include "compiler/rewrite/pass.h"
+
+typedef struct IrcPyFunction IrcPyFunction;
+struct IrcPyFunction {
+  IrcOp *op;
+  IRC_LIST(IrcPyFunction *) callers;  // That let its exceptions through.
+  IRC_LIST(IrcPyFunction *) catchers;
+  bool is_address_taken, may_raise, may_collect;
+  const IrcAttr *lowered_symbol;
+};
+
+typedef struct {
+  IrcContext *ctx;
+  IrcOp *module;
+  IRC_LIST(IrcPyFunction *) functions;  // The reachable ones.
+  IrcTable by_name;
+  IrcPyFunction *init, *eq, *call;  // @__init__, @pylir__eq__ and @pylir__call__, where they exist.
+  bool is_closed;                   // It has an @__init__ and imports nothing, so all its code is here.
+} IrcPyProgram;
+
+// Fails if a function object names no py.func.
+IrcStatus irc_py_program(IrcContext *ctx, IrcArena *arena, IrcOp *module, IrcPyProgram *program);
+// `symbol` is a reference. Null if the function cannot be reached.
+IrcPyFunction *irc_py_function(const IrcPyProgram *program, const IrcAttr *symbol);
+
+// Whether the exception of a call stays in its function.
+static inline bool irc_py_is_caught(const IrcOp *call) { return call->next && call->next->id == IRC_OP_PY_IRC_RAISED; }
+
+#endif
