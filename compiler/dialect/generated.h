@@ -16,5 +16,6 @@
 
 extern const IrcOpDef *const irc_op_defs[];
 extern const IrcTypeDef *const irc_type_defs[];
+extern const IrcDialectAttrDef *const irc_dialect_attr_defs[];
 
 #endif

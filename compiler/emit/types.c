@@ -38,6 +38,7 @@ static const char *mangled(IrcContext *ctx, const IrcType *type) {
     return irc_format(arena, "memref%zu_%s", irc_type_rank(type), mangled(ctx, type->element));
   if (irc_is_memref(type)) return "unranked_memref";
   if (irc_is_complex(type)) return irc_format(arena, "complex_%s", mangled(ctx, type->element));
+  if (irc_is_low_word(type)) return "word";
   if (irc_is_low_ptr(type)) return irc_format(arena, "ptr_%s", mangled(ctx, irc_pointee(type)));
   return irc_is_function(type) ? "function" : irc_type_text(ctx, type);
 }
@@ -66,6 +67,7 @@ const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
     default: break;
   }
   if (irc_is_aggregate(type)) return aggregate_type(e, type);
+  if (irc_is_low_word(type)) return "irc_word";
   const char *pointee = irc_memory_c_type(e, irc_pointee(type));
   return irc_format(&e->ctx->scratch, "%s%s*", pointee, irc_is_low_ptr(irc_pointee(type)) ? "" : " ");
 }

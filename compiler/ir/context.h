@@ -55,6 +55,7 @@ typedef struct IrcContext {
   uint32_t index_bits;  // 32 or 64 if pinned, otherwise 0.
 
   IrcTable types, attrs, affines;
+  IrcAttrs defined_attrs;  // By irc_define_attr().
   const IrcType *index, *small_integers[65];
 
   const char *source_name;

@@ -17,6 +17,15 @@ IrcChannel irc_flow_channel(IrcArena *arena, IrcOp *op, const IrcFlow *flow) {
   return channel;
 }
 
+static bool is_handler(const IrcCfgNode *node) {
+  for (size_t i = 0; i < node->incoming.count; i++) {
+    IrcEdge edge = node->incoming.items[i];
+    if (irc_has_trait(edge.branch, IRC_TRAIT_CATCHES) && edge.successor + 1 == edge.branch->successor_count)
+      return true;
+  }
+  return false;
+}
+
 void irc_collect_channels(IrcArena *arena, IrcOp *op, IrcChannels *channels) {
   for (size_t i = 0; i < op->def->flow_count; i++)
     IRC_PUSH(arena, channels, irc_flow_channel(arena, op, &op->def->flows[i]));
@@ -24,7 +33,7 @@ void irc_collect_channels(IrcArena *arena, IrcOp *op, IrcChannels *channels) {
     if (!op->regions[i]->first || irc_has_one_block(op->regions[i])) continue;
     IrcCfg cfg = irc_cfg(arena, op->regions[i]);
     for (const IrcCfgNode *node = cfg.nodes + 1; node < cfg.nodes + cfg.count; node++) {
-      if (!node->block->arguments.count) continue;
+      if (!node->block->arguments.count || is_handler(node)) continue;
       IrcChannel channel = {0};
       IRC_PUSH(arena, &channel.targets, (IrcTarget){op, node->block, 0});
       for (size_t j = 0; j < node->incoming.count; j++) {

@@ -27,7 +27,7 @@ typedef IRC_LIST(IrcChannel) IrcChannels;
 
 IrcChannel irc_flow_channel(IrcArena *arena, IrcOp *op, const IrcFlow *flow);
 // Appends the channels of the op's own flows, and one for each later block of its regions that has arguments.
-// Its blocks must all be reachable.
+// Its blocks must all be reachable. A block that an op `catches` into has none.
 void irc_collect_channels(IrcArena *arena, IrcOp *op, IrcChannels *channels);
 
 static inline IrcValues irc_source_values(IrcSource source) { return irc_segment(source.op, source.segment); }

@@ -11,6 +11,8 @@ void irc_put_types(IrcText *text, IrcTypes types);
 void irc_put_result_types(IrcText *text, IrcTypes types);
 
 void irc_put_attr(IrcText *text, const IrcAttr *attr);
+// The aliases that irc_put_attr() writes attributes with a definition as. They go before the module.
+void irc_put_attr_definitions(IrcText *text, IrcContext *ctx);
 // Without the `: type` that would follow it.
 void irc_put_bare_attr(IrcText *text, const IrcAttr *attr);
 // `name = value`, or the name alone for a unit.

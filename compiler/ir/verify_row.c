@@ -127,8 +127,9 @@ static IrcStatus verify_successors(IrcContext *ctx, const IrcOp *op) {
     const IrcBlock *block = op->successors[i];
     if (block->region != op->block->region) return irc_op_error(ctx, op, "branches to a block of another region");
     if (!block->previous) return irc_op_error(ctx, op, "branches to the entry block, which can have no predecessor");
+    bool supplies_one = irc_has_trait(op, IRC_TRAIT_CATCHES) && i + 1 == op->successor_count && block->arguments.count;
     IRC_TRY(irc_expect_types(ctx, op, "the arguments of its successor", irc_successor_operands(op, i),
-                             irc_types_of(ctx, block->arguments)));
+                             irc_types_of(ctx, irc_values_from(block->arguments, supplies_one))));
   }
   return IRC_OK;
 }

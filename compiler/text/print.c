@@ -225,6 +225,7 @@ static void print_resources(IrcText *text, const IrcContext *ctx) {
 void irc_print_module(IrcContext *ctx, IrcText *text, IrcOp *module, bool is_generic) {
   IrcPrinter p = {.ctx = ctx, .text = text, .names = irc_arena(ctx->heap), .is_generic = is_generic};
   name_inside(&(Namer){.taken = {.arena = &p.names}}, module);
+  irc_put_attr_definitions(text, ctx);
   print_op(&p, module);
   irc_put_char(text, '\n');
   if (ctx->resources.count) print_resources(text, ctx);

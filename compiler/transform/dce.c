@@ -36,6 +36,12 @@ static void keep_what_op_needs(Pending *pending, IrcOp *op) {
     IrcValues operands = irc_segment_is_source(op, segment) ? IRC_NO_VALUES : irc_segment(op, segment);
     for (size_t i = 0; i < operands.count; i++) keep_value(pending, operands.items[i]);
   }
+  for (size_t i = 0; i < op->successor_count; i++) {
+    IrcValues operands = irc_successor_operands(op, i);
+    if (!operands.count || op->successors[i]->arguments.items[0]->note) continue;
+    // The block has no channel, so keeps all its arguments.
+    for (size_t j = 0; j < operands.count; j++) keep_value(pending, operands.items[j]);
+  }
   IRC_FOR_INNER_BLOCKS(block, op) {
     if (block->last) keep_op(pending, block->last);
   }

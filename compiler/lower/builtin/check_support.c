@@ -1,6 +1,8 @@
 // Refuses what irc cannot compile. It runs before any optimisation, so that every level accepts the same programs.
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/dialect/pyMem_ops.h"
+#include "compiler/dialect/py_ops.h"
 #include "compiler/lower/passes.h"
 
 static const char *objection_to_any(IrcTypes types);
@@ -20,6 +22,7 @@ static const char *objection_to(const IrcType *type) {
                  ? objection_to(type->element)
                  : "its layout is not strided; mlir-opt --normalize-memrefs may remove it";
     case IRC_TYPE_DIALECT:
+      if (irc_is_py_dynamic(type) || irc_is_py_mem_memory(type)) return "only the ops of a py.func may use it";
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
     case IRC_TYPE_TENSOR: return "tensors are not supported; bufferize them first";
     case IRC_TYPE_VECTOR: return "vectors are not supported";
