@@ -148,9 +148,14 @@ static bool put_size_of(IrcEmitter *e, const IrcOp *op) {
   return false;
 }
 
+// The runtime declares these with their own type, so they need no cast.
+static bool points_to_words(const IrcType *type) { return irc_is_low_ptr(type) && irc_is_low_word(irc_pointee(type)); }
+
 static bool put_address_of(IrcEmitter *e, const IrcOp *op) {
-  put_cast_to(e, irc_result(op)->type);
-  irc_put(e->out, irc_symbol_c_name(e, irc_lookup_symbol(e->ctx, op, irc_low_address_of_name(op))));
+  const IrcOp *symbol = irc_lookup_symbol(e->ctx, op, irc_low_address_of_name(op));
+  if (!points_to_words(irc_result(op)->type) || !irc_holds_words(symbol) || irc_low_global_constant(symbol))
+    put_cast_to(e, irc_result(op)->type);
+  irc_put(e->out, irc_symbol_c_name(e, symbol));
   return false;
 }
 
@@ -161,7 +166,8 @@ static bool put_string(IrcEmitter *e, const IrcOp *op) {
 }
 
 void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op) {
-  if (op->result_count == 1 && irc_is_low_ptr(irc_result(op)->type) && irc_result(op)->first_use)
+  if (op->result_count == 1 && irc_is_low_ptr(irc_result(op)->type) && irc_result(op)->first_use &&
+      !points_to_words(irc_result(op)->type))
     put_cast_to(e, irc_result(op)->type);
   irc_put_str(e->out, irc_low_call_function(op));
   irc_put_arguments(e, irc_operands(op));
