@@ -18,6 +18,7 @@ enum {
   IRC_GC_CHUNK_BLOCKS = 16,
   IRC_GC_CHUNK_BYTES = (IRC_GC_CHUNK_BLOCKS + 1) * IRC_GC_BLOCK_BYTES + 64, /* With room to align its blocks. */
   IRC_GC_LEAST_BUDGET = 1 << 20,
+  IRC_GC_PREFETCH_BYTES = 1024, /* What was allocated a little later is often reached a little later. */
   IRC_GC_PLACE_MASK = 3,
   IRC_GC_FLAG = 4, /* The mark of a large or external object, in its header. */
   IRC_GC_POISON = 0xDA
@@ -124,7 +125,6 @@ static inline bool irc_gc_mark(irc_gc_heap *heap, irc_word *object) {
     irc_gc_block *block = (irc_gc_block *)(void *)(object - word);
     if (irc_gc_is_marked(block, word)) return false;
     block->marks[word / 64] |= (uint64_t)1 << word % 64;
-    block->live++;
     return true;
   }
   if (place == IRC_GC_PERMANENT || object->bits & IRC_GC_FLAG || !irc_gc_push(heap, &heap->flagged, object))
@@ -133,10 +133,13 @@ static inline bool irc_gc_mark(irc_gc_heap *heap, irc_word *object) {
   return true;
 }
 
+/* Backwards, so that the first reference is traced first, which tends to be the order of allocation. */
 IRC_API void irc_gc_visit(irc_gc_heap *heap, const irc_word *references, size_t count) {
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = count; i--;) {
     irc_word *object = references[i].reference;
-    if (object && !((uintptr_t)object & 1) && irc_gc_mark(heap, object)) irc_gc_push(heap, &heap->pending, object);
+    if (!object || (uintptr_t)object & 1 || !irc_gc_mark(heap, object)) continue;
+    irc_prefetch((const void *)((uintptr_t)object + IRC_GC_PREFETCH_BYTES), 0, 3);
+    irc_gc_push(heap, &heap->pending, object);
   }
 }
 
@@ -144,8 +147,7 @@ static void irc_gc_mark_all(irc_gc_heap *heap) {
   for (irc_gc_chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
     for (size_t i = 0; i < IRC_GC_CHUNK_BLOCKS; i++) {
       irc_gc_block *block = irc_gc_block_at(chunk, i);
-      if (block->live) memset(block->marks, 0, sizeof block->marks);
-      block->live = 0;
+      if (block->size_class) memset(block->marks, 0, sizeof block->marks);
     }
   }
   for (const irc_word *frame = heap->frames; frame; frame = frame[0].reference)
@@ -183,6 +185,18 @@ static void irc_gc_poison(irc_gc_block *block) {
       memset(words + at, IRC_GC_POISON, size * sizeof *words);
 }
 
+static uint32_t irc_gc_count_marks(const irc_gc_block *block) {
+  const uint64_t ones = UINT64_MAX / 255; /* 1 in each byte. */
+  uint64_t count = 0;
+  for (size_t i = 0; i < IRC_GC_BLOCK_WORDS / 64; i++) {
+    uint64_t bits = block->marks[i];
+    bits -= bits >> 1 & ones * 0x55;
+    bits = (bits & ones * 0x33) + (bits >> 2 & ones * 0x33);
+    count += ((bits + (bits >> 4)) & ones * 0x0F) * ones >> 56;
+  }
+  return (uint32_t)count;
+}
+
 /* Frees the empty blocks, and queues those that have room. Returns the live bytes. */
 static size_t irc_gc_sort_blocks(irc_gc_heap *heap, irc_gc_chunk *chunk) {
   size_t live_words = 0;
@@ -190,6 +204,7 @@ static size_t irc_gc_sort_blocks(irc_gc_heap *heap, irc_gc_chunk *chunk) {
     irc_gc_block *block = irc_gc_block_at(chunk, i);
     size_t size = irc_gc_cell_words(block->size_class);
     if (IRC_GC_IS_STRESSED && size) irc_gc_poison(block);
+    block->live = size ? irc_gc_count_marks(block) : 0;
     live_words += block->live * size;
     block->swept = IRC_GC_FIRST_CELL;
     if (!block->live) {
@@ -235,7 +250,7 @@ static void irc_gc_trim(irc_gc_heap *heap, size_t kept_bytes) {
 static void irc_gc_sweep(irc_gc_heap *heap, size_t live_bytes) {
   for (irc_gc_chunk *chunk = heap->chunks; chunk; chunk = chunk->next) live_bytes += irc_gc_sort_blocks(heap, chunk);
   heap->statistics.live_bytes = live_bytes;
-  heap->budget = live_bytes > IRC_GC_LEAST_BUDGET ? live_bytes : (size_t)IRC_GC_LEAST_BUDGET;
+  heap->budget = IRC_GC_LEAST_BUDGET + live_bytes + live_bytes / 2;
   /* Twice the budget, so that a heap whose live data only wavers does not shrink and grow in turn. */
   irc_gc_trim(heap, live_bytes + 2 * heap->budget);
 }

@@ -27,7 +27,9 @@ struct Heap {
     options.trace = Trace;
     options.limit = limit;
     options.context = &host;
-    options.on_exhaustion = [](irc_gc_heap *heap, size_t) { static_cast<Host *>(heap->options.context)->exhaustions++; };
+    options.on_exhaustion = [](irc_gc_heap *heap, size_t) {
+      static_cast<Host *>(heap->options.context)->exhaustions++;
+    };
     options.allocate = [](void *context, size_t bytes) -> void * {
       Host *owner = static_cast<Host *>(context);
       if (owner->bytes + bytes > owner->allowed) return nullptr;

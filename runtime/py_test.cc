@@ -54,7 +54,8 @@ TEST_F(Python, CarriesAndBorrowsCrossDigits) {
   EXPECT_EQ(Decimal(down), "-340282366920938463463374607431768211456");
   up = Keep(0, irc_py_int_add(up, irc_py_small(-1)));
   EXPECT_EQ(irc_py_int_add(up, down), irc_py_small(-1));
-  EXPECT_EQ(Decimal(irc_py_int_add(irc_py_int_from_magnitude(UINT64_MAX, false), irc_py_small(1))), "18446744073709551616");
+  EXPECT_EQ(Decimal(irc_py_int_add(irc_py_int_from_magnitude(UINT64_MAX, false), irc_py_small(1))),
+            "18446744073709551616");
   EXPECT_EQ(Decimal(irc_py_int_from_signed(INT64_MIN)), "-9223372036854775808");
   EXPECT_EQ(Decimal(irc_py_small(0)), "0");
 }

@@ -21,7 +21,8 @@ py.func @__init__() {
   %c0 = arith.constant 0 : index
   %m = pyMem.gcAllocObject %type[%c0]
   %t = pyMem.initTuple %m to ()
-)" + use + "\nreturn\n}")), "stackAllocObject");
+)" + use + "\nreturn\n}")),
+               "stackAllocObject");
 }
 
 const char kReader[] = "py.func @f(%a: D) -> D {\n %t = typeOf %a\n return %t : D\n}\n";
@@ -69,7 +70,8 @@ TEST(PyFold, ReadsTheSlotsOfConstObjectsOnly) {
     return After("canonicalize", Module(R"(
 #box = #py.globalValue<box, const, initializer = #py.type<instance_slots = <(#py.str<"a">)>>>
 py.func @f() -> D {
-  %o = constant(#py.globalValue<o, )" + qualifier + R"(initializer = #py.obj<#box, {a = #py.int<5>}>>)
+  %o = constant(#py.globalValue<o, )" + qualifier +
+                                        R"(initializer = #py.obj<#box, {a = #py.int<5>}>>)
   %c0 = arith.constant 0 : index
   %a = getSlot %o[%c0]
   return %a : D
@@ -97,7 +99,8 @@ py.func @f(%a: D) {
   call @g(%a) : ( D) -> ()
   intr_print %a
   return
-})")), "irc_py_is_raising");
+})")),
+                 "irc_py_is_raising");
   };
   EXPECT_EQ(tests("return"), 0u);
   EXPECT_EQ(tests("raise %a"), 1u);
@@ -115,7 +118,8 @@ py.func @f() {
   %unused = call @make() : () -> D
   intr_print %b
   return
-})"), ToC());
+})"),
+                         ToC());
   EXPECT_THAT(c, HasSubstr("irc_py_enter(roots, 1)"));
   EXPECT_EQ(Count(c, "irc_py_root(roots, 0, "), 2u);
 }
@@ -126,7 +130,8 @@ TEST(PyLowering, AProgramLosesWhatItCannotReach) {
 #kept = #py.globalValue<kept, initializer = #py.str<"exported">>
 py.external @kept, #kept
 py.func @lost_code() { return }
-py.func @__init__() { return })"), ToC());
+py.func @__init__() { return })"),
+                         ToC());
   EXPECT_THAT(c, Not(HasSubstr("lost_")));
   EXPECT_THAT(c, HasSubstr("\"exported\""));
 }
@@ -142,7 +147,8 @@ py.func @f(%a: D, %c: i1) -> D {
   unreachable
 ^handler(%unused: D, %extra: D):
   return %extra : D
-})")), HasSubstr("typeOf"));
+})")),
+              HasSubstr("typeOf"));
 }
 
 TEST(PyErrors, NameTheirCause) {
