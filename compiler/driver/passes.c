@@ -37,7 +37,7 @@ const char irc_early_optimizations[] =
     "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
     "forward-stores";
 const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
-const char irc_late_optimizations[] = "sccp,canonicalize,cse,dce,dead-arguments";
+const char irc_late_optimizations[] = "sccp,canonicalize,cse,dead-arguments";
 
 const IrcPassInfo *const irc_pass_lists[] = {CORE_PASSES, irc_py_passes, NULL};
 
