@@ -81,6 +81,31 @@ py.func @f() -> D {
   EXPECT_THAT(fold(""), HasSubstr("getSlot"));
 }
 
+TEST(PyFold, AnObjectThatOnlyHoldsSlotsBecomesItsValues) {
+  auto fold = [](const std::string &later) {
+    return After("canonicalize", Module(R"(
+py.func @f(%type: D, %a: D, %b: D, %c: i1) -> D {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = pyMem.gcAllocObject %type[%c1]
+  %o = pyMem.initObject %m
+  setSlot %o[%c0] to %a
+  %first = getSlot %o[%c0]
+  setSlot %o[%c0] to %b
+  cf.cond_br %c, ^print, ^done
+^print:
+  intr_print %first
+)" + later + R"(
+  cf.br ^done
+^done:
+  %last = getSlot %o[%c0]
+  return %last : D
+})"));
+  };
+  EXPECT_THAT(fold(""), testing::AllOf(HasSubstr("intr_print %a"), HasSubstr("return %b"), Not(HasSubstr("pyMem"))));
+  EXPECT_THAT(fold("setSlot %o[%c0] to %a"), HasSubstr("return %last"));
+}
+
 TEST(PyAttributes, EqualKeysMergeAndCyclesPrintOnce) {
   std::string printed = After(nullptr, R"(
 #t = #py.globalValue<T, const, initializer = #py.type<mro_tuple = #py.tuple<(#py.globalValue<T>)>>>
