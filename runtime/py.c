@@ -111,7 +111,8 @@ IRC_API irc_word *irc_py_allocate(irc_word *type, int64_t count) {
   irc_word frame[IRC_GC_FRAME_WORDS + 1];
   irc_py_enter(frame, 1);
   irc_py_root(frame, 0, type);
-  irc_word *object = irc_py_new(type, layout, (count < 0 ? 0 : count) + (layout == IRC_PY_TYPE) * IRC_PY_TYPE_EXTRAS);
+  irc_word *object =
+      irc_py_new(type, layout, (count < 0 ? 0 : count) + (layout == IRC_PY_TYPE ? IRC_PY_TYPE_EXTRAS : 0));
   irc_py_leave(frame);
   return object;
 }

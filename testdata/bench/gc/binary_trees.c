@@ -46,8 +46,8 @@ static long count(const irc_word *node) {
 }
 
 int main(int argc, char **argv) {
-  int depth = argc > 1 ? atoi(argv[1]) : 18;
-  long lasting_trees = argc > 2 ? atol(argv[2]) : 1, rounds = 8 * lasting_trees;
+  int depth = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 18;
+  long lasting_trees = argc > 2 ? strtol(argv[2], NULL, 10) : 1, rounds = 8 * lasting_trees;
   irc_word frame[IRC_GC_FRAME_WORDS + 1];
   start();
   irc_word *lasting = new_node();
