@@ -4,7 +4,7 @@
 
 #include "compiler/rewrite/pass.h"
 
-extern const IrcPassInfo irc_passes[];  // Ends with a null name.
+extern const IrcPassInfo *const irc_pass_lists[];  // Ends with null, and each list with a null name.
 const IrcPassInfo *irc_find_pass(IrcStr name);
 // What must run before a pass that a user asks for.
 const char *irc_prerequisites_of(IrcStr name);

@@ -68,6 +68,7 @@ typedef struct IrcContext {
   bool has_narrow_floats;
 
   IrcTable types, attrs, affines;
+  IrcAttrs defined_attrs;  // By irc_define_attr().
   const IrcType *index, *small_integers[65];
 
   const char *source_name;
