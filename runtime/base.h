@@ -20,36 +20,36 @@
 #define irc_prefetch(address, is_write, locality) ((void)(address))
 #endif
 
-/* These only quieten warnings, so IRC_PORTABLE keeps them. IRC_BEGIN_MODULE turns off the ones that
- * describe the MLIR program, such as a comparison that is always true, and not its translation. */
-#if defined(__clang__)
+/* These only quieten warnings, so IRC_PORTABLE keeps them. A generated file defines IRC_MODULE, which turns off
+ * those that describe the MLIR program, such as a comparison that is always true, and not its translation. */
+#if defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
 #define IRC_MAYBE_UNUSED __attribute__((unused))
-#define IRC_PRAGMA(text) _Pragma(#text)
-#define IRC_BEGIN_MODULE \
-  IRC_PRAGMA(STDC FP_CONTRACT OFF) \
-  IRC_PRAGMA(clang diagnostic ignored "-Wunknown-warning-option") \
-  IRC_PRAGMA(clang diagnostic ignored "-Wtautological-compare") \
-  IRC_PRAGMA(clang diagnostic ignored "-Winfinite-recursion") \
-  IRC_PRAGMA(clang diagnostic ignored "-Wuninitialized") \
-  IRC_PRAGMA(clang diagnostic ignored "-Wxor-used-as-pow")
-#elif defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
-#define IRC_MAYBE_UNUSED __attribute__((unused))
-#define IRC_PRAGMA(text) _Pragma(#text)
-#define IRC_BEGIN_MODULE \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wpragmas") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wtype-limits") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wtautological-compare") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wbool-compare") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Winfinite-recursion") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wuninitialized") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wmaybe-uninitialized") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Warray-bounds") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wrestrict") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wstringop-overflow") \
-  IRC_PRAGMA(GCC diagnostic ignored "-Wdangling-pointer")
+#if defined(IRC_MODULE) && defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#pragma clang diagnostic ignored "-Winfinite-recursion"
+#pragma clang diagnostic ignored "-Wuninitialized"
+#pragma clang diagnostic ignored "-Wxor-used-as-pow"
+#elif defined(IRC_MODULE)
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wbool-compare"
+#pragma GCC diagnostic ignored "-Winfinite-recursion"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wrestrict"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#pragma GCC diagnostic ignored "-Wuse-after-free"
+#endif
 #else
 #define IRC_MAYBE_UNUSED
-#define IRC_BEGIN_MODULE
+#endif
+
+#if defined(IRC_MODULE) && defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
 #endif
 
 #define IRC_INLINE static inline IRC_MAYBE_UNUSED

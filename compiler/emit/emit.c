@@ -90,17 +90,17 @@ static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external), irc_text_str(body)};
   if (options.is_single_file) {
     put_banner(out, e->ctx, "Compile it with: cc -std=c99 -O2 THIS_FILE.c -lm");
-    irc_put(out, "#define IRC_SINGLE_FILE\n\n");
+    irc_put(out, "#define IRC_MODULE\n#define IRC_SINGLE_FILE\n\n");
     irc_put_needed_runtime(out, parts, IRC_COUNT(parts), true);
     irc_put(out, "/* The module. */\n");
   } else {
     put_banner(out, e->ctx, "Compile it with: irc --runtime . && cc -std=c99 -O2 THIS_FILE.c irc_rt.c -lm");
-    irc_put(out, "#include \"irc_rt.h\"\n");
+    irc_put(out, "#define IRC_MODULE\n#include \"irc_rt.h\"\n");
   }
   for (size_t i = 0; irc_libc_headers[i].header; i++)
     if (e->libc_headers >> i & 1) irc_putf(out, "#include <%s>\n", irc_libc_headers[i].header);
   if (e->uses_restrict) irc_put(out, "#ifdef __cplusplus\n#define restrict __restrict\n#endif\n");
-  irc_put(out, "IRC_BEGIN_MODULE\n");
+
   put_declarations(out, e, external);
   if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
