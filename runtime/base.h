@@ -128,11 +128,11 @@ IRC_DEFINE_ACCESSORS(function, irc_function, irc_function)
 /* `base` points at pointers of any one type. */
 IRC_INLINE void *irc_load_pointer(const void *base, irc_index at) {
   void *result;
-  memcpy(&result, (const char *)base + at * (irc_index)sizeof result, sizeof result);
+  memcpy(&result, (const char *)base + at * (ptrdiff_t)sizeof result, sizeof result);
   return result;
 }
 IRC_INLINE void irc_store_pointer(void *base, irc_index at, void *item) {
-  memcpy((char *)base + at * (irc_index)sizeof item, &item, sizeof item);
+  memcpy((char *)base + at * (ptrdiff_t)sizeof item, &item, sizeof item);
 }
 
 /* The first address from `address` on that is a multiple of `alignment`, a power of two. */

@@ -94,7 +94,7 @@ IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d) 
     const double ratio = d / c, denominator = c + ratio * d;
     z = irc_complex_make((a + b * ratio) / denominator, (b - a * ratio) / denominator);
   }
-  if (z.re == z.re || z.im == z.im) return z;
+  if (!isnan(z.re) || !isnan(z.im)) return z;
   if (c == 0 && d == 0) return irc_complex_make(copysign(HUGE_VAL, c) * a, copysign(HUGE_VAL, c) * b);
   double limit;
   if ((isinf(a) || isinf(b)) && isfinite(c) && isfinite(d)) {

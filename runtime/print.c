@@ -13,6 +13,6 @@ IRC_API void irc_print_u64(uint64_t value) { printf("%" PRIu64, value); }
 
 IRC_API void irc_print_f64(double value) {
   /* C libraries spell NaN in several ways. */
-  if (value != value) irc_print_text(signbit(value) ? "-nan" : "nan");
+  if (isnan(value)) irc_print_text(signbit(value) ? "-nan" : "nan");
   else printf("%g", value);
 }

@@ -14,7 +14,7 @@ TEST(UtilTags, TheMasksStartAsLingoDbsDo) {
   EXPECT_EQ(masks[1024], 16457);
   EXPECT_EQ(masks[1819], 61440);
   EXPECT_EQ(std::accumulate(masks, masks + 1820, 0), 29818425);
-  for (int k = 0; 1820 + k < IRC_TAG_MASK_COUNT; k++) EXPECT_EQ(masks[1820 + k], masks[8 * k]);
+  for (int k = 0; 1820 + k < IRC_TAG_MASK_COUNT; k++) EXPECT_EQ(masks[1820 + k], masks[ptrdiff_t{8} * k]);
 }
 
 TEST(UtilVarlen, EveryLengthKeepsItsBytesAndNoOthers) {
