@@ -28,8 +28,7 @@ static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
 static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
   const IrcType *type = variable->type;
   bool is_unsigned = irc_scf_for_unsigned_cmp(op), is_native = !is_unsigned && (type->width == 32 || type->width == 64);
-  const char *name = irc_local_name(
-      e, variable->name_length && !irc_is_digit(variable->name[0]) ? irc_value_name(variable) : irc_str("i"));
+  const char *name = irc_local_name(e, irc_has_source_name(variable) ? irc_value_name(variable) : irc_str("i"));
   if (is_native) irc_bind_boundary_variable(e, variable, name);
   else irc_variable(variable)->text = name;
   irc_start_line(e);

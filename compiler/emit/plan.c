@@ -10,8 +10,6 @@ static void give_variables(IrcEmitter *e, IrcValues values) {
   for (size_t i = 0; i < values.count; i++) values.items[i]->note = IRC_NEW(&e->function_arena, IrcVariable);
 }
 
-static bool has_source_name(const IrcValue *value) { return value->name_length && !irc_is_digit(value->name[0]); }
-
 // Loops and switches look at some operands more than once.
 static bool evaluates_once(const IrcOp *op, size_t operand) {
   if (op->id == IRC_OP_SCF_FOR) return operand != IRC_SCF_FOR_UPPER_BOUND && operand != IRC_SCF_FOR_STEP;
@@ -21,7 +19,7 @@ static bool evaluates_once(const IrcOp *op, size_t operand) {
 static bool can_inline_into(const IrcOp *user, size_t operand, uint32_t epoch) {
   const IrcValue *value = user->operands[operand];
   const IrcOp *op = irc_defining_op(value);
-  if (!op || op->block != user->block || has_source_name(value) || !irc_has_one_use(value) ||
+  if (!op || op->block != user->block || irc_has_source_name(value) || !irc_has_one_use(value) ||
       !irc_expression_writer(op))
     return false;
   if (irc_must_round(op) && user->id != IRC_OP_LOW_STORE && !irc_has_trait(user, IRC_TRAIT_TERMINATOR)) return false;

@@ -115,6 +115,10 @@ static inline IrcLoc irc_value_loc(const IrcValue *value) {
 }
 static inline bool irc_has_one_use(const IrcValue *value) { return value->first_use && !value->first_use->next; }
 static inline IrcStr irc_value_name(const IrcValue *value) { return irc_str_n(value->name, value->name_length); }
+// Whether it has a name that a person chose, and not a number.
+static inline bool irc_has_source_name(const IrcValue *value) {
+  return value->name_length && !irc_is_digit(value->name[0]);
+}
 // `name` must live as long as the context.
 void irc_set_name(IrcValue *value, IrcStr name);
 // Gives `value` the name of `original` if it has none.

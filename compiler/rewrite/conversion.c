@@ -20,7 +20,7 @@ static void record_parts(const IrcConversion *conversion, IrcValue *whole, IrcVa
   IrcContext *ctx = conversion->ctx;
   parts = irc_values(irc_arena_copy(conversion->arena, parts.items, parts.count, sizeof *parts.items), parts.count);
   whole->note = irc_arena_copy(conversion->arena, &parts, 1, sizeof parts);
-  for (size_t i = 0; whole->name_length && !irc_is_digit(whole->name[0]) && i < parts.count; i++) {
+  for (size_t i = 0; irc_has_source_name(whole) && i < parts.count; i++) {
     if (parts.items[i]->name_length || irc_constant_of(parts.items[i])) continue;
     const char *suffix = conversion->part_suffix(ctx, whole->type, i);
     irc_set_name(parts.items[i],
