@@ -1,5 +1,11 @@
 #include "compiler/ir/effects.h"
 
+bool irc_has_memref_operand(const IrcOp *op) {
+  for (size_t i = 0; i < op->operand_count; i++)
+    if (irc_is_memref(op->operands[i]->type)) return true;
+  return false;
+}
+
 unsigned irc_effects(const IrcOp *op) {
   unsigned effects = irc_own_effects(op);
   if (!irc_has_trait(op, IRC_TRAIT_RECURSIVE)) return effects;

@@ -13,8 +13,12 @@ enum {
   IRC_ANYTHING = 31,
 };
 
+// For an op with the `on_tensors` trait: whether any of its buffers is a memref.
+bool irc_has_memref_operand(const IrcOp *op);
+
 // Leaves out the ops in its regions.
 static inline unsigned irc_own_effects(const IrcOp *op) {
+  if (irc_has_trait(op, IRC_TRAIT_ON_TENSORS) && !irc_has_memref_operand(op)) return 0;
   const IrcEffects *declared = &op->def->effects;
   unsigned effects = (declared->reads ? IRC_READS : 0u) | (declared->writes | declared->frees ? IRC_WRITES : 0u) |
                      (declared->allocates ? IRC_ALLOCATES : 0u) | (declared->has_io ? IRC_DOES_IO : 0u);

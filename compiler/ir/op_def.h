@@ -40,6 +40,9 @@ enum {
   IRC_TRAIT_NO_CPU_MEANING = 1 << 24,  // It parses, and is refused when compiled.
   IRC_TRAIT_CATCHES = 1 << 25,    // It supplies the first argument of its last successor, before that edge's operands.
   IRC_TRAIT_MAY_RAISE = 1 << 26,  // It may leave its function with an exception.
+  // The buffers that its effects name may be tensors. It then has no effects, and for each tensor that it would
+  // write it has a result: that tensor, updated.
+  IRC_TRAIT_ON_TENSORS = 1 << 27,
 };
 
 // Names one part of an op: an operand group, a result group, an attribute, a region or a successor.
