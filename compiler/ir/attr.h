@@ -31,8 +31,6 @@ typedef enum {
   IRC_ATTR_LOC_FUSED,     // items: locations, after metadata if `number` is 1
 } IrcAttrKind;
 
-typedef struct IrcParser IrcParser;
-
 // Both functions deal with what follows `#name`.
 typedef struct {
   const char *name;

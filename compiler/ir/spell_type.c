@@ -69,7 +69,8 @@ void irc_put_type(IrcText *text, const IrcType *type) {
     case IRC_TYPE_MEMREF: put_shaped(text, "memref<", type); break;
     case IRC_TYPE_DIALECT:
       irc_putf(text, "!%s", type->def->name);
-      if (type->members.count) put_enclosed(text, "<", type->members, ">");
+      if (type->def->print) type->def->print(text, type);
+      else if (type->members.count) put_enclosed(text, "<", type->members, ">");
       break;
     case IRC_TYPE_OPAQUE: irc_put_str(text, type->text); break;
   }

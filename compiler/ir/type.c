@@ -26,7 +26,7 @@ static bool same_type(const void *value, const void *wanted) {
   return a->kind == b->kind && a->width == b->width && a->signedness == b->signedness &&
          a->is_unranked == b->is_unranked && a->format == b->format && a->element == b->element &&
          a->scalable == b->scalable && a->layout == b->layout && a->space == b->space && a->def == b->def &&
-         irc_ints_equal(a->shape, b->shape) && irc_types_equal(a->members, b->members) &&
+         a->flags == b->flags && irc_ints_equal(a->shape, b->shape) && irc_types_equal(a->members, b->members) &&
          irc_types_equal(a->results, b->results) && irc_str_equals(a->text, b->text);
 }
 

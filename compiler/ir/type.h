@@ -26,9 +26,14 @@ typedef enum {
 
 typedef enum { IRC_SIGNLESS, IRC_SIGNED, IRC_UNSIGNED } IrcSignedness;
 
+typedef struct IrcParser IrcParser;
+
+// A type with a syntax of its own has both functions, which deal with what follows `!name`.
 typedef struct {
   const char *name;
   size_t member_count;
+  const IrcType *(*parse)(IrcParser *parser);
+  void (*print)(IrcText *text, const IrcType *type);
 } IrcTypeDef;
 
 // The fields that a kind does not use are zero.
@@ -46,6 +51,7 @@ struct IrcType {
   IrcTypes members;       // Of a tuple or a dialect's type; a function's inputs.
   IrcTypes results;
   const IrcTypeDef *def;
+  uint32_t flags;  // Of a dialect's type, which may also use any field above.
   IrcStr text;
 
   // Derived when the type is interned.

@@ -139,6 +139,10 @@ static void write_deftype(IrcText *out, const Row *row, const char *name) {
   irc_putf(out, "extern const IrcTypeDef irc_%s_type_def;\n", name);
   irc_putf(out, "static inline bool irc_is_%s(const IrcType *type) { return type->def == &irc_%s_type_def; }\n", name,
            name);
+  if (field(row, "syntax")) {
+    irc_putf(out, "const IrcType *irc_parse_%s_body(IrcParser *p);\n", name);
+    irc_putf(out, "void irc_put_%s_body(IrcText *text, const IrcType *type);\n", name);
+  }
   irc_putf(out, "static inline const IrcType *irc_%s_type(IrcContext *ctx%s) {\n", name,
            members ? ", const IrcType *member" : "");
   irc_putf(out, "  IrcTypes members = {%s, 0};\n", members ? "&member, 1" : "NULL, 0");

@@ -12,7 +12,12 @@ static const char *op_def(const Op *op, const char *name) {
 
 static void write_type_rule(IrcText *out, const Row *row, const char *name) {
   bool is_deftype = row_is(row, "deftype"), has_members = field(row, "members") != NULL;
-  if (is_deftype) irc_putf(out, "const IrcTypeDef irc_%s_type_def = {\"%s\", %d};\n", name, row->name, has_members);
+  if (is_deftype) {
+    irc_putf(out, "const IrcTypeDef irc_%s_type_def = {.name = \"%s\", .member_count = %d", name, row->name,
+             has_members);
+    if (field(row, "syntax")) irc_putf(out, ", .parse = irc_parse_%s_body, .print = irc_put_%s_body", name, name);
+    irc_put(out, "};\n");
+  }
   irc_putf(out, "const IrcTypeRule irc_%s_type_rule = {.summary = \"%s%s\", ", name, is_deftype ? "!" : "",
            is_deftype ? row->name : doc_of(row));
   if (is_deftype) irc_putf(out, ".def = &irc_%s_type_def, ", name);

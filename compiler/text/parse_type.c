@@ -148,6 +148,7 @@ static const IrcType *scalar_type_named(IrcParser *p, IrcStr name) {
 }
 
 const IrcType *irc_parse_type_members(IrcParser *p, const IrcTypeDef *def) {
+  if (def->parse) return def->parse(p);
   const char *start = p->at;
   IrcTypes members = def->member_count ? parse_enclosed_types(p, "<", ">") : IRC_NO_TYPES;
   if (members.count != def->member_count)

@@ -1,4 +1,5 @@
-#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/func/func.h"
+
 #include "compiler/ir/symbol.h"
 #include "compiler/ir/verify.h"
 
@@ -17,13 +18,19 @@ static IrcStatus verify_parameter_attrs(IrcContext *ctx, const IrcOp *op, const 
   return IRC_OK;
 }
 
-IrcStatus irc_function_verify(IrcContext *ctx, const IrcOp *op) {
+IrcStatus irc_verify_signature(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_signature(op);
   IRC_TRY(verify_parameter_attrs(ctx, op, op->attrs[IRC_ARG_ATTRS], type->members.count, "argument"));
   IRC_TRY(verify_parameter_attrs(ctx, op, op->attrs[IRC_RES_ATTRS], type->results.count, "result"));
-  if (irc_entry_block(op))
-    return irc_expect_types(ctx, op, "the arguments of its entry block", irc_entry_block(op)->arguments, type->members);
-  return irc_symbol_is_public(op) ? irc_op_error(ctx, op, "has no body, so must be declared private") : IRC_OK;
+  if (!irc_entry_block(op)) return IRC_OK;
+  return irc_expect_types(ctx, op, "the arguments of its entry block", irc_entry_block(op)->arguments, type->members);
+}
+
+IrcStatus irc_function_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_verify_signature(ctx, op));
+  return !irc_entry_block(op) && irc_symbol_is_public(op)
+             ? irc_op_error(ctx, op, "has no body, so must be declared private")
+             : IRC_OK;
 }
 
 IrcStatus irc_return_verify(IrcContext *ctx, const IrcOp *op) {
@@ -46,7 +53,10 @@ static IrcStatus verify_call_types(IrcContext *ctx, const IrcOp *op, IrcValues a
 IrcStatus irc_call_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcOp *callee;
   IRC_TRY(find_function(ctx, op, &callee));
-  if (verify_call_types(ctx, op, irc_call_arguments(op), irc_signature(callee)) == IRC_OK) return IRC_OK;
+  IrcValues arguments = irc_call_arguments(op);
+  if (!irc_entry_block(callee) && irc_dictionary_get(callee->discardable, IRC_VARIADIC_ATTR))
+    arguments.count = irc_min(arguments.count, irc_signature(callee)->members.count);
+  if (verify_call_types(ctx, op, arguments, irc_signature(callee)) == IRC_OK) return IRC_OK;
   return irc_note(ctx, callee->loc, "the callee is declared here");
 }
 

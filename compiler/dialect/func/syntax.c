@@ -1,6 +1,6 @@
 // The syntax of a function. It finds the attributes by position, so any op with the `function` trait may use it.
 #include "compiler/dialect/builtin/directives.h"
-#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/func/func.h"
 #include "compiler/ir/symbol.h"
 
 // Arguments or results.
@@ -17,11 +17,15 @@ static void parse_parameter(IrcParser *p, Parameters *list) {
   list->has_attrs = list->has_attrs || IRC_LAST(list->dictionaries)->items.count;
 }
 
-static Parameters parse_arguments(IrcParser *p, IrcParsedOp *op) {
+static Parameters parse_arguments(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
   Parameters list = {0};
   irc_expect(p, "(");
   bool are_named = *p->at == '%';
   while (irc_list_continues(p, list.types.count, ")")) {
+    if (is_variadic && (*is_variadic = irc_accept(p, "..."))) {
+      irc_expect(p, ")");
+      break;
+    }
     if (are_named) {
       irc_parse_entry_argument(p, op, NULL);
       irc_expect(p, ":");
@@ -41,19 +45,24 @@ static Parameters parse_results(IrcParser *p) {
   return list;
 }
 
-void irc_parse_function_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
   IrcContext *ctx = p->ctx;
-  (void)slots;
-  if (irc_looking_at(p, "private") || irc_looking_at(p, "public") || irc_looking_at(p, "nested"))
-    op->attrs[IRC_SYM_VISIBILITY] = irc_string_attr(ctx, irc_parse_identifier(p, "a visibility"));
   op->attrs[IRC_SYM_NAME] = irc_parse_symbol_name(p);
-  Parameters arguments = parse_arguments(p, op), results = parse_results(p);
+  Parameters arguments = parse_arguments(p, op, is_variadic), results = parse_results(p);
   op->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, irc_function_type(ctx, arguments.types, results.types));
   if (arguments.has_attrs) op->attrs[IRC_ARG_ATTRS] = irc_array_attr(ctx, arguments.dictionaries);
   if (results.has_attrs) op->attrs[IRC_RES_ATTRS] = irc_array_attr(ctx, results.dictionaries);
 }
 
-static void print_parameters(IrcPrinter *p, const IrcBlock *entry, IrcTypes types, const IrcAttr *dictionaries) {
+void irc_parse_function_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  (void)slots;
+  if (irc_looking_at(p, "private") || irc_looking_at(p, "public") || irc_looking_at(p, "nested"))
+    op->attrs[IRC_SYM_VISIBILITY] = irc_string_attr(p->ctx, irc_parse_identifier(p, "a visibility"));
+  irc_parse_signature(p, op, NULL);
+}
+
+static void print_parameters(IrcPrinter *p, const IrcBlock *entry, IrcTypes types, const IrcAttr *dictionaries,
+                             bool is_variadic) {
   irc_put_char(p->text, '(');
   for (size_t i = 0; i < types.count; i++) {
     if (i) irc_put_char(p->text, ',');
@@ -62,19 +71,24 @@ static void print_parameters(IrcPrinter *p, const IrcBlock *entry, IrcTypes type
     irc_print_type(p, types.items[i]);
     if (dictionaries && dictionaries->items.items[i]->items.count) irc_print_attr(p, dictionaries->items.items[i]);
   }
+  if (is_variadic) irc_put(p->text, types.count ? ", ..." : "...");
   irc_put_char(p->text, ')');
 }
 
-void irc_print_function_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+void irc_print_signature(IrcPrinter *p, const IrcOp *op, bool is_variadic) {
   const IrcType *type = irc_signature(op);
-  (void)slots;
-  if (op->attrs[IRC_SYM_VISIBILITY]) irc_print_literal(p, op->attrs[IRC_SYM_VISIBILITY]->bytes.data);
   irc_print_attr(p, irc_symbol_attr(p->ctx, irc_symbol_name(op)));
-  print_parameters(p, irc_entry_block(op), type->members, op->attrs[IRC_ARG_ATTRS]);
+  print_parameters(p, irc_entry_block(op), type->members, op->attrs[IRC_ARG_ATTRS], is_variadic);
   if (!type->results.count) return;
   irc_put(p->text, " -> ");
-  if (op->attrs[IRC_RES_ATTRS]) print_parameters(p, NULL, type->results, op->attrs[IRC_RES_ATTRS]);
+  if (op->attrs[IRC_RES_ATTRS]) print_parameters(p, NULL, type->results, op->attrs[IRC_RES_ATTRS], false);
   else irc_put_result_types(p->text, type->results);
+}
+
+void irc_print_function_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  (void)slots;
+  if (op->attrs[IRC_SYM_VISIBILITY]) irc_print_literal(p, op->attrs[IRC_SYM_VISIBILITY]->bytes.data);
+  irc_print_signature(p, op, false);
 }
 
 void irc_parse_function_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
