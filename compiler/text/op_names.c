@@ -5,10 +5,6 @@
 static const struct {
   const char *dialect, *advice;
 } LOWERED_ELSEWHERE[] = {
-    {"tensor",
-     "--convert-tensor-to-linalg --one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"},
-    {"linalg", "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"},
-    {"bufferization", "--one-shot-bufferize=bufferize-function-boundaries --convert-bufferization-to-memref"},
     {"tosa", "--tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf"},
     {"shape", "--shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
     {"sparse_tensor", "--sparse-reinterpret-map --sparsification --sparse-tensor-codegen"},

@@ -2,14 +2,11 @@
 #ifndef IRC_DIALECT_MEMREF_MEMREF_H
 #define IRC_DIALECT_MEMREF_MEMREF_H
 
+#include "compiler/dialect/memref/shapes.h"
 #include "compiler/dialect/memref_ops.h"
 
 // For each dimension of a subview's source, whether the result leaves it out. Null if the result type does not fit.
 const bool *irc_subview_dropped_dims(IrcContext *ctx, const IrcOp *op);
-// The number of dimensions in one group of a reassociation.
-static inline size_t irc_group_size(const IrcAttr *reassociation, size_t group) {
-  return reassociation->items.items[group]->items.count;
-}
 
 // The operands of a DMA: three memrefs, each followed by `index_counts[i]` indices, with a count after the memref
 // at position `count_after`, and perhaps two more indices for a stride.

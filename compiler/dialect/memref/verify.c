@@ -15,8 +15,7 @@ IrcStatus irc_allocation_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_result(op)->type;
   if (irc_has_trait(op, IRC_TRAIT_STACK) && !irc_enclosing(op, IRC_TRAIT_ALLOCATION_SCOPE))
     return irc_op_error(ctx, op, "must be inside a function");
-  IRC_TRY(irc_expect_count(ctx, op, "an operand for each dynamic size", irc_memref_alloc_dynamic_sizes(op).count,
-                           irc_count_dynamic(type->shape)));
+  IRC_TRY(irc_verify_dynamic_sizes(ctx, op, irc_memref_alloc_dynamic_sizes(op)));
   return irc_expect_count(ctx, op, "an operand for each symbol of its layout",
                           irc_memref_alloc_symbol_operands(op).count, layout_symbol_count(type->layout));
 }
@@ -57,10 +56,11 @@ static IrcStatus verify_indices(IrcContext *ctx, const IrcOp *op, size_t memref_
   if (irc_expect_count(ctx, op, "one index per dimension", irc_segment(op, memref_group + 1).count,
                        irc_type_rank(memref->type)) == IRC_OK)
     return IRC_OK;
-  return irc_note(ctx, irc_value_loc(memref), "the memref has type %s", irc_type_text(ctx, memref->type));
+  return irc_note(ctx, irc_value_loc(memref), "the %s has type %s", irc_is_memref(memref->type) ? "memref" : "tensor",
+                  irc_type_text(ctx, memref->type));
 }
 
-// The last two operand groups are a memref and indices into it.
+// The last two operand groups are a memref or tensor, and indices into it.
 IrcStatus irc_indexed_verify(IrcContext *ctx, const IrcOp *op) {
   return verify_indices(ctx, op, op->def->operand_count - 2u);
 }
@@ -109,11 +109,6 @@ IrcStatus irc_memref_generic_atomic_rmw_verify(IrcContext *ctx, const IrcOp *op)
       return irc_op_error(ctx, inner, "has side effects, so cannot be inside '%s'", op->def->name);
   }
   return verify_atomic(ctx, op);
-}
-
-IrcStatus irc_memref_dim_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcType *type = irc_memref_dim_source(op)->type;
-  return type->is_unranked || irc_type_rank(type) ? IRC_OK : irc_op_error(ctx, op, "needs a memref with dimensions");
 }
 
 IrcStatus irc_verify_dma(IrcContext *ctx, const IrcOp *op, const size_t *index_counts, size_t count_after) {

@@ -1,20 +1,14 @@
 // The checks of ops that make one memref from another. The lowering trusts what a result type says is static,
 // so each check compares that with what follows from the source.
-#include "compiler/dialect/builtin/directives.h"
 #include "compiler/dialect/memref/memref.h"
 #include "compiler/ir/affine.h"
 
 static const IrcType *source_type(const IrcOp *op) { return op->operands[0]->type; }
 
-static IrcStatus cannot_view(IrcContext *ctx, const IrcOp *op, const char *reason) {
-  return irc_op_error(ctx, op, "cannot make %s from %s: %s", irc_type_text(ctx, irc_result(op)->type),
-                      irc_type_text(ctx, source_type(op)), reason);
-}
-
 static IrcStatus verify_same_memory(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = source_type(op), *to = irc_result(op)->type;
-  if (from->element != to->element) return cannot_view(ctx, op, "the element types differ");
-  return from->space == to->space ? IRC_OK : cannot_view(ctx, op, "the memory spaces differ");
+  IRC_TRY(irc_verify_same_element(ctx, op));
+  return from->space == to->space ? IRC_OK : irc_cannot_make(ctx, op, "the memory spaces differ");
 }
 
 // The stride of a dimension of size 1 is never used.
@@ -26,7 +20,7 @@ static bool layout_fits(const IrcType *type, int64_t offset, const int64_t *stri
 
 static IrcStatus verify_layout(IrcContext *ctx, const IrcOp *op, int64_t offset, IrcInts strides) {
   if (layout_fits(irc_result(op)->type, offset, strides.items)) return IRC_OK;
-  return cannot_view(
+  return irc_cannot_make(
       ctx, op,
       irc_format(&ctx->scratch, "its layout would be %s", irc_attr_text(ctx, irc_strided_attr(ctx, strides, offset))));
 }
@@ -34,11 +28,11 @@ static IrcStatus verify_layout(IrcContext *ctx, const IrcOp *op, int64_t offset,
 IrcStatus irc_memref_cast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = source_type(op), *to = irc_result(op)->type;
   IRC_TRY(verify_same_memory(ctx, op));
-  if (from->is_unranked && to->is_unranked) return cannot_view(ctx, op, "one side must be ranked");
-  if (!irc_shapes_are_compatible(from, to)) return cannot_view(ctx, op, "the shapes differ");
+  if (from->is_unranked && to->is_unranked) return irc_cannot_make(ctx, op, "one side must be ranked");
+  if (!irc_shapes_are_compatible(from, to)) return irc_cannot_make(ctx, op, "the shapes differ");
   if (from->is_unranked || to->is_unranked || from->layout == to->layout) return IRC_OK;
   return from->is_strided && to->is_strided ? verify_layout(ctx, op, from->offset, from->strides)
-                                            : cannot_view(ctx, op, "the layouts differ");
+                                            : irc_cannot_make(ctx, op, "the layouts differ");
 }
 
 IrcStatus irc_memref_memory_space_cast_verify(IrcContext *ctx, const IrcOp *op) {
@@ -46,19 +40,7 @@ IrcStatus irc_memref_memory_space_cast_verify(IrcContext *ctx, const IrcOp *op) 
   moved.space = irc_result(op)->type->space;
   return irc_intern_type(ctx, &moved) == irc_result(op)->type
              ? IRC_OK
-             : cannot_view(ctx, op, "only the memory space may change");
-}
-
-// The offsets, sizes and strides of subview and reinterpret_cast.
-static IrcStatus verify_lists(IrcContext *ctx, const IrcOp *op, size_t offset_count, size_t rank) {
-  static const char *const names[] = {"offsets", "sizes", "strides"};
-  for (size_t i = 0; i < IRC_COUNT(names); i++)
-    IRC_TRY(irc_verify_mixed(ctx, op, names[i], irc_mixed_list(op, i + 1, i), i ? rank : offset_count));
-  IrcInts sizes = irc_memref_subview_static_sizes(op);
-  for (size_t dim = 0; dim < rank; dim++)
-    if (sizes.items[dim] < 0 && sizes.items[dim] != IRC_DYNAMIC)
-      return irc_op_error(ctx, op, "needs sizes that are not negative");
-  return verify_same_memory(ctx, op);
+             : irc_cannot_make(ctx, op, "only the memory space may change");
 }
 
 static int64_t subview_stride(const IrcOp *op, size_t dim) {
@@ -86,25 +68,16 @@ const bool *irc_subview_dropped_dims(IrcContext *ctx, const IrcOp *op) {
   return kept == rank ? dropped : NULL;
 }
 
-static bool slice_is_outside(int64_t extent, int64_t offset, int64_t size, int64_t step) {
-  if (offset < 0 && offset != IRC_DYNAMIC) return true;
-  if (extent == IRC_DYNAMIC || offset == IRC_DYNAMIC || !size) return false;
-  int64_t last = irc_static_add(offset, irc_static_mul(irc_static_add(size, -1), step));
-  return offset >= extent || last >= extent;
-}
-
 IrcStatus irc_memref_subview_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *source = source_type(op);
   size_t rank = irc_type_rank(source);
-  IRC_TRY(verify_lists(ctx, op, rank, rank));
+  IRC_TRY(irc_verify_slice_of(ctx, op, source));
+  IRC_TRY(verify_same_memory(ctx, op));
   const bool *dropped = irc_subview_dropped_dims(ctx, op);
-  if (!dropped) return cannot_view(ctx, op, "its shape is not the sizes, with or without those of 1");
-  IrcInts offsets = irc_memref_subview_static_offsets(op), sizes = irc_memref_subview_static_sizes(op), strides = {0};
+  if (!dropped) return irc_cannot_make(ctx, op, "its shape is not the sizes, with or without those of 1");
+  IrcInts offsets = irc_memref_subview_static_offsets(op), strides = {0};
   int64_t offset = source->offset;
   for (size_t dim = 0; dim < rank; dim++) {
-    if (slice_is_outside(source->shape.items[dim], offsets.items[dim], sizes.items[dim],
-                         irc_memref_subview_static_strides(op).items[dim]))
-      return irc_op_error(ctx, op, "runs outside dimension %zu of %s", dim, irc_type_text(ctx, source));
     offset = irc_static_add(offset, irc_static_mul(offsets.items[dim], source->strides.items[dim]));
     if (!dropped[dim]) IRC_PUSH(&ctx->scratch, &strides, subview_stride(op, dim));
   }
@@ -113,62 +86,29 @@ IrcStatus irc_memref_subview_verify(IrcContext *ctx, const IrcOp *op) {
 
 IrcStatus irc_memref_reinterpret_cast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *result = irc_result(op)->type;
-  IRC_TRY(verify_lists(ctx, op, 1, irc_type_rank(result)));
+  IRC_TRY(irc_verify_slice_lists(ctx, op, 1, irc_type_rank(result)));
+  IRC_TRY(verify_same_memory(ctx, op));
   if (!irc_shapes_are_compatible(result,
                                  irc_tensor_type(ctx, irc_memref_reinterpret_cast_static_sizes(op), result->element)))
-    return cannot_view(ctx, op, "its shape is not the sizes");
+    return irc_cannot_make(ctx, op, "its shape is not the sizes");
   return verify_layout(ctx, op, irc_memref_reinterpret_cast_static_offsets(op).items[0],
                        irc_memref_reinterpret_cast_static_strides(op));
 }
 
-bool irc_is_reassociation_attr(const IrcAttr *attr) {
-  for (size_t i = 0; i < attr->items.count; i++) {
-    const IrcAttr *group = attr->items.items[i];
-    if (group->kind != IRC_ATTR_ARRAY) return false;
-    for (size_t j = 0; j < group->items.count; j++)
-      if (group->items.items[j]->kind != IRC_ATTR_INTEGER) return false;
-  }
-  return attr->kind == IRC_ATTR_ARRAY;
-}
-
-static IrcStatus verify_reassociation(IrcContext *ctx, const IrcOp *op, const IrcType *collapsed,
-                                      const IrcType *expanded) {
-  const IrcAttr *groups = irc_memref_collapse_shape_reassociation(op);
-  size_t dim = 0;
-  IRC_TRY(verify_same_memory(ctx, op));
-  IRC_TRY(
-      irc_expect_count(ctx, op, "a group for each collapsed dimension", groups->items.count, irc_type_rank(collapsed)));
-  if (!groups->items.count)
-    return irc_element_count(expanded) == 1 ? IRC_OK : cannot_view(ctx, op, "only dimensions of size 1 can vanish");
-  for (size_t group = 0; group < groups->items.count; group++) {
-    IrcAttrs members = groups->items.items[group]->items;
-    int64_t size = 1;
-    for (size_t i = 0; i < members.count; i++, dim++) {
-      if (dim >= irc_type_rank(expanded) || irc_attr_int(members.items[i]) != (int64_t)dim)
-        return irc_op_error(ctx, op, "needs groups that list each expanded dimension in order");
-      size = size == IRC_DYNAMIC || expanded->shape.items[dim] == IRC_DYNAMIC
-                 ? IRC_DYNAMIC
-                 : irc_static_mul(size, expanded->shape.items[dim]);
-    }
-    if (!members.count || size != collapsed->shape.items[group])
-      return cannot_view(ctx, op, "a collapsed size is not the product of its group");
-  }
-  return irc_expect_count(ctx, op, "groups that cover the expanded dimensions", dim, irc_type_rank(expanded));
-}
-
 // A group's stride is that of its innermost dimension whose size is not 1, and the others must follow on from it.
 IrcStatus irc_memref_collapse_shape_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcType *source = source_type(op), *result = irc_result(op)->type;
+  const IrcType *source = source_type(op);
   const IrcAttr *groups = irc_memref_collapse_shape_reassociation(op);
   IrcInts strides = {0};
-  IRC_TRY(verify_reassociation(ctx, op, result, source));
+  IRC_TRY(irc_verify_collapse(ctx, op));
+  IRC_TRY(verify_same_memory(ctx, op));
   for (size_t group = 0, start = 0; group < groups->items.count; start += irc_group_size(groups, group++)) {
     int64_t stride = IRC_DYNAMIC, next = IRC_DYNAMIC;
     for (size_t dim = start + irc_group_size(groups, group), seen = 0; dim-- > start;) {
       int64_t size = source->shape.items[dim];
       if (size == 1) continue;
       if (size != IRC_DYNAMIC && size && next && !irc_sizes_are_compatible(next, source->strides.items[dim]))
-        return cannot_view(ctx, op, "the dimensions of a group are not contiguous");
+        return irc_cannot_make(ctx, op, "the dimensions of a group are not contiguous");
       if (!seen++ && size != IRC_DYNAMIC) stride = source->strides.items[dim];
       next = irc_static_mul(source->strides.items[dim], size);
     }
@@ -180,14 +120,10 @@ IrcStatus irc_memref_collapse_shape_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_memref_expand_shape_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *source = source_type(op), *result = irc_result(op)->type;
   const IrcAttr *groups = irc_memref_expand_shape_reassociation(op);
-  IrcMixedList shape =
-      irc_mixed_list(op, IRC_MEMREF_EXPAND_SHAPE_OUTPUT_SHAPE, IRC_MEMREF_EXPAND_SHAPE_STATIC_OUTPUT_SHAPE);
   size_t dim = irc_type_rank(result);
   IrcInts strides = {IRC_NEW_ARRAY(&ctx->scratch, int64_t, dim), dim, 0};
-  IRC_TRY(verify_reassociation(ctx, op, source, result));
-  IRC_TRY(irc_verify_mixed(ctx, op, "output sizes", shape, dim));
-  if (!irc_shapes_are_compatible(result, irc_tensor_type(ctx, shape.numbers, result->element)))
-    return cannot_view(ctx, op, "its shape is not the output shape");
+  IRC_TRY(irc_verify_expand(ctx, op));
+  IRC_TRY(verify_same_memory(ctx, op));
   for (size_t group = groups->items.count; group--;) {
     int64_t stride = source->strides.items[group];
     for (size_t n = irc_group_size(groups, group); n; n--) {
@@ -199,12 +135,9 @@ IrcStatus irc_memref_expand_shape_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 IrcStatus irc_memref_reshape_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcType *shape = irc_memref_reshape_shape(op)->type, *result = irc_result(op)->type;
-  if (irc_type_rank(shape) != 1 || !irc_is_signless_or_index(shape->element))
-    return irc_op_error(ctx, op, "needs a shape that is a 1-D memref of integers");
-  if (source_type(op)->layout || result->layout) return cannot_view(ctx, op, "both need the identity layout");
-  if (!result->is_unranked && shape->shape.items[0] != (int64_t)irc_type_rank(result))
-    return cannot_view(ctx, op, "its rank is not the length of the shape");
+  IRC_TRY(irc_verify_reshape(ctx, op));
+  if (source_type(op)->layout || irc_result(op)->type->layout)
+    return irc_cannot_make(ctx, op, "both need the identity layout");
   return verify_same_memory(ctx, op);
 }
 
@@ -219,7 +152,7 @@ IrcStatus irc_memref_transpose_verify(IrcContext *ctx, const IrcOp *op) {
     IRC_PUSH(&ctx->scratch, &strides, source->strides.items[map->exprs.items[i]->value]);
   }
   if (!irc_ints_equal(shape, irc_result(op)->type->shape))
-    return cannot_view(ctx, op, "its shape is not the permuted one");
+    return irc_cannot_make(ctx, op, "its shape is not the permuted one");
   IRC_TRY(verify_same_memory(ctx, op));
   return verify_layout(ctx, op, source->offset, strides);
 }
@@ -228,15 +161,14 @@ IrcStatus irc_memref_view_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *source = source_type(op), *result = irc_result(op)->type;
   if (irc_type_rank(source) != 1 || source->element != irc_i8_type(ctx))
     return irc_op_error(ctx, op, "needs a source that is a 1-D memref of i8");
-  if (source->layout || result->layout) return cannot_view(ctx, op, "both need the identity layout");
-  if (source->space != result->space) return cannot_view(ctx, op, "the memory spaces differ");
-  return irc_expect_count(ctx, op, "an operand for each dynamic size", irc_memref_view_sizes(op).count,
-                          irc_count_dynamic(result->shape));
+  if (source->layout || result->layout) return irc_cannot_make(ctx, op, "both need the identity layout");
+  if (source->space != result->space) return irc_cannot_make(ctx, op, "the memory spaces differ");
+  return irc_verify_dynamic_sizes(ctx, op, irc_memref_view_sizes(op));
 }
 
 IrcStatus irc_memref_extract_strided_metadata_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *base = irc_result(op)->type;
-  if (irc_type_rank(base) || base->offset) return cannot_view(ctx, op, "the base buffer has rank 0 and no offset");
+  if (irc_type_rank(base) || base->offset) return irc_cannot_make(ctx, op, "the base buffer has rank 0 and no offset");
   IRC_TRY(irc_expect_count(ctx, op, "a size and a stride for each dimension", op->result_count - 2,
                            2 * irc_type_rank(source_type(op))));
   return verify_same_memory(ctx, op);

@@ -1,5 +1,6 @@
 #include "compiler/dialect/builtin/directives.h"
 #include "compiler/dialect/scf_ops.h"
+#include "compiler/dialect/tensor_ops.h"
 
 IrcStatus irc_scf_for_verify(IrcContext *ctx, const IrcOp *op) {
   IrcValues variable = irc_values_slice(irc_scf_for_body(op)->first->arguments, 0, 1);
@@ -66,7 +67,12 @@ IrcStatus irc_scf_forall_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_scf_forall_in_parallel_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcBlock *body = irc_scf_forall_in_parallel_body(op)->first;
   if (body->arguments.count) return irc_op_error(ctx, op, "needs a body with no arguments");
-  return body->first ? irc_op_error(ctx, body->first,
-                                    "does not update a shared tensor, so cannot be inside 'scf.forall.in_parallel'")
-                     : IRC_OK;
+  IRC_FOR_OPS(update, body) {
+    if (update->id != IRC_OP_TENSOR_PARALLEL_INSERT_SLICE)
+      return irc_op_error(ctx, update, "does not update a shared tensor, so cannot be inside '%s'", op->def->name);
+    const IrcValue *dest = irc_tensor_parallel_insert_slice_dest(update);
+    if (!dest->is_argument || dest->owner.block != op->block)
+      return irc_op_error(ctx, update, "can insert only into a shared tensor of its 'scf.forall'");
+  }
+  return IRC_OK;
 }
