@@ -5,6 +5,7 @@
 
 #include "compiler/ir/attr.h"
 
+typedef struct IrcFormula IrcFormula;
 typedef struct IrcParsedOp IrcParsedOp;
 typedef struct IrcPrinter IrcPrinter;
 
@@ -202,6 +203,7 @@ struct IrcOpDef {
   const IrcFormatItem *format;     // Null if it has only the generic form.
   const char *default_dialect;     // Whose prefix ops in its regions may leave out.
   const char *libm;                // The double function of C's library that computes it.
+  const IrcFormula *formula;       // Of a named linalg op.
   IrcVerifyHook *verify;
   IrcFoldHook *fold;
   IrcSimplifyHook *simplify;

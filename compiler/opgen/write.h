@@ -12,6 +12,8 @@ void write_ids(IrcText *out, const Rows *rows, Ops ops);
 void write_header(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
 // op_tables.c: every IrcOpDef.
 void write_tables(IrcText *out, const Rows *rows, Ops ops);
+// The `formula` field of an IrcOpDef, if the row has one.
+void write_formula(IrcText *out, const Op *op);
 // NAME.md: a dialect's page of the op reference.
 void write_reference(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
 

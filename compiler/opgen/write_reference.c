@@ -20,6 +20,8 @@ static void write_op(IrcText *out, const Op *op) {
   IRC_PUSH_ALL(op->rows->arena, &properties, op->traits);
   irc_putf(out, "\n## %s\n\n%s\n\n", op->row->name, field(op->row, "doc"));
   if (op->format) irc_putf(out, "```\n%s %s\n```\n\n", op->row->name, field(op->row, "format"));
+  if (field(op->row, "indexing")) irc_putf(out, "- Indexing: `%s`\n", field(op->row, "indexing"));
+  if (field(op->row, "computes")) irc_putf(out, "- Computes: `%s`\n", field(op->row, "computes"));
   for (size_t kind = 0; kind < PART_KINDS; kind++)
     for (size_t i = 0; i < op->parts[kind].count; i++) write_part(out, op, &op->parts[kind].items[i]);
   for (size_t i = 0; i < properties.count; i++) irc_putf(out, "%s`%s`", i ? ", " : "- Traits: ", properties.items[i]);

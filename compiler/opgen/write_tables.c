@@ -161,6 +161,7 @@ static void write_op(IrcText *out, const Op *op) {
   irc_put(out, ",\n");
   write_effects(out, op);
   write_parts(out, op);
+  write_formula(out, op);
   Words flows = field_items(arena, op->row, "flow", ','), parents = field_items(arena, op->row, "parent", ' ');
   if (flows.count) irc_putf(out, "  .flow_count = %zu, .flows = (const IrcFlow[]){", flows.count);
   for (size_t i = 0; i < flows.count; i++) write_flow(out, op, flows.items[i]);

@@ -28,7 +28,7 @@ static bool is_variable(const IrcOpDef *def, size_t segment) {
   return segment >= def->operand_count || def->operands[segment].arity != IRC_ONE;
 }
 
-// Without an attribute, the first variable segment takes all that the fixed ones leave.
+// Without an attribute, the variable segments share equally what the fixed ones leave.
 static IrcInts segment_sizes(IrcParser *p, IrcParsedOp *op, size_t total) {
   const IrcOpDef *def = op->def;
   size_t count = (size_t)def->operand_count + def->successor_count, fixed = 0;
@@ -36,10 +36,12 @@ static IrcInts segment_sizes(IrcParser *p, IrcParsedOp *op, size_t total) {
   for (size_t i = 0; i < count; i++) fixed += !is_variable(def, i);
   irc_require_count(p, op, "operands", total, fixed, fixed < count);
   IrcInts sizes = {0};
-  for (size_t i = 0, spare = total - fixed; i < count; i++) {
-    IRC_PUSH(&p->ctx->scratch, &sizes, is_variable(def, i) ? (int64_t)spare : 1);
-    if (is_variable(def, i)) spare = 0;
-  }
+  size_t sharers = irc_max(count - fixed, 1), spare = total - fixed;
+  if (spare % sharers)
+    irc_parse_error(p, op->start, "'%s' op cannot divide %zu operands into %zu equal groups", def->name, spare,
+                    sharers);
+  for (size_t i = 0; i < count; i++)
+    IRC_PUSH(&p->ctx->scratch, &sizes, is_variable(def, i) ? (int64_t)(spare / sharers) : 1);
   return sizes;
 }
 
