@@ -23,6 +23,7 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
     {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
+    {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it"},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
     {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for"},
@@ -33,7 +34,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {0},
 };
 
-const char irc_early_lowerings[] = "symbol-dce,check-support,lower-runner-functions,lower-affine,expand-arith";
+const char irc_early_lowerings[] =
+    "symbol-dce,check-support,lower-runner-functions,lower-vector-masks,lower-affine,expand-arith";
 const char irc_early_optimizations[] =
     "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
     "forward-stores,prefetch-columns";

@@ -4,6 +4,7 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
+#include "compiler/dialect/vector_ops.h"
 #include "compiler/lower/passes.h"
 
 static IrcValue *floor_mod(IrcBuilder *b, IrcValue *x, IrcValue *divisor) {
@@ -62,6 +63,16 @@ static IrcStatus lower_load(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus lower_store(IrcBuilder *b, IrcOp *op) {
   irc_memref_store(b, irc_affine_store_value(op), irc_affine_store_memref(op), subscripts(b, op));
+  return irc_lowered_to(b, op, IRC_NO_VALUES);
+}
+
+static IrcStatus lower_vector_load(IrcBuilder *b, IrcOp *op) {
+  IrcValue *vector = irc_vector_load(b, irc_affine_vector_load_memref(op), subscripts(b, op), irc_result(op)->type);
+  return irc_lowered_to(b, op, IRC_VALUES(vector));
+}
+
+static IrcStatus lower_vector_store(IrcBuilder *b, IrcOp *op) {
+  irc_vector_store(b, irc_affine_vector_store_value(op), irc_affine_vector_store_memref(op), subscripts(b, op));
   return irc_lowered_to(b, op, IRC_NO_VALUES);
 }
 
@@ -184,8 +195,8 @@ IrcStatus irc_lower_affine(IrcContext *ctx, IrcOp *module) {
       [IRC_OP_AFFINE_PARALLEL] = lower_parallel,
       [IRC_OP_AFFINE_LINEARIZE_INDEX] = lower_linearize,
       [IRC_OP_AFFINE_DELINEARIZE_INDEX] = lower_delinearize,
-      [IRC_OP_AFFINE_VECTOR_LOAD] = refuse,
-      [IRC_OP_AFFINE_VECTOR_STORE] = refuse,
+      [IRC_OP_AFFINE_VECTOR_LOAD] = lower_vector_load,
+      [IRC_OP_AFFINE_VECTOR_STORE] = lower_vector_store,
       [IRC_OP_AFFINE_DMA_START] = refuse,
       [IRC_OP_AFFINE_DMA_WAIT] = refuse,
   };
