@@ -3,6 +3,7 @@
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/complex_ops.h"
+#include "compiler/dialect/older/older.h"
 #include "compiler/dialect/py_ops.h"
 
 static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcType *type) {
@@ -11,4 +12,4 @@ static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcTy
 }
 
 const IrcRegistry irc_registry = {irc_op_defs, irc_type_defs, irc_dialect_attr_defs, &irc_builtin_module_def,
-                                  materialize};
+                                  materialize, &irc_upgrades};

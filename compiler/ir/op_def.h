@@ -8,6 +8,7 @@
 typedef struct IrcFormula IrcFormula;
 typedef struct IrcParsedOp IrcParsedOp;
 typedef struct IrcPrinter IrcPrinter;
+typedef struct IrcUpgrades IrcUpgrades;
 
 // The most operand groups, result groups or attributes that one op may declare.
 enum { IRC_MAX_SLOTS = 24 };
@@ -217,6 +218,7 @@ struct IrcRegistry {
   const IrcOpDef *module;
   // Builds an op whose result is `constant`.
   IrcValue *(*materialize)(IrcBuilder *b, const IrcAttr *constant, const IrcType *type);
+  const IrcUpgrades *upgrades;  // The spellings of older releases.
 };
 
 // Reads one case, or cases joined by commas for an enum of bits. Returns false for an unknown name.

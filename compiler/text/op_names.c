@@ -1,5 +1,5 @@
 // The one place where an op's spelling is looked up, and what to say when there is no such op.
-#include "compiler/text/parser.h"
+#include "compiler/text/upgrade.h"
 
 // Dialects that irc does not have, and the mlir-opt options that lower them.
 static const struct {
@@ -12,18 +12,13 @@ static const struct {
     {"acc", "--convert-openacc-to-scf"},
 };
 
-static const IrcOpDef *find(const IrcParser *p, IrcStr name) {
-  const IrcNameEntry *entry = irc_names_find(&p->op_defs, name);
-  return entry ? entry->value : NULL;
-}
-
-static const IrcOpDef *find_in_dialect(const IrcParser *p, const char *dialect, IrcStr name) {
+static const IrcNameEntry *find_in_dialect(const IrcParser *p, const char *dialect, IrcStr name) {
   if (!dialect) return NULL;
   IrcText full = irc_text(p->ctx->heap);
   irc_put(&full, dialect);
   irc_put_char(&full, '.');
   irc_put_str(&full, name);
-  return find(p, irc_text_finish(&full, &p->ctx->scratch));
+  return irc_names_find(&p->op_defs, irc_text_finish(&full, &p->ctx->scratch));
 }
 
 static const char *advice_for(const IrcParser *p, IrcStr name) {
@@ -44,10 +39,11 @@ static const char *advice_for(const IrcParser *p, IrcStr name) {
   return nearest ? irc_format(&p->ctx->scratch, "; did you mean '%s'?", nearest->name) : "";
 }
 
-const IrcOpDef *irc_find_op_def(IrcParser *p, const char *at, IrcStr name, bool is_custom) {
-  const IrcOpDef *def = find(p, name);
-  if (!def && is_custom) def = find_in_dialect(p, p->default_dialect, name);
-  if (!def && is_custom) def = find_in_dialect(p, "builtin", name);
-  if (!def) irc_parse_error(p, at, "unknown operation '%.*s'%s", IRC_STR_ARGS(name), advice_for(p, name));
-  return def;
+void irc_find_op_def(IrcParser *p, IrcParsedOp *op, IrcStr name) {
+  const IrcNameEntry *entry = irc_names_find(&p->op_defs, name);
+  if (!entry && !op->is_generic) entry = find_in_dialect(p, p->default_dialect, name);
+  if (!entry && !op->is_generic) entry = find_in_dialect(p, "builtin", name);
+  if (!entry) irc_parse_error(p, op->start, "unknown operation '%.*s'%s", IRC_STR_ARGS(name), advice_for(p, name));
+  op->def = entry->value;
+  op->upgrade = entry->number ? &p->ctx->registry->upgrades->ops[entry->number - 1] : NULL;
 }

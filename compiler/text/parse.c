@@ -1,7 +1,7 @@
 // The top level of a file: aliases, ops and resources.
 #include "compiler/text/parse.h"
 
-#include "compiler/text/parser.h"
+#include "compiler/text/upgrade.h"
 
 static void parse_alias(IrcParser *p) {
   char sigil = *p->at;
@@ -40,6 +40,7 @@ static IrcOp *parse_file(IrcParser *p) {
   }
   irc_close_value_scope(p);
   irc_resolve_late_locations(p);
+  irc_reinterpret_old_ops(p);
   IrcOp *only = body->first;
   if (!only || only->next || only->def != module->def) return module;
   only->block = NULL;
@@ -55,6 +56,7 @@ IrcOp *irc_parse(IrcContext *ctx, const char *name, IrcStr source) {
   p->op_defs.arena = p->aliases.arena = &p->file_arena;
   for (const IrcOpDef *const *def = ctx->registry->ops; *def; def++)
     irc_names_entry(&p->op_defs, irc_str((*def)->name))->value = (void *)*def;
+  irc_add_old_names(p);
   IrcOp *volatile module = NULL;
   if (!setjmp(p->on_error)) module = parse_file(p);
   irc_arena_free(&p->file_arena);

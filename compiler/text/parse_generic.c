@@ -1,5 +1,5 @@
 // The generic form of an op: "name"(operands)[successors] <{properties}> (regions) {attributes} : type
-#include "compiler/text/parser.h"
+#include "compiler/text/upgrade.h"
 
 static void check_counts(IrcParser *p, const IrcParsedOp *op) {
   const IrcOpDef *def = op->def;
@@ -68,7 +68,7 @@ static void distribute_operands(IrcParser *p, IrcParsedOp *op, IrcValues operand
 }
 
 void irc_parse_generic(IrcParser *p, IrcParsedOp *op) {
-  IrcValues operands = irc_parse_enclosed_operands(p, "(", ")");
+  op->ungrouped = irc_parse_enclosed_operands(p, "(", ")");
   bool has_successors = irc_accept(p, "[");
   while (has_successors && irc_list_continues(p, op->successors.count, "]"))
     IRC_PUSH(&p->ctx->scratch, &op->successors, irc_parse_block_name(p));
@@ -82,8 +82,9 @@ void irc_parse_generic(IrcParser *p, IrcParsedOp *op) {
   irc_expect(p, ":");
   const char *type_start = p->at;
   const IrcType *type = irc_parse_function_type(p);
-  irc_check_types(p, type_start, operands, type->members);
+  irc_check_types(p, type_start, op->ungrouped, type->members);
   op->all_result_types = &type->results;
+  irc_adapt(p, op);
   check_counts(p, op);
-  distribute_operands(p, op, operands);
+  distribute_operands(p, op, op->ungrouped);
 }

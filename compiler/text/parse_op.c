@@ -1,6 +1,5 @@
 // One op: its result names, its custom or generic form, and building it from what was read.
-#include "compiler/ir/builder.h"
-#include "compiler/text/parser.h"
+#include "compiler/text/upgrade.h"
 
 typedef struct {
   IrcStr name;
@@ -35,7 +34,7 @@ static void name_results(IrcParser *p, const IrcOp *op, ResultNames names) {
 int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def) {
   const char *start = p->at, *cases = "";
   int64_t value;
-  if ((*start == '"' || irc_peek_identifier(p).length) && irc_enum_parse(def, irc_parse_name(p, ""), &value))
+  if ((*start == '"' || irc_peek_identifier(p).length) && irc_lookup_enum_cases(p, def, irc_parse_name(p, ""), &value))
     return value;
   for (size_t i = 0; def->cases[i]; i++)
     cases = irc_format(&p->ctx->scratch, "%s%s%s", cases, i ? ", " : "", def->cases[i]);
@@ -49,7 +48,8 @@ static const IrcAttr *decode_enum(IrcParser *p, const IrcAttrDef *def, const Irc
   if (!enumeration || !enumeration->attribute) return attr;
   if (attr->kind != IRC_ATTR_OPAQUE || !irc_str_starts_with(attr->bytes, enumeration->attribute)) return attr;
   IrcStr cases = irc_str_from(attr->bytes, strlen(enumeration->attribute));
-  return irc_enum_parse(enumeration, irc_str_split(&cases, '>'), &value) ? irc_enum_attr(p->ctx, def, value) : attr;
+  return irc_lookup_enum_cases(p, enumeration, irc_str_split(&cases, '>'), &value) ? irc_enum_attr(p->ctx, def, value)
+                                                                                   : attr;
 }
 
 void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
@@ -120,20 +120,31 @@ static IrcOp *build(IrcParser *p, const IrcParsedOp *parsed) {
   return op;
 }
 
-void irc_parse_op(IrcParser *p, IrcBlock *block) {
+void irc_clear_parsed_op(IrcParser *p, IrcParsedOp *op) {
   IrcArena *scratch = &p->ctx->scratch;
-  IrcArenaMark mark = irc_arena_mark(scratch);
+  *op = (IrcParsedOp){op->def, op->upgrade, op->start, op->block, .is_generic = op->is_generic};
+  op->operands = IRC_NEW_ARRAY(scratch, IrcValues, op->def->operand_count);
+  op->result_types = IRC_NEW_ARRAY(scratch, IrcTypes, op->def->result_count);
+  op->attrs = IRC_NEW_ARRAY(scratch, const IrcAttr *, op->def->attr_count);
+}
+
+static void parse_custom(IrcParser *p, IrcParsedOp *op) {
+  (op->upgrade && op->upgrade->parse ? irc_parse_either_format : irc_parse_format)(p, op);
+  if (op->upgrade) irc_adapt(p, op);
+}
+
+void irc_parse_op(IrcParser *p, IrcBlock *block) {
+  IrcArenaMark mark = irc_arena_mark(&p->ctx->scratch);
   ResultNames names = parse_result_names(p);
-  IrcParsedOp parsed = {.start = p->at};
-  bool is_custom = *p->at != '"';
-  const IrcOpDef *def = parsed.def = irc_find_op_def(p, parsed.start, irc_parse_name(p, "an operation"), is_custom);
-  parsed.operands = IRC_NEW_ARRAY(scratch, IrcValues, def->operand_count);
-  parsed.result_types = IRC_NEW_ARRAY(scratch, IrcTypes, def->result_count);
-  parsed.attrs = IRC_NEW_ARRAY(scratch, const IrcAttr *, def->attr_count);
-  (is_custom ? irc_parse_format : irc_parse_generic)(p, &parsed);
+  IrcParsedOp parsed = {.start = p->at, .block = block, .is_generic = *p->at == '"'};
+  irc_find_op_def(p, &parsed, irc_parse_name(p, "an operation"));
+  irc_clear_parsed_op(p, &parsed);
+  (parsed.is_generic ? irc_parse_generic : parse_custom)(p, &parsed);
   irc_parse_trailing_location(p, parsed.start);
   IrcOp *op = build(p, &parsed);
   irc_op_move(op, block, NULL);
   name_results(p, op, names);
-  irc_arena_release(scratch, mark);
+  if (parsed.is_generic && parsed.upgrade && parsed.upgrade->reinterpret)
+    IRC_PUSH(&p->file_arena, &p->ambiguous_ops, (IrcAmbiguousOp){op, parsed.upgrade});
+  irc_arena_release(&p->ctx->scratch, mark);
 }

@@ -7,7 +7,7 @@ struct ForwardUse {
   ForwardUse *same_name;
   IrcStr name;
   size_t number;
-  IrcValue *placeholder;  // Null once it is defined.
+  IrcValue *placeholder;  // Null once it is defined or forgotten.
 };
 
 // What the regions of one isolated op share.
@@ -85,6 +85,7 @@ void irc_define_values(IrcParser *p, IrcStr name, IrcValues values) {
   IrcNameEntry *awaited = names->awaited.count ? irc_names_find(&names->awaited, name) : NULL;
   if (!awaited) return;
   for (ForwardUse *use = awaited->value; use; use = use->same_name) {
+    if (!use->placeholder) continue;
     IrcValue *value = numbered(p, entry, use->name.data, use->number);
     // An op that is still being read holds the placeholder, and encloses this definition.
     if (!use->placeholder->first_use)
@@ -106,6 +107,12 @@ static IrcValue *await_value(IrcParser *p, IrcStr name, size_t number) {
   entry->value = use;
   IRC_PUSH(&p->scope_arena, &names->forward_uses, use);
   return use->placeholder;
+}
+
+size_t irc_count_forward_uses(const IrcParser *p) { return p->values->names->forward_uses.count; }
+
+void irc_forget_forward_uses(IrcParser *p, size_t count) {
+  while (irc_count_forward_uses(p) > count) IRC_POP(&p->values->names->forward_uses)->placeholder = NULL;
 }
 
 IrcValue *irc_parse_operand(IrcParser *p) {

@@ -10,12 +10,18 @@
 
 typedef struct IrcValueScope IrcValueScope;
 typedef struct IrcBlockScope IrcBlockScope;
+typedef struct IrcOpUpgrade IrcOpUpgrade;
 
 typedef struct {
   IrcLoc op;
   const char *at;
   IrcStr alias;
 } IrcLateLocation;
+
+typedef struct {
+  IrcOp *op;
+  const IrcOpUpgrade *upgrade;
+} IrcAmbiguousOp;
 
 struct IrcParser {
   IrcContext *ctx;
@@ -26,6 +32,8 @@ struct IrcParser {
   IrcArena scope_arena;  // For names; released at the end of each isolated region.
   IrcTable op_defs, aliases;
   IRC_LIST(IrcLateLocation) late_locations;  // Aliases of locations may be defined after their uses.
+  bool is_older;                             // Whether anything so far was spelt as only older releases do.
+  IRC_LIST(IrcAmbiguousOp) ambiguous_ops;    // Those whose meaning depends on that.
   IrcValueScope *values;
   IrcBlockScope *blocks;
   jmp_buf on_error;
@@ -43,7 +51,11 @@ typedef IRC_LIST(IrcArgument) IrcArguments;
 // Result types that are not written are inferred.
 struct IrcParsedOp {
   const IrcOpDef *def;
+  const IrcOpUpgrade *upgrade;  // Null for most ops.
   const char *start;
+  IrcBlock *block;  // Where it will go.
+  bool is_generic;
+  IrcValues ungrouped;  // The operands of generic form.
   IrcValues *operands;
   IrcTypes *result_types;
   const IrcTypes *all_result_types;  // If set, takes the place of `result_types`.
@@ -164,7 +176,13 @@ int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def);
 void irc_parse_op(IrcParser *p, IrcBlock *block);
 void irc_parse_format(IrcParser *p, IrcParsedOp *op);
 void irc_parse_generic(IrcParser *p, IrcParsedOp *op);
-const IrcOpDef *irc_find_op_def(IrcParser *p, const char *at, IrcStr name, bool is_custom);
+// Sets the op's `def` and `upgrade`.
+void irc_find_op_def(IrcParser *p, IrcParsedOp *op, IrcStr name);
+// Drops all that was read after the op's name.
+void irc_clear_parsed_op(IrcParser *p, IrcParsedOp *op);
+// To read some text again, take the count before it, and forget the uses since.
+size_t irc_count_forward_uses(const IrcParser *p);
+void irc_forget_forward_uses(IrcParser *p, size_t count);
 void irc_open_value_scope(IrcParser *p, bool is_isolated);
 void irc_close_value_scope(IrcParser *p);
 // `values` are one block argument, or adjacent results of one op. `name` has its sigil.

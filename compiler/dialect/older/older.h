@@ -1,0 +1,25 @@
+// The spellings of MLIR 16 to 21, and the steps that read them. docs/older-mlir.md lists them for users.
+#ifndef IRC_DIALECT_OLDER_OLDER_H
+#define IRC_DIALECT_OLDER_OLDER_H
+
+#include "compiler/text/upgrade.h"
+
+extern const IrcUpgrades irc_upgrades;
+
+// The pieces that most old custom forms are made of.
+void irc_parse_old_operand(IrcParser *p, IrcParsedOp *op, size_t group);
+// `attr-dict : type`, whose type is returned.
+const IrcType *irc_parse_old_ending(IrcParser *p, IrcParsedOp *op);
+void irc_set_operand_type(IrcParser *p, IrcParsedOp *op, size_t group, const IrcType *type);
+void irc_set_result_type(IrcParser *p, IrcParsedOp *op, const IrcType *type);
+
+// control_flow.c
+IrcUpgradeStep irc_upgrade_affine_for, irc_upgrade_delinearize_index, irc_upgrade_foreach_thread;
+IrcUpgradeStep irc_parse_old_reduce, irc_upgrade_parallel;
+void irc_renumber_reductions(IrcContext *ctx, IrcOp *op);
+
+// buffers.c
+IrcUpgradeStep irc_parse_old_expand_shape, irc_upgrade_expand_shape, irc_upgrade_assume_alignment;
+IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store, irc_upgrade_tensor_store;
+
+#endif

@@ -1,0 +1,46 @@
+// Every old spelling that irc reads. A comment gives the last release that had those below it.
+#include "compiler/dialect/affine_ops.h"
+#include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/bufferization_ops.h"
+#include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/older/older.h"
+#include "compiler/dialect/scf_ops.h"
+#include "compiler/dialect/tensor_ops.h"
+
+static const IrcOpUpgrade OPS[] = {
+    // 16
+    {"scf.foreach_thread", &irc_scf_forall_def, .adapt = irc_upgrade_foreach_thread},
+    {"scf.foreach_thread.perform_concurrently", .def = &irc_scf_forall_in_parallel_def},
+    // 17
+    {"affine.for", &irc_affine_for_def, .adapt = irc_upgrade_affine_for},
+    {"arith.maxf", .def = &irc_arith_maximumf_def},
+    {"arith.minf", .def = &irc_arith_minimumf_def},
+    {"memref.tensor_store", &irc_bufferization_materialize_in_destination_def, irc_parse_tensor_store,
+     .adapt = irc_upgrade_tensor_store},
+    {"scf.parallel", &irc_scf_parallel_def, .adapt = irc_upgrade_parallel},
+    {"scf.reduce", &irc_scf_reduce_def, .parse = irc_parse_old_reduce},
+    // 18
+    {"memref.expand_shape", &irc_memref_expand_shape_def, irc_parse_old_expand_shape,
+     .adapt = irc_upgrade_expand_shape},
+    {"tensor.expand_shape", &irc_tensor_expand_shape_def, irc_parse_old_expand_shape,
+     .adapt = irc_upgrade_expand_shape},
+    // 19
+    {"affine.delinearize_index", &irc_affine_delinearize_index_def, .adapt = irc_upgrade_delinearize_index},
+    {"bufferization.to_tensor", &irc_bufferization_to_tensor_def, .parse = irc_parse_old_to_tensor},
+    // 20
+    {"bufferization.to_memref", &irc_bufferization_to_buffer_def, .parse = irc_parse_to_memref},
+    {"memref.assume_alignment", &irc_memref_assume_alignment_def, .adapt = irc_upgrade_assume_alignment},
+    // 21
+    {"affine.parallel", &irc_affine_parallel_def, .reinterpret = irc_renumber_reductions},
+    {"memref.atomic_rmw", &irc_memref_atomic_rmw_def, .reinterpret = irc_renumber_reductions},
+    {0},
+};
+
+static const IrcCaseUpgrade CASES[] = {
+    // 17
+    {&irc_atomic_enum, "maxf", "maximumf"},
+    {&irc_atomic_enum, "minf", "minimumf"},
+    {0},
+};
+
+const IrcUpgrades irc_upgrades = {OPS, CASES};
