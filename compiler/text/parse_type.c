@@ -48,6 +48,12 @@ static void expect_x(IrcParser *p) {
   irc_advance(p, p->at + 1);
 }
 
+int64_t irc_parse_dimension(IrcParser *p) {
+  int64_t size = parse_size(p);
+  expect_x(p);
+  return size;
+}
+
 static void parse_shape(IrcParser *p, IrcType *type) {
   bool is_vector = irc_is_vector(type);
   if (!is_vector && irc_accept(p, "*")) {

@@ -112,6 +112,8 @@ IrcTypes irc_parse_types(IrcParser *p);
 // What follows an arrow: one type, or any number in parentheses.
 IrcTypes irc_parse_result_types(IrcParser *p);
 const IrcType *irc_parse_function_type(IrcParser *p);
+// `4x`, or `?x` for IRC_DYNAMIC.
+int64_t irc_parse_dimension(IrcParser *p);
 // The `<...>`, if any, of a dialect's type.
 const IrcType *irc_parse_type_members(IrcParser *p, const IrcTypeDef *def);
 // The definition of an alias such as #map or !pair, which was read at `at`.
