@@ -71,12 +71,10 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   IRC_TRY(run_passes(c, "flatten-modules"));
   IRC_TRY(run_passes(c, irc_py_pipeline(c->module, runs_defaults)));
   IRC_TRY(keep_entry_point(c));
-  IRC_TRY(run_passes(c, irc_early_lowerings));
-  IRC_TRY(run_passes(c, runs_defaults ? irc_early_optimizations : ""));
-  IRC_TRY(run_passes(c, irc_late_lowerings));
-  IRC_TRY(run_passes(c, runs_defaults ? irc_late_optimizations : ""));
-  // C compilers warn about what is unused.
-  IRC_TRY(run_passes(c, "dce,symbol-dce"));
+  for (const IrcStage *stage = irc_stages; stage->passes; stage++) {
+    bool has_work = stage->purpose != IRC_TO_OPTIMIZE_LINALG || irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC);
+    if (stage->purpose == IRC_ALWAYS || (runs_defaults && has_work)) IRC_TRY(run_passes(c, stage->passes));
+  }
   return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL);
 }
 

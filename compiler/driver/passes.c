@@ -26,6 +26,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it"},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
+    {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
+    {"lower-linalg", irc_lower_linalg, "linalg.generic to plain loops"},
     {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for"},
     {"normalize-loops", irc_normalize_loops, "counts the trips of loops whose variable could overflow"},
     {"lower-io", irc_lower_io, "vector.print and cf.assert to calls of the runtime"},
@@ -34,13 +36,20 @@ static const IrcPassInfo CORE_PASSES[] = {
     {0},
 };
 
-const char irc_early_lowerings[] =
-    "symbol-dce,check-support,lower-runner-functions,lower-vector-masks,lower-affine,expand-arith";
-const char irc_early_optimizations[] =
-    "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
-    "forward-stores,prefetch-columns";
-const char irc_late_lowerings[] = "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats";
-const char irc_late_optimizations[] = "sccp,canonicalize,cse,dead-arguments";
+const IrcStage irc_stages[] = {
+    {IRC_ALWAYS, "symbol-dce,check-support,lower-vector-masks,lower-affine,expand-arith"},
+    {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse"},
+    {IRC_ALWAYS, "bufferize,lower-runner-functions"},
+    {IRC_ALWAYS, "lower-linalg"},
+    {IRC_TO_OPTIMIZE,
+     "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
+     "forward-stores,prefetch-columns"},
+    {IRC_ALWAYS, "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats"},
+    {IRC_TO_OPTIMIZE, "sccp,canonicalize,cse,dead-arguments"},
+    // C compilers warn about what is unused.
+    {IRC_ALWAYS, "dce,symbol-dce"},
+    {0},
+};
 
 const IrcPassInfo *const irc_pass_lists[] = {CORE_PASSES, irc_py_passes, NULL};
 

@@ -11,7 +11,14 @@ const char *irc_prerequisites_of(IrcStr name);
 // The first name in a list, separated by commas, that is not a pass. Its `data` is null if they all are.
 IrcStr irc_first_unknown_pass(const char *list);
 
-// Once modules are flattened, a compilation is these four lists in turn. -O0 leaves out the two that optimise.
-extern const char irc_early_lowerings[], irc_early_optimizations[], irc_late_lowerings[], irc_late_optimizations[];
+typedef enum { IRC_ALWAYS, IRC_TO_OPTIMIZE, IRC_TO_OPTIMIZE_LINALG } IrcStagePurpose;
+
+typedef struct {
+  IrcStagePurpose purpose;
+  const char *passes;
+} IrcStage;
+
+// Once modules are flattened, a compilation is these in turn. The last has no passes.
+extern const IrcStage irc_stages[];
 
 #endif

@@ -65,7 +65,7 @@ typedef struct IrcContext {
 
   size_t *ops_made;  // By op id.
   uint32_t traits_seen;
-  bool has_narrow_floats;
+  bool has_narrow_floats, has_tensors;
 
   IrcTable types, attrs, affines;
   IrcAttrs defined_attrs;  // By irc_define_attr().

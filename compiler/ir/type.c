@@ -69,6 +69,7 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   if (key->element) irc_extent_include(&type->extent, key->element->extent);
   if (key->layout) irc_extent_include(&type->extent, key->layout->extent);
   if (key->space) irc_extent_include(&type->extent, key->space->extent);
+  ctx->has_tensors = ctx->has_tensors || irc_is_tensor(key);
   type->is_strided = false;
   type->offset = 0;
   type->strides = (IrcInts){0};

@@ -6,10 +6,12 @@
 
 IrcPass irc_flatten_modules;
 IrcPass irc_check_support;
-IrcPass irc_lower_runner_functions;
 IrcPass irc_lower_vector_masks;
 IrcPass irc_lower_affine;
 IrcPass irc_expand_arith;
+IrcPass irc_bufferize;
+IrcPass irc_lower_runner_functions;
+IrcPass irc_lower_linalg;
 IrcPass irc_lower_parallel;
 IrcPass irc_normalize_loops;
 IrcPass irc_lower_io;

@@ -5,6 +5,7 @@
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/vector_ops.h"
+#include "compiler/lower/affine/expand.h"
 #include "compiler/lower/passes.h"
 
 static IrcValue *floor_mod(IrcBuilder *b, IrcValue *x, IrcValue *divisor) {
@@ -34,7 +35,7 @@ static IrcValue *expand(IrcBuilder *b, IrcAppliedMap applied, const IrcAffine *e
   }
 }
 
-static IrcValues expand_map(IrcBuilder *b, IrcAppliedMap applied) {
+IrcValues irc_expand_map(IrcBuilder *b, IrcAppliedMap applied) {
   IrcValues results = {0};
   for (size_t i = 0; i < applied.map->exprs.count; i++)
     IRC_PUSH(&b->ctx->scratch, &results, expand(b, applied, applied.map->exprs.items[i]));
@@ -49,12 +50,12 @@ static IrcValue *extreme(IrcBuilder *b, IrcValues values, bool least) {
 }
 
 static IrcStatus lower_apply(IrcBuilder *b, IrcOp *op) {
-  IrcValues results = expand_map(b, (IrcAppliedMap){irc_affine_apply_map(op), irc_operands(op)});
+  IrcValues results = irc_expand_map(b, (IrcAppliedMap){irc_affine_apply_map(op), irc_operands(op)});
   return irc_lowered_to(b, op, IRC_VALUES(extreme(b, results, op->id == IRC_OP_AFFINE_MIN)));
 }
 
 static IrcValues subscripts(IrcBuilder *b, const IrcOp *op) {
-  return expand_map(b, (IrcAppliedMap){op->attrs[0], irc_segment(op, op->def->operand_count - 1u)});
+  return irc_expand_map(b, (IrcAppliedMap){op->attrs[0], irc_segment(op, op->def->operand_count - 1u)});
 }
 
 static IrcStatus lower_load(IrcBuilder *b, IrcOp *op) {
@@ -94,10 +95,12 @@ static IrcStatus hand_over(IrcBuilder *b, IrcOp *op, IrcOp *twin) {
 
 static IrcStatus lower_for(IrcBuilder *b, IrcOp *op) {
   IrcValue *lower = extreme(
-      b, expand_map(b, (IrcAppliedMap){irc_affine_for_lower_bound_map(op), irc_affine_for_lower_bound_operands(op)}),
+      b,
+      irc_expand_map(b, (IrcAppliedMap){irc_affine_for_lower_bound_map(op), irc_affine_for_lower_bound_operands(op)}),
       false);
   IrcValue *upper = extreme(
-      b, expand_map(b, (IrcAppliedMap){irc_affine_for_upper_bound_map(op), irc_affine_for_upper_bound_operands(op)}),
+      b,
+      irc_expand_map(b, (IrcAppliedMap){irc_affine_for_upper_bound_map(op), irc_affine_for_upper_bound_operands(op)}),
       true);
   IrcValue *step = irc_const_index(b, irc_affine_for_step(op));
   IrcOp *loop = irc_scf_for(b, lower, upper, step, irc_affine_for_inits(op), irc_types_of(b->ctx, irc_results(op)));
@@ -108,7 +111,7 @@ static IrcStatus lower_for(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus lower_if(IrcBuilder *b, IrcOp *op) {
   const IrcAttr *set = irc_affine_if_condition(op);
-  IrcValues sides = expand_map(b, (IrcAppliedMap){set, irc_operands(op)});
+  IrcValues sides = irc_expand_map(b, (IrcAppliedMap){set, irc_operands(op)});
   IrcValue *zero = irc_const_index(b, 0), *holds = sides.count ? NULL : irc_const_int(b, irc_i1_type(b->ctx), 1);
   for (size_t i = 0; i < sides.count; i++) {
     IrcValue *test = irc_arith_cmpi(b, sides.items[i], zero, set->bytes.data[i] ? IRC_CMPI_EQ : IRC_CMPI_SGE);
@@ -119,7 +122,7 @@ static IrcStatus lower_if(IrcBuilder *b, IrcOp *op) {
 
 static IrcValues parallel_bounds(IrcBuilder *b, const IrcOp *op, bool upper) {
   IrcParallelBounds bounds = irc_parallel_bounds(b->ctx, op, upper);
-  IrcValues all = expand_map(b, bounds.applied), results = {0};
+  IrcValues all = irc_expand_map(b, bounds.applied), results = {0};
   for (size_t i = 0, start = 0; i < bounds.groups.count; start += (size_t)bounds.groups.items[i++])
     IRC_PUSH(&b->ctx->scratch, &results,
              extreme(b, irc_values_slice(all, start, (size_t)bounds.groups.items[i]), upper));

@@ -7,6 +7,12 @@
 
 static const char *objection_to_any(IrcTypes types);
 
+static const char *objection_to(const IrcType *type);
+
+static const char *objection_to_element(const IrcType *type) {
+  return irc_is_tensor(type) ? "only a value, not an element or a member, can be a tensor" : objection_to(type);
+}
+
 // Null if the type can be compiled.
 static const char *objection_to(const IrcType *type) {
   switch (type->kind) {
@@ -15,7 +21,10 @@ static const char *objection_to(const IrcType *type) {
       return type->width <= IRC_MAX_COMPUTED_WIDTH ? NULL : "it is wider than the limit of 65536 bits";
     case IRC_TYPE_FLOAT: return irc_float_fits_double(type->format) ? NULL : "C99 has no portable float that wide";
     case IRC_TYPE_COMPLEX: return objection_to(type->element);
-    case IRC_TYPE_TUPLE: return objection_to_any(type->members);
+    case IRC_TYPE_TUPLE:
+      for (size_t i = 0; i < type->members.count; i++)
+        if (irc_is_tensor(type->members.items[i])) return objection_to_element(type->members.items[i]);
+      return objection_to_any(type->members);
     case IRC_TYPE_FUNCTION:
       return objection_to_any(type->members) ? objection_to_any(type->members) : objection_to_any(type->results);
     case IRC_TYPE_MEMREF:
@@ -26,7 +35,11 @@ static const char *objection_to(const IrcType *type) {
       if (irc_is_util_type(type)) return NULL;
       if (irc_is_py_dynamic(type) || irc_is_py_mem_memory(type)) return "only the ops of a py.func may use it";
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
-    case IRC_TYPE_TENSOR: return "tensors are not supported; bufferize them first";
+    case IRC_TYPE_TENSOR:
+      if (type->space && type->space->kind == IRC_ATTR_OPAQUE &&
+          irc_str_starts_with(type->space->bytes, "#sparse_tensor"))
+        return "it is sparse; mlir-opt --sparsification-and-bufferization lowers it";
+      return objection_to_element(type->element);
     case IRC_TYPE_VECTOR: return "vectors are not supported";
     default: return "it has no meaning in C";
   }

@@ -1,0 +1,110 @@
+// What the steps of bufferization share.
+//
+// Every tensor gets a view of a buffer. An op that updates a tensor does so in that buffer, unless the buffer is
+// read-only or its old contents are needed later; then the op first gets a copy. Each buffer that irc allocates has
+// one owner at any time, known statically: handing a tensor to a branch, a return or some calls moves the ownership.
+// Copies and frees are inserted while the IR still has tensors, so that the change to memrefs is mechanical.
+#ifndef IRC_LOWER_BUFFERIZE_BUFFERIZE_H
+#define IRC_LOWER_BUFFERIZE_BUFFERIZE_H
+
+#include "compiler/analysis/call_graph.h"
+#include "compiler/dialect/bufferization_ops.h"
+#include "compiler/dialect/tensor/tensor.h"
+
+typedef struct {
+  IrcValue *value;
+  uint32_t dead_from;  // The position of the first op that no use of it can follow.
+} IrcResident;
+
+typedef struct IrcBuffer IrcBuffer;
+struct IrcBuffer {
+  IrcValue *root;
+  bool is_writable;
+  bool is_owned;                   // This function frees it, or hands it on.
+  IrcValues residents;             // Every tensor that it has held, and the memrefs that were lent from them.
+  IRC_LIST(IrcResident) readable;  // Those that may still be read.
+  IrcOps takers;                   // The ops that ownership moves to.
+  IRC_LIST(IrcBuffer *) lenders;   // If it is chosen at run time: the buffers that it may be.
+};
+
+// The `note` of every tensor. Tensors that share one are the same memref.
+typedef struct IrcView IrcView;
+struct IrcView {
+  IrcValue *value;      // The tensor that becomes that memref.
+  const IrcType *type;  // Of the memref.
+  bool is_dense;        // It is all of its buffer, in row-major order.
+  IrcBuffer *buffer;
+  const IrcView *place;   // The view that it is only a cast of, or itself.
+  const IrcView *source;  // What it is a slice or a reshaping of.
+  const IrcOp *slice;
+};
+
+static inline IrcView *irc_view_of(const IrcValue *tensor) { return tensor->note; }
+
+typedef enum {
+  IRC_BORROWED,  // The function only reads it.
+  IRC_UPDATED,   // It writes it in place, and the buffer is one of the results.
+  IRC_TAKEN,     // It becomes the owner.
+} IrcPassing;
+
+typedef struct {
+  IrcPassing passing;
+  bool is_strided;      // Its layout is dynamic, since some caller passes a slice.
+  bool is_overwritten;  // An updated argument whose old contents are never read.
+} IrcParameter;
+
+// How a function takes its tensors. The caller owns each result that is not an updated argument.
+typedef struct {
+  IrcParameter *parameters;
+  size_t *updated_argument;  // For each result; SIZE_MAX for none.
+} IrcConvention;
+
+typedef struct {
+  IrcContext *ctx;
+  IrcOp *module;
+  IrcTable conventions;  // By function. One with none borrows every argument.
+  IrcTable globals;      // From a constant to the name of its global.
+  bool program_frees;    // Whether the input has a memref.dealloc.
+  // For the function being converted.
+  IrcArena *arena;
+  IRC_LIST(IrcBuffer *) buffers;
+  IrcTable cfgs;  // By region.
+} IrcBufferizer;
+
+// prepare.c: rewrites that spare copies later.
+void irc_prepare_tensors(IrcContext *ctx, IrcOp *function);
+
+// conventions.c
+void irc_choose_conventions(IrcBufferizer *z, IrcArena *arena);
+// Null for an indirect call too.
+const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp *call);
+// Whether `value` is `origin` after one or more updates, which could all be in place.
+bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcValue *origin);
+
+// liveness.c
+// Sets each op's `note` to its position. An op that is inserted later takes that of the op after it.
+void irc_number_ops(IrcOp *function);
+void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
+// Whether writing through operand `operand` of `op` would change something that is read by that op, or after it.
+bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand);
+// Whether what an insert_slice inserts is already there.
+bool irc_is_in_place(const IrcOp *insertion);
+bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);
+// Inserts a bufferization.dealloc_tensor on every path on which an owned buffer is not taken.
+void irc_free_buffers(IrcBufferizer *z, IrcOp *function);
+
+// layouts.c: memref types. The identity layout is dense, and any other is not.
+const IrcType *irc_dense_memref_type(IrcContext *ctx, const IrcType *tensor);
+const IrcType *irc_strided_memref_type(IrcContext *ctx, const IrcType *tensor);
+// A function type with dense memrefs for its tensors. Any other type is unchanged.
+const IrcType *irc_bufferized_type(IrcContext *ctx, const IrcType *type);
+// What a cast, slice or reshaping of `source` has. Null if only a dense source will do.
+const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcView *source);
+
+// place.c: gives each tensor its view, and inserts the copies.
+IrcStatus irc_place_tensors(IrcBufferizer *z, IrcOp *function);
+
+// to_memrefs.c
+IrcStatus irc_convert_to_memrefs(IrcBufferizer *z, IrcOp *function);
+
+#endif

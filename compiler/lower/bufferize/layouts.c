@@ -1,0 +1,87 @@
+// The memref types that tensors get.
+#include "compiler/dialect/memref/shapes.h"
+#include "compiler/lower/bufferize/bufferize.h"
+
+static const IrcType *with_layout(IrcContext *ctx, const IrcType *tensor, const IrcAttr *layout) {
+  const IrcType *element = irc_bufferized_type(ctx, tensor->element);
+  if (!tensor->is_unranked) return irc_memref_type(ctx, tensor->shape, element, layout, NULL);
+  return irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = element});
+}
+
+const IrcType *irc_dense_memref_type(IrcContext *ctx, const IrcType *tensor) { return with_layout(ctx, tensor, NULL); }
+
+const IrcType *irc_strided_memref_type(IrcContext *ctx, const IrcType *tensor) {
+  IrcInts strides = {0};
+  while (strides.count < irc_type_rank(tensor)) IRC_PUSH(&ctx->scratch, &strides, IRC_DYNAMIC);
+  return with_layout(ctx, tensor, irc_strided_attr(ctx, strides, IRC_DYNAMIC));
+}
+
+static IrcTypes bufferized_types(IrcContext *ctx, IrcTypes types) {
+  IrcTypes all = {0};
+  for (size_t i = 0; i < types.count; i++) IRC_PUSH(&ctx->scratch, &all, irc_bufferized_type(ctx, types.items[i]));
+  return all;
+}
+
+const IrcType *irc_bufferized_type(IrcContext *ctx, const IrcType *type) {
+  if (!irc_is_function(type)) return irc_is_tensor(type) ? irc_dense_memref_type(ctx, type) : type;
+  return irc_function_type(ctx, bufferized_types(ctx, type->members), bufferized_types(ctx, type->results));
+}
+
+static const IrcAttr *sliced_layout(IrcContext *ctx, const IrcOp *slice, const IrcType *source, const IrcType *result) {
+  IrcInts offsets = irc_tensor_extract_slice_static_offsets(slice),
+          steps = irc_tensor_extract_slice_static_strides(slice);
+  const bool *is_dropped = irc_slice_dropped_dims(ctx, irc_tensor_extract_slice_static_sizes(slice), result);
+  IrcInts strides = {0};
+  int64_t offset = source->offset;
+  for (size_t dim = 0; dim < offsets.count; dim++) {
+    offset = irc_static_add(offset, irc_static_mul(offsets.items[dim], source->strides.items[dim]));
+    if (!is_dropped[dim])
+      IRC_PUSH(&ctx->scratch, &strides, irc_static_mul(steps.items[dim], source->strides.items[dim]));
+  }
+  return irc_strided_attr(ctx, strides, offset);
+}
+
+static const IrcAttr *expanded_layout(IrcContext *ctx, const IrcOp *op, const IrcType *source) {
+  const IrcAttr *groups = irc_tensor_expand_shape_reassociation(op);
+  IrcInts shape = irc_result(op)->type->shape, strides = {0};
+  while (strides.count < shape.count) IRC_PUSH(&ctx->scratch, &strides, IRC_DYNAMIC);
+  for (size_t group = groups->items.count, dim = shape.count; group--;) {
+    int64_t stride = source->strides.items[group];
+    for (size_t n = irc_group_size(groups, group); n--; stride = irc_static_mul(stride, shape.items[dim]))
+      strides.items[--dim] = stride ? stride : IRC_DYNAMIC;
+  }
+  return irc_strided_attr(ctx, strides, source->offset);
+}
+
+// Null unless the dimensions of each group are known to follow on from each other.
+static const IrcAttr *collapsed_layout(IrcContext *ctx, const IrcOp *op, const IrcType *source) {
+  const IrcAttr *groups = irc_tensor_collapse_shape_reassociation(op);
+  IrcInts strides = {0};
+  for (size_t group = 0, start = 0; group < groups->items.count; start += irc_group_size(groups, group++)) {
+    int64_t stride = IRC_DYNAMIC, next = IRC_DYNAMIC;
+    for (size_t dim = start + irc_group_size(groups, group), seen = 0; dim-- > start;) {
+      if (source->shape.items[dim] == 1) continue;
+      if (!seen++) stride = source->strides.items[dim];
+      else if (next == IRC_DYNAMIC || next != source->strides.items[dim]) return NULL;
+      next = irc_static_mul(source->strides.items[dim], source->shape.items[dim]);
+    }
+    IRC_PUSH(&ctx->scratch, &strides, stride);
+  }
+  return irc_strided_attr(ctx, strides, source->offset);
+}
+
+const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcView *source) {
+  if (op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE)
+    return with_layout(ctx, op->operands[0]->type, sliced_layout(ctx, op, source->type, op->operands[0]->type));
+  const IrcType *result = irc_result(op)->type;
+  if (op->id == IRC_OP_TENSOR_EXTRACT_SLICE)
+    return with_layout(ctx, result, sliced_layout(ctx, op, source->type, result));
+  if (source->is_dense) return irc_dense_memref_type(ctx, result);
+  if (op->id == IRC_OP_TENSOR_CAST)
+    return source->type->is_unranked ? irc_strided_memref_type(ctx, result)
+                                     : with_layout(ctx, result, source->type->layout);
+  const IrcAttr *layout = op->id == IRC_OP_TENSOR_EXPAND_SHAPE     ? expanded_layout(ctx, op, source->type)
+                          : op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE ? collapsed_layout(ctx, op, source->type)
+                                                                   : NULL;
+  return layout ? with_layout(ctx, result, layout) : NULL;
+}

@@ -1,0 +1,162 @@
+// Rewrites of tensors that spare copies: what costs nothing to make again is made where it is used, and what ends up
+// as a slice of another tensor is computed there.
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/cf_ops.h"
+#include "compiler/dialect/linalg/structured.h"
+#include "compiler/dialect/memref/shapes.h"
+#include "compiler/ir/dense.h"
+#include "compiler/lower/bufferize/bufferize.h"
+
+// A smaller splat is left as constant data.
+enum { SMALLEST_FILLED_SPLAT = 65 };
+
+static void expand_pad(IrcBuilder *b, IrcOp *pad) {
+  IrcValue *source = irc_tensor_pad_source(pad);
+  IrcValues low = irc_mixed_values(b, irc_tensor_pad_static_low(pad), irc_tensor_pad_low(pad));
+  IrcValues high = irc_mixed_values(b, irc_tensor_pad_static_high(pad), irc_tensor_pad_high(pad));
+  IrcValues sizes = irc_sizes_of(b, source), padded = {0}, dynamic_sizes = {0};
+  IrcInts ones = {0};
+  for (size_t dim = 0; dim < sizes.count; dim++) {
+    IrcValue *end = irc_add_indices(b, low.items[dim], sizes.items[dim]);
+    IRC_PUSH(&b->ctx->scratch, &padded, irc_add_indices(b, end, high.items[dim]));
+    IRC_PUSH(&b->ctx->scratch, &ones, 1);
+    if (source->type->shape.items[dim] == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &dynamic_sizes, sizes.items[dim]);
+  }
+  IrcValue *filled = irc_fill(b, irc_uniform_padding(pad), irc_empty_tensor(b, padded, irc_result(pad)->type));
+  irc_replace_op(
+      b, pad,
+      IRC_VALUES(irc_tensor_insert_slice(b, source, filled, irc_tensor_pad_low(pad), dynamic_sizes, IRC_NO_VALUES,
+                                         irc_tensor_pad_static_low(pad), source->type->shape, ones)));
+}
+
+static bool is_large_splat(const IrcOp *op) {
+  const IrcType *type = irc_has_trait(op, IRC_TRAIT_CONSTANT) ? irc_result(op)->type : NULL;
+  return type && irc_is_tensor(type) && irc_attr_is(op->attrs[0], IRC_ATTR_DENSE) && irc_attr_is_splat(op->attrs[0]) &&
+         (irc_is_float(type->element) || irc_is_signless_or_index(type->element)) &&
+         irc_element_count(type) >= SMALLEST_FILLED_SPLAT;
+}
+
+static void expand_splat(IrcBuilder *b, IrcOp *constant) {
+  IrcValue *scalar = irc_splat_element(b, constant->attrs[0]);
+  IrcValue *empty = irc_tensor_empty(b, IRC_NO_VALUES, irc_result(constant)->type);
+  irc_replace_op(b, constant, IRC_VALUES(irc_fill(b, scalar, empty)));
+}
+
+static void simplify_allocation(IrcBuilder *b, IrcOp *op) {
+  if (irc_bufferization_alloc_tensor_copy(op)) return;
+  IrcValue *empty = irc_tensor_empty(b, irc_bufferization_alloc_tensor_dynamic_sizes(op), irc_result(op)->type);
+  irc_replace_op(b, op, IRC_VALUES(empty));
+}
+
+// Gives each use that `wants_own` picks a copy of the op, just before its user.
+static void remake_at_uses(IrcContext *ctx, IrcOp *op, bool wants_own(const IrcOp *user, size_t operand)) {
+  for (IrcUse *use = irc_result(op)->first_use, *next; use; use = next) {
+    IrcOp *user = use->user;
+    next = use->next;
+    if (!wants_own(user, irc_use_index(use))) continue;
+    IrcBuilder b = irc_builder_before(ctx, irc_has_trait(irc_parent(user), IRC_TRAIT_GRAPH) ? irc_parent(user) : user);
+    irc_set_operand(user, irc_use_index(use), irc_result(irc_clone_op(&b, op, &(IrcTable){.arena = &ctx->scratch})));
+  }
+  if (!irc_result(op)->first_use) irc_op_erase(op);
+}
+
+static bool needs_buffer(const IrcOp *user, size_t operand) {
+  (void)operand;
+  return !irc_has_trait(user, IRC_TRAIT_INSPECTS);
+}
+
+static bool may_update(const IrcOp *user, size_t operand) {
+  return irc_is_destination(user, operand) || (user->def->flow_count && irc_has_trait(user, IRC_TRAIT_LOOP));
+}
+
+static bool is_defined_before(const IrcValue *value, const IrcOp *op) {
+  return value->is_argument || value->owner.op->block != op->block || value->owner.op->note < op->note;
+}
+
+// Moves a new or just filled tensor up to before `op`, if what it is made from is there.
+static bool make_available(IrcValue *value, IrcOp *op) {
+  if (is_defined_before(value, op)) return true;
+  IrcOp *maker = value->owner.op;
+  if (maker->id != IRC_OP_TENSOR_EMPTY && !irc_filled_value(maker) && !irc_has_trait(maker, IRC_TRAIT_CONSTANT))
+    return false;
+  for (size_t i = 0; i < maker->operand_count; i++)
+    if (!make_available(maker->operands[i], op)) return false;
+  irc_op_move(maker, op->block, op);
+  maker->note = op->note - 1;
+  return true;
+}
+
+// The tensor.empty that a chain of updates in one block starts from, if the chain is its only use.
+static IrcOp *starting_empty(IrcValue *value, const IrcBlock *block) {
+  for (; irc_has_one_use(value) && !value->is_argument && value->owner.op->block == block;) {
+    if (value->owner.op->id == IRC_OP_TENSOR_EMPTY) return value->owner.op;
+    if (!(value = irc_destination_of(value))) break;
+  }
+  return NULL;
+}
+
+static void compute_in_slice(IrcContext *ctx, IrcOp *op) {
+  IrcOp *anchor = op->result_count ? op : irc_parent(op);
+  IrcValue *source = irc_tensor_insert_slice_source(op);
+  IrcOp *empty = starting_empty(source, anchor->block);
+  if (!empty) return;
+  for (size_t i = 1; i < op->operand_count; i++)
+    if (!make_available(op->operands[i], empty)) return;
+  IrcBuilder b = irc_builder_before(ctx, empty);
+  IrcValue *slice = irc_tensor_extract_slice(
+      &b, irc_tensor_insert_slice_dest(op), irc_tensor_insert_slice_offsets(op), irc_tensor_insert_slice_sizes(op),
+      irc_tensor_insert_slice_strides(op), irc_tensor_insert_slice_static_offsets(op),
+      irc_tensor_insert_slice_static_sizes(op), irc_tensor_insert_slice_static_strides(op), source->type);
+  slice->owner.op->note = empty->note;
+  irc_replace_op(&b, empty, IRC_VALUES(slice));
+  if (anchor != op) return;
+  // The next piece of a concatenation can then go in what this gives.
+  irc_op_move(op, op->block, source->owner.op->next);
+  op->note = source->owner.op->note;
+}
+
+// Ownership moves, and buffers are freed, on edges; so an edge that has siblings gets a block of its own.
+static void split_edges(IrcBuilder *b, IrcOp *branch) {
+  for (size_t i = 0; i < branch->successor_count; i++) {
+    IrcBuilder edge = irc_builder_at(b, irc_block_new(b->ctx, branch->block->region, IRC_NO_TYPES), NULL);
+    irc_cf_br(&edge, branch->successors[i], irc_successor_operands(branch, i));
+    branch->successors[i] = edge.block;
+  }
+  IrcValues *segments = irc_copy_segments(b->ctx, branch);
+  for (size_t i = 0; i < branch->successor_count; i++) segments[irc_successor_segment(branch, i)] = IRC_NO_VALUES;
+  irc_set_segments(b->ctx, branch, segments);
+}
+
+static IrcOps ops_inside(IrcContext *ctx, IrcOp *function) {
+  IrcOps ops = {0};
+  IRC_WALK(op, function) IRC_PUSH(&ctx->scratch, &ops, op);
+  return ops;
+}
+
+void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
+  IrcOps ops = ops_inside(ctx, function);
+  for (size_t i = 0; i < ops.count; i++) {
+    IrcOp *op = ops.items[i];
+    if (!op->block) continue;
+    IrcBuilder b = irc_builder_before(ctx, op);
+    if (op->id == IRC_OP_TENSOR_PAD) expand_pad(&b, op);
+    else if (op->id == IRC_OP_BUFFERIZATION_ALLOC_TENSOR) simplify_allocation(&b, op);
+    else if (op->id == IRC_OP_BUFFERIZATION_DEALLOC_TENSOR) irc_op_erase(op);
+    else if (is_large_splat(op)) expand_splat(&b, op);
+    else if (op->successor_count > 1) split_edges(&b, op);
+  }
+  ops = ops_inside(ctx, function);
+  for (size_t i = 0; i < ops.count; i++) {
+    IrcOp *op = ops.items[i];
+    if (op->block && irc_filled_value(op) && op->result_count &&
+        (!irc_has_one_use(irc_result(op)) || irc_defined_by(irc_destination_of(irc_result(op)), IRC_OP_TENSOR_EMPTY)))
+      remake_at_uses(ctx, op, may_update);
+  }
+  for (size_t i = 0; i < ops.count; i++)
+    if (ops.items[i]->block && ops.items[i]->id == IRC_OP_TENSOR_EMPTY) remake_at_uses(ctx, ops.items[i], needs_buffer);
+  irc_number_ops(function);
+  for (size_t i = 0; i < ops.count; i++)
+    if (ops.items[i]->block &&
+        (ops.items[i]->id == IRC_OP_TENSOR_INSERT_SLICE || ops.items[i]->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE))
+      compute_in_slice(ctx, ops.items[i]);
+}
