@@ -24,6 +24,7 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
     {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
     {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it"},
+    {"generalize-linalg", irc_generalize_linalg, "named linalg ops, and arithmetic on tensors, to linalg.generic"},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
     {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
@@ -37,7 +38,7 @@ static const IrcPassInfo CORE_PASSES[] = {
 };
 
 const IrcStage irc_stages[] = {
-    {IRC_ALWAYS, "symbol-dce,check-support,lower-vector-masks,lower-affine,expand-arith"},
+    {IRC_ALWAYS, "symbol-dce,check-support,lower-vector-masks,generalize-linalg,lower-affine,expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
     {IRC_ALWAYS, "lower-linalg"},

@@ -7,6 +7,7 @@
 IrcPass irc_flatten_modules;
 IrcPass irc_check_support;
 IrcPass irc_lower_vector_masks;
+IrcPass irc_generalize_linalg;
 IrcPass irc_lower_affine;
 IrcPass irc_expand_arith;
 IrcPass irc_bufferize;

@@ -21,6 +21,8 @@ const IrcAttr *irc_parse_linalg_iterator_type_body(IrcParser *p) {
 
 void irc_put_linalg_iterator_type_body(IrcText *text, const IrcAttr *attr) { irc_putf(text, "<%s>", attr->bytes.data); }
 
+bool irc_is_linalg_buffer(const IrcType *type) { return irc_is_ranked_tensor(type) || irc_is_ranked_memref(type); }
+
 static bool is_array_of(const IrcAttr *attr, bool accepts(const IrcAttr *item)) {
   for (size_t i = 0; i < attr->items.count; i++)
     if (!accepts(attr->items.items[i])) return false;
@@ -49,7 +51,7 @@ IrcTypes irc_linalg_result_types(IrcContext *ctx, IrcValues outputs) {
   return types;
 }
 
-IrcBlock *irc_linalg_add_body(IrcContext *ctx, IrcRegion *region, IrcValues inputs, IrcValues outputs, IrcLoc loc) {
+IrcBlock *irc_new_linalg_body(IrcContext *ctx, IrcRegion *region, IrcValues inputs, IrcValues outputs, IrcLoc loc) {
   IrcTypes types = {0};
   for (size_t i = 0; i < inputs.count; i++) IRC_PUSH(&ctx->scratch, &types, irc_linalg_element(inputs.items[i]->type));
   for (size_t i = 0; i < outputs.count; i++)
@@ -70,7 +72,7 @@ IrcOp *irc_bodiless_generic(IrcBuilder *b, IrcValues inputs, IrcValues outputs, 
 IrcOp *irc_begin_generic(IrcBuilder *b, IrcValues inputs, IrcValues outputs, IrcAttrs maps, const bool *is_reduction,
                          IrcBuilder *body) {
   IrcOp *generic = irc_bodiless_generic(b, inputs, outputs, maps, is_reduction);
-  IrcBlock *block = irc_linalg_add_body(b->ctx, irc_linalg_generic_body(generic), inputs, outputs, b->loc);
+  IrcBlock *block = irc_new_linalg_body(b->ctx, irc_linalg_generic_body(generic), inputs, outputs, b->loc);
   *body = irc_builder_at(b, block, NULL);
   return generic;
 }

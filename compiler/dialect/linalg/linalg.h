@@ -35,6 +35,6 @@ IrcOp *irc_begin_generic(IrcBuilder *b, IrcValues inputs, IrcValues outputs, Irc
 // The types of the results of an op with these outputs, in the scratch arena.
 IrcTypes irc_linalg_result_types(IrcContext *ctx, IrcValues outputs);
 // Adds to `region` a block with an argument for each operand.
-IrcBlock *irc_linalg_add_body(IrcContext *ctx, IrcRegion *region, IrcValues inputs, IrcValues outputs, IrcLoc loc);
+IrcBlock *irc_new_linalg_body(IrcContext *ctx, IrcRegion *region, IrcValues inputs, IrcValues outputs, IrcLoc loc);
 
 #endif

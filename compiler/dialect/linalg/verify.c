@@ -1,22 +1,21 @@
-// The checks that every op with a linalg body shares.
-#include "compiler/ir/verify.h"
+// The checks of structured ops.
 
-#include "compiler/dialect/linalg/linalg.h"
+#include "compiler/dialect/linalg/verify.h"
+
+#include "compiler/dialect/linalg/named.h"
 #include "compiler/ir/affine.h"
 
-static IrcStatus verify_operands(IrcContext *ctx, const IrcOp *op) {
+IrcStatus irc_verify_linalg_operands(IrcContext *ctx, const IrcOp *op) {
   bool has_tensor = false, has_memref = false;
   for (size_t i = 0; i < op->operand_count; i++) {
     const IrcType *type = op->operands[i]->type;
-    bool is_output = i >= irc_segment_start(op, 1);
-    if (type->is_unranked || (is_output && irc_linalg_element(type) == type))
-      return irc_op_error(ctx, op, "needs operand %zu to be a ranked tensor or memref, but got %s", i,
-                          irc_type_text(ctx, type));
+    if (type->is_unranked)
+      return irc_op_error(ctx, op, "needs operand %zu to have a rank, but got %s", i, irc_type_text(ctx, type));
     has_tensor = has_tensor || irc_is_tensor(type);
     has_memref = has_memref || irc_is_memref(type);
   }
   IRC_TRY(irc_expect_types(ctx, op, "its results, one for each tensor output,", irc_results(op),
-                           irc_linalg_result_types(ctx, irc_segment(op, 1))));
+                           irc_linalg_result_types(ctx, irc_segment(op, IRC_STRUCTURED_OUTPUTS))));
   return has_tensor && has_memref ? irc_op_error(ctx, op, "cannot mix tensors and memrefs") : IRC_OK;
 }
 
@@ -101,7 +100,7 @@ static IrcStatus verify_body(IrcContext *ctx, const IrcOp *op) {
   IrcTypes elements = {0};
   for (size_t i = 0; i < op->operand_count; i++)
     IRC_PUSH(&ctx->scratch, &elements, irc_linalg_element(op->operands[i]->type));
-  size_t input_count = irc_segment_start(op, 1);
+  size_t input_count = irc_segment_start(op, IRC_STRUCTURED_OUTPUTS);
   IrcTypes outputs = {input_count < elements.count ? elements.items + input_count : NULL, elements.count - input_count,
                       0};
   IRC_TRY(irc_expect_types(ctx, body->last, "an element for each output, so its operands", irc_operands(body->last),
@@ -110,23 +109,36 @@ static IrcStatus verify_body(IrcContext *ctx, const IrcOp *op) {
                           elements);
 }
 
-IrcStatus irc_structured_verify(IrcContext *ctx, const IrcOp *op) {
-  IRC_TRY(verify_operands(ctx, op));
-  IRC_TRY(verify_maps(ctx, op, irc_linalg_maps(op), irc_linalg_loop_count(op)));
-  IRC_TRY(verify_shapes(ctx, op, irc_linalg_maps(op), irc_linalg_loop_count(op)));
+static size_t loop_count_of(IrcContext *ctx, const IrcOp *op) {
+  if (op->id == IRC_OP_LINALG_GENERIC) return irc_linalg_loop_count(op);
+  IrcAttrs maps = irc_structured_maps(ctx, op);
+  return IRC_LAST(maps)->dim_count;
+}
+
+static IrcStatus verify_structure(IrcContext *ctx, const IrcOp *op, IrcAttrs maps, size_t loop_count) {
+  IRC_TRY(irc_verify_linalg_operands(ctx, op));
+  IRC_TRY(verify_maps(ctx, op, maps, loop_count));
+  IRC_TRY(verify_shapes(ctx, op, maps, loop_count));
   return verify_body(ctx, op);
 }
 
+IrcStatus irc_verify_structured(IrcContext *ctx, const IrcOp *op) {
+  IrcAttrs maps = irc_structured_maps(ctx, op);
+  return verify_structure(ctx, op, maps, maps.count ? IRC_LAST(maps)->dim_count : 0);
+}
+
+IrcStatus irc_linalg_generic_verify(IrcContext *ctx, const IrcOp *op) {
+  return verify_structure(ctx, op, irc_linalg_maps(op), irc_linalg_loop_count(op));
+}
+
 IrcStatus irc_linalg_yield_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcOpDef *parent = irc_parent(op)->def;
-  return parent->regions[0].terminator == &irc_linalg_yield_def
-             ? IRC_OK
-             : irc_op_error(ctx, op, "must be directly inside the body of a linalg op");
+  return irc_is_structured(irc_parent(op)) ? IRC_OK
+                                           : irc_op_error(ctx, op, "must be directly inside the body of a linalg op");
 }
 
 IrcStatus irc_linalg_index_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(irc_linalg_yield_verify(ctx, op));
-  size_t loop_count = irc_linalg_loop_count(irc_parent(op));
+  size_t loop_count = loop_count_of(ctx, irc_parent(op));
   int64_t dim = irc_linalg_index_dim(op);
   if (dim >= 0 && (size_t)dim < loop_count) return IRC_OK;
   return irc_op_error(ctx, op, "asks for loop %lld, but the op around it has %zu", (long long)dim, loop_count);

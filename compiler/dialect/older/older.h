@@ -22,4 +22,7 @@ void irc_renumber_reductions(IrcContext *ctx, IrcOp *op);
 IrcUpgradeStep irc_parse_old_expand_shape, irc_upgrade_expand_shape, irc_upgrade_assume_alignment;
 IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store, irc_upgrade_tensor_store;
 
+// linalg.c
+IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_matmul, irc_parse_old_winograd, irc_upgrade_winograd;
+
 #endif

@@ -2,6 +2,7 @@
 #include "compiler/dialect/affine_ops.h"
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/bufferization_ops.h"
+#include "compiler/dialect/linalg_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
@@ -9,6 +10,7 @@
 
 static const IrcOpUpgrade OPS[] = {
     // 16
+    {"linalg.generic", &irc_linalg_generic_def, .adapt = irc_upgrade_generic},
     {"scf.foreach_thread", &irc_scf_forall_def, .adapt = irc_upgrade_foreach_thread},
     {"scf.foreach_thread.perform_concurrently", .def = &irc_scf_forall_in_parallel_def},
     // 17
@@ -30,7 +32,17 @@ static const IrcOpUpgrade OPS[] = {
     // 20
     {"bufferization.to_memref", &irc_bufferization_to_buffer_def, .parse = irc_parse_to_memref},
     {"memref.assume_alignment", &irc_memref_assume_alignment_def, .adapt = irc_upgrade_assume_alignment},
+    {"linalg.matmul", &irc_linalg_matmul_def, .adapt = irc_upgrade_matmul},
+    {"tensor.pack", .def = &irc_linalg_pack_def},
+    {"tensor.unpack", .def = &irc_linalg_unpack_def},
+    {"linalg.winograd_filter_transform", &irc_linalg_winograd_filter_transform_def, irc_parse_old_winograd,
+     .adapt = irc_upgrade_winograd},
+    {"linalg.winograd_input_transform", &irc_linalg_winograd_input_transform_def, irc_parse_old_winograd,
+     .adapt = irc_upgrade_winograd},
+    {"linalg.winograd_output_transform", &irc_linalg_winograd_output_transform_def, irc_parse_old_winograd,
+     .adapt = irc_upgrade_winograd},
     // 21
+    {"linalg.map", &irc_linalg_map_def, .adapt = irc_upgrade_map},
     {"affine.parallel", &irc_affine_parallel_def, .reinterpret = irc_renumber_reductions},
     {"memref.atomic_rmw", &irc_memref_atomic_rmw_def, .reinterpret = irc_renumber_reductions},
     {0},

@@ -1,0 +1,33 @@
+// Structured ops are linalg.generic and those that are one in all but spelling. Their first two operand groups are
+// the inputs and the outputs, and their region is the body. Where the text leaves the body out, the parser builds it.
+#ifndef IRC_DIALECT_LINALG_NAMED_H
+#define IRC_DIALECT_LINALG_NAMED_H
+
+#include "compiler/dialect/linalg/linalg.h"
+#include "compiler/text/parser.h"
+
+enum { IRC_STRUCTURED_INPUTS, IRC_STRUCTURED_OUTPUTS };
+
+static inline bool irc_is_structured(const IrcOp *op) {
+  return op->def->region_count && op->def->regions[0].terminator == &irc_linalg_yield_def;
+}
+
+// The indexing map of each operand, in the scratch arena. The op's attributes must have been verified.
+IrcAttrs irc_structured_maps(IrcContext *ctx, const IrcOp *op);
+// Those that its row gives a named op, whatever its `indexing_maps` say.
+IrcAttrs irc_formula_maps(IrcContext *ctx, const IrcOp *op);
+// The identity of `rank` dimensions, without the results at `dropped`.
+const IrcAttr *irc_map_without(IrcContext *ctx, size_t rank, IrcInts dropped);
+// For each of the map's dimensions, whether no result is that dimension alone. In the scratch arena.
+const bool *irc_loops_left_out(IrcContext *ctx, const IrcAttr *map);
+
+// Null if it is absent, or if the row declares none of that name. `attrs` are an op's, or a parsed op's.
+const IrcAttr *irc_declared_attr(const IrcOpDef *def, const IrcAttr *const *attrs, const char *name);
+// How many inputs a named op takes.
+size_t irc_formula_input_count(const IrcOpDef *def, const IrcAttr *const *attrs);
+// Fills the block of a named op that is being parsed, and that has the right number of operands.
+void irc_build_formula(IrcParser *p, const IrcParsedOp *op, IrcBlock *body);
+// Turns the iterator types of a linalg.generic that is being parsed, which may be strings, into their attributes.
+void irc_read_iterator_types(IrcParser *p, IrcParsedOp *op);
+
+#endif

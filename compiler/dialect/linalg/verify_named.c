@@ -1,0 +1,140 @@
+// The checks of the attributes that a structured op's maps follow from.
+#include "compiler/dialect/linalg/named.h"
+#include "compiler/dialect/linalg/verify.h"
+#include "compiler/ir/affine.h"
+
+IrcStatus irc_verify_dims(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
+  bool *is_seen = IRC_NEW_ARRAY(&ctx->scratch, bool, rank);
+  for (size_t i = 0; i < dims.count; i++) {
+    long long dim = dims.items[i];
+    if (dim < 0 || (size_t)dim >= rank)
+      return irc_op_error(ctx, op, "has %lld in '%s', which is out of range for rank %zu", dim, what, rank);
+    if (is_seen[dim]) return irc_op_error(ctx, op, "has %lld twice in '%s'", dim, what);
+    is_seen[dim] = true;
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_verify_permutation(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
+  if (dims.count == rank) return irc_verify_dims(ctx, op, what, dims, rank);
+  return irc_op_error(ctx, op, "needs an entry in '%s' for each dimension: expected %zu, got %zu", what, rank,
+                      dims.count);
+}
+
+// For the ops whose operands must agree even on which sizes are dynamic. `whole` is indexed by the identity.
+static IrcStatus verify_exact_shapes(IrcContext *ctx, const IrcOp *op, const IrcValue *whole) {
+  IrcAttrs maps = irc_structured_maps(ctx, op);
+  for (size_t i = 0; i < maps.count; i++) {
+    const IrcType *type = op->operands[i]->type;
+    IrcInts shape = {0};
+    for (size_t dim = 0; dim < maps.items[i]->exprs.count; dim++)
+      IRC_PUSH(&ctx->scratch, &shape, whole->type->shape.items[maps.items[i]->exprs.items[dim]->value]);
+    if (irc_ints_equal(shape, type->shape)) continue;
+    return irc_op_error(ctx, op, "needs operand %zu to have the shape of %s, to go with %s, but got %s", i,
+                        irc_type_text(ctx, irc_tensor_type(ctx, shape, type->element)), irc_type_text(ctx, whole->type),
+                        irc_type_text(ctx, type));
+  }
+  return irc_verify_structured(ctx, op);
+}
+
+IrcStatus irc_linalg_map_verify(IrcContext *ctx, const IrcOp *op) {
+  return verify_exact_shapes(ctx, op, irc_linalg_map_init(op));
+}
+
+IrcStatus irc_linalg_reduce_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcValues inputs = irc_linalg_reduce_inputs(op);
+  IrcInts dims = irc_linalg_reduce_dimensions(op);
+  if (!inputs.count) return irc_op_error(ctx, op, "needs at least one input");
+  IRC_TRY(irc_expect_count(ctx, op, "an output for each input", irc_linalg_reduce_inits(op).count, inputs.count));
+  IRC_TRY(irc_verify_dims(ctx, op, "dimensions", dims, irc_type_rank(inputs.items[0]->type)));
+  for (size_t i = 1; i < dims.count; i++)
+    if (dims.items[i] < dims.items[i - 1]) return irc_op_error(ctx, op, "needs 'dimensions' in increasing order");
+  return verify_exact_shapes(ctx, op, inputs.items[0]);
+}
+
+IrcStatus irc_linalg_transpose_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcValue *init = irc_linalg_transpose_init(op);
+  IRC_TRY(
+      irc_verify_permutation(ctx, op, "permutation", irc_linalg_transpose_permutation(op), irc_type_rank(init->type)));
+  return verify_exact_shapes(ctx, op, init);
+}
+
+IrcStatus irc_linalg_broadcast_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcValue *init = irc_linalg_broadcast_init(op);
+  IRC_TRY(irc_verify_dims(ctx, op, "dimensions", irc_linalg_broadcast_dimensions(op), irc_type_rank(init->type)));
+  return verify_exact_shapes(ctx, op, init);
+}
+
+static IrcStatus verify_window_factors(IrcContext *ctx, const IrcOp *op, const char *name) {
+  const IrcAttr *factors = irc_declared_attr(op->def, op->attrs, name);
+  if (!factors) return IRC_OK;
+  IrcSubscripts image = op->def->formula->operands[0];
+  int64_t windows = 0;
+  for (size_t i = 0; i < image.rank; i++) windows += image.subscripts[i].has_window;
+  if (factors->type->element == irc_i64_type(ctx) && irc_ints_equal(factors->type->shape, IRC_INTS(windows)))
+    return IRC_OK;
+  return irc_op_error(ctx, op, "needs '%s' to be a tensor<%lldxi64>, but got %s", name, (long long)windows,
+                      irc_type_text(ctx, factors->type));
+}
+
+// An input may have its usual loops in any order, or only some of them. The output must have them all.
+static IrcStatus verify_written_maps(IrcContext *ctx, const IrcOp *op, IrcAttrs maps) {
+  IrcAttrs usual = irc_formula_maps(ctx, op);
+  for (size_t i = 0; i < maps.count; i++) {
+    const IrcAttr *map = maps.items[i];
+    bool fits = irc_map_is_projected_permutation(map) && map->dim_count == usual.items[i]->dim_count &&
+                (i + 1 < maps.count || map->exprs.count == usual.items[i]->exprs.count);
+    const bool *is_foreign = irc_loops_left_out(ctx, usual.items[i]);
+    for (size_t j = 0; fits && j < map->exprs.count; j++) fits = !is_foreign[map->exprs.items[j]->value];
+    if (!fits)
+      return irc_op_error(ctx, op, "needs indexing map %zu to be a transposition%s of %s, but got %s", i,
+                          i + 1 < maps.count ? " or a part" : "", irc_attr_text(ctx, usual.items[i]),
+                          irc_attr_text(ctx, map));
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_named_op_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_expect_count(ctx, op, "its inputs", irc_segment(op, IRC_STRUCTURED_INPUTS).count,
+                           irc_formula_input_count(op->def, op->attrs)));
+  IRC_TRY(irc_expect_count(ctx, op, "one output", irc_segment(op, IRC_STRUCTURED_OUTPUTS).count, 1));
+  IRC_TRY(verify_window_factors(ctx, op, "strides"));
+  IRC_TRY(verify_window_factors(ctx, op, "dilations"));
+  const IrcAttr *maps = irc_declared_attr(op->def, op->attrs, "indexing_maps");
+  if (maps && op->def->formula->operands && maps->items.count == op->operand_count)
+    IRC_TRY(verify_written_maps(ctx, op, maps->items));
+  return irc_verify_structured(ctx, op);
+}
+
+IrcStatus irc_linalg_fill_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_named_op_verify(ctx, op));
+  const IrcType *value = op->operands[0]->type;
+  if (irc_linalg_element(value) == value) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a scalar to fill with, but got %s", irc_type_text(ctx, value));
+}
+
+IrcStatus irc_linalg_contract_verify(IrcContext *ctx, const IrcOp *op) {
+  if (!irc_linalg_contract_indexing_maps(op)) return irc_op_error(ctx, op, "needs the attribute 'indexing_maps'");
+  IRC_TRY(irc_named_op_verify(ctx, op));
+  IrcAttrs maps = irc_linalg_contract_indexing_maps(op)->items;
+  const bool *is_left_out[3];
+  for (size_t i = 0; i < IRC_COUNT(is_left_out); i++) {
+    if (!irc_map_is_projected_permutation(maps.items[i]))
+      return irc_op_error(ctx, op, "needs each result of indexing map %zu to be a different loop", i);
+    is_left_out[i] = irc_loops_left_out(ctx, maps.items[i]);
+  }
+  for (size_t loop = 0; loop < maps.items[0]->dim_count; loop++)
+    if (is_left_out[0][loop] + is_left_out[1][loop] + is_left_out[2][loop] > 1)
+      return irc_op_error(ctx, op, "needs loop %zu to index at least two operands", loop);
+  if (IRC_LAST(maps)->exprs.count < IRC_LAST(maps)->dim_count) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a loop that indexes both inputs and not the output");
+}
+
+IrcStatus irc_linalg_softmax_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *input = irc_linalg_softmax_input(op)->type, *output = irc_linalg_softmax_output(op)->type;
+  if (!irc_shapes_are_compatible(input, output))
+    return irc_op_error(ctx, op, "needs an input and an output of one shape, but got %s and %s",
+                        irc_type_text(ctx, input), irc_type_text(ctx, output));
+  IRC_TRY(irc_verify_dims(ctx, op, "dimension", IRC_INTS(irc_linalg_softmax_dimension(op)), irc_type_rank(input)));
+  return irc_verify_linalg_operands(ctx, op);
+}
