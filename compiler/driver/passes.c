@@ -21,10 +21,12 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable"},
     {"prefetch-columns", irc_prefetch_columns, "prefetches the wide columns that a scan reads behind a filter"},
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
+    {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization"},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
     {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
     {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it"},
     {"generalize-linalg", irc_generalize_linalg, "named linalg ops, and arithmetic on tensors, to linalg.generic"},
+    {"expand-tensor", irc_expand_tensor, "compound tensor ops to simple ones and linalg.generic"},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
     {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
@@ -38,7 +40,9 @@ static const IrcPassInfo CORE_PASSES[] = {
 };
 
 const IrcStage irc_stages[] = {
-    {IRC_ALWAYS, "symbol-dce,check-support,lower-vector-masks,generalize-linalg,lower-affine,expand-arith"},
+    {IRC_ALWAYS,
+     "lower-ml-program,symbol-dce,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
+     "lower-affine,expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
     {IRC_ALWAYS, "lower-linalg"},

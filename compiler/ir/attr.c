@@ -8,18 +8,31 @@ static IrcStr as_bytes(const void *items, size_t count, size_t size) { return (I
 static IrcStr item_bytes(const IrcAttr *attr) { return as_bytes(attr->items.items, attr->items.count, sizeof(void *)); }
 static IrcStr expr_bytes(const IrcAttr *attr) { return as_bytes(attr->exprs.items, attr->exprs.count, sizeof(void *)); }
 
+// Megabytes of weights are hashed by samples, so giving them another shape costs nothing.
+static uint64_t hash_sampled(uint64_t hash, IrcStr bytes) {
+  enum { SAMPLES = 1024, SAMPLE_BYTES = 64 };
+  if (bytes.length <= (size_t)SAMPLES * SAMPLE_BYTES) return irc_hash_bytes(hash, bytes.data, bytes.length);
+  for (size_t i = 0; i < SAMPLES; i++)
+    hash = irc_hash_bytes(hash, bytes.data + bytes.length / SAMPLES * i, SAMPLE_BYTES);
+  return hash;
+}
+
+static bool same_bytes(IrcStr a, IrcStr b) {
+  return (a.data == b.data && a.length == b.length) || irc_str_equals(a, b);
+}
+
 static uint64_t hash_attr(const IrcAttr *attr) {
   uint64_t hash = irc_hash_pointer(irc_hash_mix(attr->kind, (uint64_t)attr->number + attr->dim_count), attr->type);
   hash = irc_hash_pointer(hash, attr->def);
   const IrcStr parts[] = {attr->bytes, item_bytes(attr), expr_bytes(attr)};
-  for (size_t i = 0; i < IRC_COUNT(parts); i++) hash = irc_hash_bytes(hash, parts[i].data, parts[i].length);
+  for (size_t i = 0; i < IRC_COUNT(parts); i++) hash = hash_sampled(hash, parts[i]);
   return hash;
 }
 
 static bool same_attr(const void *value, const void *wanted) {
   const IrcAttr *a = value, *b = wanted;
   return a->kind == b->kind && a->def == b->def && a->type == b->type && a->number == b->number &&
-         a->dim_count == b->dim_count && a->symbol_count == b->symbol_count && irc_str_equals(a->bytes, b->bytes) &&
+         a->dim_count == b->dim_count && a->symbol_count == b->symbol_count && same_bytes(a->bytes, b->bytes) &&
          irc_str_equals(item_bytes(a), item_bytes(b)) && irc_str_equals(expr_bytes(a), expr_bytes(b));
 }
 

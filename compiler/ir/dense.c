@@ -25,6 +25,12 @@ const IrcAttr *irc_dense_ints_attr(IrcContext *ctx, const IrcType *type, IrcInts
   return irc_dense_attr(ctx, type, (IrcStr){bytes, size * values.count});
 }
 
+const IrcAttr *irc_reshaped(IrcContext *ctx, const IrcAttr *elements, const IrcType *type) {
+  IrcAttr reshaped = *elements;
+  reshaped.type = type;
+  return irc_intern_attr_in_place(ctx, &reshaped);
+}
+
 IrcInt irc_dense_number(IrcArena *arena, const IrcAttr *dense, size_t at) {
   const IrcType *element = dense->type->element;
   if (irc_attr_is_splat(dense)) at %= irc_numbers_per_element(element);

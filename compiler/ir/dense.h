@@ -22,6 +22,8 @@ static inline size_t irc_element_bytes(const IrcType *element) {
 const IrcAttr *irc_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes);
 const IrcAttr *irc_splat_attr(IrcContext *ctx, const IrcType *type, const IrcAttr *scalar);
 const IrcAttr *irc_dense_ints_attr(IrcContext *ctx, const IrcType *type, IrcInts values);
+// Dense or resource elements in another shape. The bytes are shared, and this takes constant time.
+const IrcAttr *irc_reshaped(IrcContext *ctx, const IrcAttr *elements, const IrcType *type);
 
 static inline bool irc_attr_is_splat(const IrcAttr *attr) { return attr->kind == IRC_ATTR_DENSE && attr->number; }
 // Number `at` in row-major order. `arena` is used only above 64 bits.

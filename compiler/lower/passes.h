@@ -5,9 +5,11 @@
 #include "compiler/rewrite/pass.h"
 
 IrcPass irc_flatten_modules;
+IrcPass irc_lower_ml_program;
 IrcPass irc_check_support;
 IrcPass irc_lower_vector_masks;
 IrcPass irc_generalize_linalg;
+IrcPass irc_expand_tensor;
 IrcPass irc_lower_affine;
 IrcPass irc_expand_arith;
 IrcPass irc_bufferize;

@@ -156,6 +156,7 @@ const IrcAttr *irc_parse_sparse(IrcParser *p, const IrcType *type) {
   const IrcAttr *values = parse_elements(p, irc_tensor_type(p->ctx, IRC_INTS(shape.items[0]), type->element));
   irc_expect(p, ">");
   p->at = after;
+  p->ctx->has_indirect_elements = true;
   IrcAttr sparse = {.kind = IRC_ATTR_SPARSE, .type = type, .items = IRC_ATTRS(indices, values)};
   sparse.number = !is_empty && !literal.shape.count && irc_type_rank(type);
   return irc_intern_attr(p->ctx, &sparse);
@@ -167,6 +168,7 @@ const IrcAttr *irc_parse_resource(IrcParser *p, const IrcType *type) {
   IrcStr name = irc_parse_name(p, "a resource's name");
   irc_expect(p, ">");
   p->at = after;
+  p->ctx->has_indirect_elements = true;
   return irc_intern_attr(p->ctx, &(IrcAttr){.kind = IRC_ATTR_RESOURCE, .type = type, .bytes = name});
 }
 

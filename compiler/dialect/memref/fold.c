@@ -1,7 +1,5 @@
 // Most arithmetic on shapes folds once descriptors are split into scalars. These are the folds that help before.
-#include "compiler/dialect/arith/fold.h"
-
-#include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/memref/memref.h"
 #include "compiler/ir/dense.h"
 #include "compiler/ir/symbol.h"
 
@@ -42,20 +40,30 @@ IrcFold irc_memref_conversion_fold(const IrcFolder *folder, const IrcOp *op) {
   return irc_fold_value(source->type == irc_result(op)->type ? source : NULL);
 }
 
+bool irc_constant_position(const IrcFolder *folder, const IrcType *shaped, size_t *position) {
+  *position = 0;
+  for (size_t dim = 0, index; dim < irc_type_rank(shaped); dim++) {
+    if (!constant_below(folder, 1 + dim, shaped->shape.items[dim], &index)) return false;
+    *position = *position * (size_t)shaped->shape.items[dim] + index;
+  }
+  return true;
+}
+
+IrcFold irc_fold_element(const IrcFolder *folder, const IrcOp *op, const IrcAttr *elements) {
+  size_t position = 0;
+  if (!irc_is_number(irc_result(op)->type) || !irc_attr_is(elements, IRC_ATTR_DENSE) || !elements->bytes.length ||
+      (!irc_attr_is_splat(elements) && !irc_constant_position(folder, elements->type, &position)))
+    return irc_fold_none();
+  return irc_fold_bits(folder, op, irc_dense_number(&folder->ctx->scratch, elements, position));
+}
+
 // An element of a constant global.
 IrcFold irc_memref_load_fold(const IrcFolder *folder, const IrcOp *op) {
   const IrcOp *get = irc_defined_by(irc_memref_load_memref(op), IRC_OP_MEMREF_GET_GLOBAL);
-  if (!get || irc_result(get)->type->layout || !irc_is_number(irc_result(op)->type)) return irc_fold_none();
+  if (!get || irc_result(get)->type->layout) return irc_fold_none();
   const IrcOp *global = irc_lookup_symbol(folder->ctx, get, irc_memref_get_global_name(get));
-  const IrcAttr *elements = irc_memref_global_initial_value(global);
-  if (!irc_memref_global_constant(global) || !irc_attr_is(elements, IRC_ATTR_DENSE) || !elements->bytes.length)
-    return irc_fold_none();
-  size_t at = 0, index;
-  for (size_t dim = 0; !irc_attr_is_splat(elements) && dim < irc_type_rank(elements->type); dim++) {
-    if (!constant_below(folder, 1 + dim, elements->type->shape.items[dim], &index)) return irc_fold_none();
-    at = at * (size_t)elements->type->shape.items[dim] + index;
-  }
-  return irc_fold_bits(folder, op, irc_dense_number(&folder->ctx->scratch, elements, at));
+  return irc_fold_element(folder, op,
+                          irc_memref_global_constant(global) ? irc_memref_global_initial_value(global) : NULL);
 }
 
 // A buffer that is never read need not exist.

@@ -1,7 +1,8 @@
-// What the ops of memrefs and of tensors share: the checks of slices, reshapes and sizes.
+// What the ops of memrefs and of tensors share: the checks of slices, reshapes and sizes, and reading constants.
 #ifndef IRC_DIALECT_MEMREF_SHAPES_H
 #define IRC_DIALECT_MEMREF_SHAPES_H
 
+#include "compiler/dialect/arith/fold.h"
 #include "compiler/dialect/builtin/directives.h"
 
 // The last three operand groups of a slicing op, each mixed with one of its first three attributes.
@@ -31,5 +32,10 @@ IrcStatus irc_verify_slice_of(IrcContext *ctx, const IrcOp *op, const IrcType *w
 IrcStatus irc_verify_collapse(IrcContext *ctx, const IrcOp *op);
 IrcStatus irc_verify_expand(IrcContext *ctx, const IrcOp *op);
 IrcStatus irc_verify_reshape(IrcContext *ctx, const IrcOp *op);
+
+// These two are for an op whose operands after the first are indices. The position is in row-major order.
+bool irc_constant_position(const IrcFolder *folder, const IrcType *shaped, size_t *position);
+// `elements` may be null.
+IrcFold irc_fold_element(const IrcFolder *folder, const IrcOp *op, const IrcAttr *elements);
 
 #endif

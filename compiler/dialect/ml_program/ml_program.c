@@ -51,6 +51,13 @@ IrcStatus irc_ml_program_global_verify(IrcContext *ctx, const IrcOp *op) {
              : irc_op_error(ctx, op, "is not mutable, so needs an initial value");
 }
 
+IrcStatus irc_ml_program_subgraph_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcBlock *body = irc_entry_block(op);
+  if (body && (!body->last || body->last->id != IRC_OP_ML_PROGRAM_OUTPUT))
+    return irc_op_error(ctx, op, "needs its body to end with 'ml_program.output'");
+  return irc_function_verify(ctx, op);
+}
+
 IrcStatus irc_global_access_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *name = irc_ml_program_global_load_global(op);
   const IrcOp *global = irc_lookup_symbol(ctx, op, name);

@@ -10,7 +10,11 @@ IrcValue *irc_size_of_dim(IrcBuilder *b, IrcValue *tensor_or_memref, size_t dim)
 IrcValues irc_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref);
 // `sizes` has every dimension, and only those that are dynamic in `type` are used.
 IrcValue *irc_empty_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *type);
+// A dynamic size of the op's result, computed from its operands. Null if the op is not one whose sizes are known.
+IrcValue *irc_derive_size(IrcBuilder *b, const IrcOp *op, size_t dim);
 
+// Whether two slicing ops have the same offsets, sizes and strides.
+bool irc_slices_are_equal(const IrcOp *op, const IrcOp *other);
 // For each size of a slice, whether `reduced` leaves it out. Null if `reduced` is not the slice's shape.
 const bool *irc_slice_dropped_dims(IrcContext *ctx, IrcInts static_sizes, const IrcType *reduced);
 // What a tensor.pad yields if that is defined outside its region, and otherwise null.
