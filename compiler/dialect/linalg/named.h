@@ -21,6 +21,12 @@ const IrcAttr *irc_map_without(IrcContext *ctx, size_t rank, IrcInts dropped);
 // For each of the map's dimensions, whether no result is that dimension alone. In the scratch arena.
 const bool *irc_loops_left_out(IrcContext *ctx, const IrcAttr *map);
 
+// The maps that MLIR recorded in the generic form of a named op, or null.
+static inline const IrcAttr *irc_memoized_maps(const IrcAttr *discardable) {
+  const IrcAttr *maps = irc_dictionary_get(discardable, "linalg.memoized_indexing_maps");
+  return maps && irc_is_indexing_maps_attr(maps) ? maps : NULL;
+}
+
 // Null if it is absent, or if the row declares none of that name. `attrs` are an op's, or a parsed op's.
 const IrcAttr *irc_declared_attr(const IrcOpDef *def, const IrcAttr *const *attrs, const char *name);
 // How many inputs a named op takes.

@@ -45,13 +45,19 @@ static IrcStatus verify_packed_dim(IrcContext *ctx, const IrcOp *op, const IrcTy
                                    int64_t size) {
   if (!dim.is_tiled) return expect_size(ctx, op, packed, dim.outer, size);
   IRC_TRY(expect_size(ctx, op, packed, dim.inner, dim.tile_size));
-  if (size == IRC_DYNAMIC || dim.tile_size <= 0) return IRC_OK;
+  if (size == IRC_DYNAMIC) return IRC_OK;
   bool may_pad = op->id == IRC_OP_LINALG_UNPACK || irc_linalg_pack_padding_value(op);
+  int64_t count = packed->shape.items[dim.outer];
+  if (dim.tile_size <= 0) {
+    if (may_pad || count <= 0 || size % count == 0) return IRC_OK;
+    return irc_op_error(ctx, op, "needs a padding_value, since %lld is not %lld whole tiles", (long long)size,
+                        (long long)count);
+  }
   if (!may_pad && size % dim.tile_size)
     return irc_op_error(ctx, op, "needs a padding_value, since tiles of %lld do not divide %lld",
                         (long long)dim.tile_size, (long long)size);
   int64_t needed = size / dim.tile_size + (size % dim.tile_size != 0);
-  return may_pad && packed->shape.items[dim.outer] > needed ? IRC_OK : expect_size(ctx, op, packed, dim.outer, needed);
+  return may_pad && count > needed ? IRC_OK : expect_size(ctx, op, packed, dim.outer, needed);
 }
 
 IrcStatus irc_relayout_verify(IrcContext *ctx, const IrcOp *op) {

@@ -103,10 +103,8 @@ static IrcStatus verify_body(IrcContext *ctx, const IrcOp *op) {
   size_t input_count = irc_segment_start(op, IRC_STRUCTURED_OUTPUTS);
   IrcTypes outputs = {input_count < elements.count ? elements.items + input_count : NULL, elements.count - input_count,
                       0};
-  IRC_TRY(irc_expect_types(ctx, body->last, "an element for each output, so its operands", irc_operands(body->last),
-                           outputs));
-  return irc_expect_types(ctx, op, "an element of each operand, so the arguments of its body", body->arguments,
-                          elements);
+  IRC_TRY(irc_expect_types(ctx, body->last, "its operands, one for each output,", irc_operands(body->last), outputs));
+  return irc_expect_types(ctx, op, "the arguments of its body, one for each operand,", body->arguments, elements);
 }
 
 static size_t loop_count_of(IrcContext *ctx, const IrcOp *op) {

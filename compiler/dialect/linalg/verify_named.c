@@ -94,12 +94,42 @@ static IrcStatus verify_written_maps(IrcContext *ctx, const IrcOp *op, IrcAttrs 
   return IRC_OK;
 }
 
+// For each loop, its coefficient in every result of every map. A result that is not a sum of loops is left out.
+static const IrcInts *loop_coefficients(IrcContext *ctx, IrcAttrs maps, size_t loop_count) {
+  IrcInts *coefficients = IRC_NEW_ARRAY(&ctx->scratch, IrcInts, loop_count);
+  for (size_t i = 0; i < maps.count; i++) {
+    for (size_t j = 0; maps.items[i]->dim_count == loop_count && j < maps.items[i]->exprs.count; j++) {
+      int64_t *in_result = IRC_NEW_ARRAY(&ctx->scratch, int64_t, loop_count), offset = 0;
+      if (!irc_affine_strides(maps.items[i]->exprs.items[j], in_result, &offset) || offset) continue;
+      for (size_t loop = 0; loop < loop_count; loop++) IRC_PUSH(&ctx->scratch, &coefficients[loop], in_result[loop]);
+    }
+  }
+  return coefficients;
+}
+
+// MLIR would trust these over the op's name and strides. Releases differ in the order of the loops.
+static IrcStatus verify_memoized_maps(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *memoized = irc_memoized_maps(op->discardable);
+  size_t loop_count = op->def->formula->loop_count;
+  if (!memoized || !loop_count || irc_declared_attr(op->def, op->attrs, "indexing_maps")) return IRC_OK;
+  const IrcInts *wanted = loop_coefficients(ctx, irc_formula_maps(ctx, op), loop_count);
+  const IrcInts *given = loop_coefficients(ctx, memoized->items, loop_count);
+  for (size_t loop = 0; loop < loop_count; loop++) {
+    size_t match = 0;
+    while (match < loop_count && !irc_ints_equal(wanted[loop], given[match])) match++;
+    if (match == loop_count)
+      return irc_op_error(ctx, op, "has 'linalg.memoized_indexing_maps' that are not the maps of this op");
+  }
+  return IRC_OK;
+}
+
 IrcStatus irc_named_op_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(irc_expect_count(ctx, op, "its inputs", irc_segment(op, IRC_STRUCTURED_INPUTS).count,
                            irc_formula_input_count(op->def, op->attrs)));
   IRC_TRY(irc_expect_count(ctx, op, "one output", irc_segment(op, IRC_STRUCTURED_OUTPUTS).count, 1));
   IRC_TRY(verify_window_factors(ctx, op, "strides"));
   IRC_TRY(verify_window_factors(ctx, op, "dilations"));
+  IRC_TRY(verify_memoized_maps(ctx, op));
   const IrcAttr *maps = irc_declared_attr(op->def, op->attrs, "indexing_maps");
   if (maps && op->def->formula->operands && maps->items.count == op->operand_count)
     IRC_TRY(verify_written_maps(ctx, op, maps->items));
@@ -124,8 +154,8 @@ IrcStatus irc_linalg_contract_verify(IrcContext *ctx, const IrcOp *op) {
     is_left_out[i] = irc_loops_left_out(ctx, maps.items[i]);
   }
   for (size_t loop = 0; loop < maps.items[0]->dim_count; loop++)
-    if (is_left_out[0][loop] + is_left_out[1][loop] + is_left_out[2][loop] > 1)
-      return irc_op_error(ctx, op, "needs loop %zu to index at least two operands", loop);
+    if (is_left_out[2][loop] && (is_left_out[0][loop] || is_left_out[1][loop]))
+      return irc_op_error(ctx, op, "needs loop %zu to index the output, or both inputs", loop);
   if (IRC_LAST(maps)->exprs.count < IRC_LAST(maps)->dim_count) return IRC_OK;
   return irc_op_error(ctx, op, "needs a loop that indexes both inputs and not the output");
 }

@@ -1,6 +1,7 @@
 // The old spellings of linalg ops. Named ops that were removed still have their rows, in linalg.ops.
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/older/older.h"
+#include "compiler/ir/affine.h"
 
 // The body had no argument for the output.
 void irc_upgrade_map(IrcParser *p, IrcParsedOp *op) {
@@ -23,6 +24,29 @@ void irc_upgrade_matmul(IrcParser *p, IrcParsedOp *op) {
   if (op->is_generic || op->attrs[IRC_LINALG_MATMUL_INDEXING_MAPS] || !irc_accept(p, "indexing_maps")) return;
   irc_expect(p, "=");
   op->attrs[IRC_LINALG_MATMUL_INDEXING_MAPS] = irc_parse_attr(p);
+  p->is_older = true;
+}
+
+static bool filter_fits(const IrcType *filter, int64_t first, int64_t second) {
+  return irc_sizes_are_compatible(filter->shape.items[0], first) &&
+         irc_sizes_are_compatible(filter->shape.items[1], second);
+}
+
+// Despite its name, its filter had the groups first. That shows in the recorded maps, or else in the shapes.
+void irc_upgrade_grouped_convolution(IrcParser *p, IrcParsedOp *op) {
+  IrcValues operands = op->ungrouped;
+  for (size_t i = 0; !op->is_generic && i < op->def->operand_count; i++)
+    IRC_PUSH_ALL(&p->ctx->scratch, &operands, op->operands[i]);
+  if (operands.count != 3) return;
+  const IrcType *filter = operands.items[1]->type, *output = operands.items[2]->type;
+  if (irc_type_rank(filter) != 5 || irc_type_rank(output) != 5) return;
+  int64_t groups = output->shape.items[1], features = output->shape.items[2];
+  const IrcAttr *maps = irc_memoized_maps(op->discardable);
+  IrcAffines subscripts = maps && maps->items.count == 3 ? maps->items.items[1]->exprs : (IrcAffines){0};
+  if (subscripts.count ? subscripts.items[0] != irc_affine_dim(p->ctx, 1)
+                       : filter_fits(filter, features, groups) || !filter_fits(filter, groups, features))
+    return;
+  op->def = &irc_linalg_conv_2d_ngchw_gfchw_def;
   p->is_older = true;
 }
 

@@ -24,5 +24,6 @@ IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_st
 
 // linalg.c
 IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_matmul, irc_parse_old_winograd, irc_upgrade_winograd;
+IrcUpgradeStep irc_upgrade_grouped_convolution;
 
 #endif

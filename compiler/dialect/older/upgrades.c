@@ -10,6 +10,7 @@
 
 static const IrcOpUpgrade OPS[] = {
     // 16
+    {"linalg.conv_2d_ngchw_fgchw", &irc_linalg_conv_2d_ngchw_fgchw_def, .adapt = irc_upgrade_grouped_convolution},
     {"linalg.generic", &irc_linalg_generic_def, .adapt = irc_upgrade_generic},
     {"scf.foreach_thread", &irc_scf_forall_def, .adapt = irc_upgrade_foreach_thread},
     {"scf.foreach_thread.perform_concurrently", .def = &irc_scf_forall_in_parallel_def},
