@@ -20,6 +20,7 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"mem2reg", irc_mem2reg, "turns small local buffers into values"},
     {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable"},
     {"prefetch-columns", irc_prefetch_columns, "prefetches the wide columns that a scan reads behind a filter"},
+    {"fuse-elementwise", irc_fuse_elementwise, "fuses elementwise ops on tensors into their users"},
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization"},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
@@ -43,7 +44,7 @@ const IrcStage irc_stages[] = {
     {IRC_ALWAYS,
      "lower-ml-program,symbol-dce,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
      "lower-affine,expand-arith"},
-    {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse"},
+    {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
     {IRC_ALWAYS, "lower-linalg"},
     {IRC_TO_OPTIMIZE,

@@ -17,5 +17,6 @@ IrcPass irc_forward_stores;
 IrcPass irc_mem2reg;
 IrcPass irc_promote_reductions;
 IrcPass irc_prefetch_columns;
+IrcPass irc_fuse_elementwise;
 
 #endif

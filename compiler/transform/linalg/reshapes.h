@@ -1,0 +1,12 @@
+// A reshaping keeps each element's position in row-major order, so a map can often index what was reshaped instead.
+#ifndef IRC_TRANSFORM_LINALG_RESHAPES_H
+#define IRC_TRANSFORM_LINALG_RESHAPES_H
+
+#include "compiler/ir/op.h"
+
+// Whether `tensor` is an expansion, collapse or cast of another, and both shapes are static.
+bool irc_is_static_reshape(const IrcValue *tensor);
+// The map of a generic's operand for the same elements in the shape of `type`. Null if that needs a division.
+const IrcAttr *irc_map_onto_reshaped(IrcContext *ctx, const IrcOp *generic, size_t operand, const IrcType *type);
+
+#endif
