@@ -77,7 +77,7 @@ const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcView *so
   if (op->id == IRC_OP_TENSOR_EXTRACT_SLICE)
     return with_layout(ctx, result, sliced_layout(ctx, op, source->type, result));
   if (source->is_dense) return irc_dense_memref_type(ctx, result);
-  if (op->id == IRC_OP_TENSOR_CAST)
+  if (op->id == IRC_OP_TENSOR_CAST && !result->is_unranked)
     return source->type->is_unranked ? irc_strided_memref_type(ctx, result)
                                      : with_layout(ctx, result, source->type->layout);
   const IrcAttr *layout = op->id == IRC_OP_TENSOR_EXPAND_SHAPE     ? expanded_layout(ctx, op, source->type)

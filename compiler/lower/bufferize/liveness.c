@@ -1,6 +1,5 @@
 // Which contents of a buffer are still needed at an op, and where a buffer is needed no more.
 #include "compiler/dialect/linalg/structured.h"
-#include "compiler/dialect/memref/shapes.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/cfg.h"
 #include "compiler/lower/bufferize/bufferize.h"
@@ -125,23 +124,9 @@ static bool is_insertion(const IrcOp *op) {
   return op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE;
 }
 
-// A list's entries, each a number or a value; the same number may be written either way.
-static bool same_entries(IrcMixedList a, IrcMixedList b) {
-  for (size_t i = 0, next_a = 0, next_b = 0; i < a.numbers.count; i++) {
-    int64_t x = a.numbers.items[i], y = b.numbers.items[i];
-    const IrcValue *left = x == IRC_DYNAMIC ? a.values.items[next_a++] : NULL;
-    const IrcValue *right = y == IRC_DYNAMIC ? b.values.items[next_b++] : NULL;
-    if (left && left == right) continue;
-    if ((left && !irc_match_int(left, &x)) || (right && !irc_match_int(right, &y)) || x != y) return false;
-  }
-  return true;
-}
-
 static bool inserts_at(const IrcOp *insertion, const IrcView *view) {
   return view->slice && view->source->place == irc_view_of(irc_tensor_insert_slice_dest(insertion))->place &&
-         same_entries(irc_slice_list(view->slice, IRC_SLICE_OFFSETS), irc_slice_list(insertion, IRC_SLICE_OFFSETS)) &&
-         same_entries(irc_slice_list(view->slice, IRC_SLICE_SIZES), irc_slice_list(insertion, IRC_SLICE_SIZES)) &&
-         same_entries(irc_slice_list(view->slice, IRC_SLICE_STRIDES), irc_slice_list(insertion, IRC_SLICE_STRIDES));
+         irc_slices_are_equal(view->slice, insertion);
 }
 
 bool irc_is_in_place(const IrcOp *insertion) {

@@ -258,7 +258,7 @@ static void place_call(IrcBufferizer *z, IrcOp *call) {
     const IrcValue *argument = call->operands[i];
     if (!irc_is_tensor(argument->type)) continue;
     IrcParameter parameter = convention ? convention->parameters[i] : (IrcParameter){0};
-    if (!irc_view_of(argument)->is_dense && !parameter.is_strided && !argument->type->is_unranked)
+    if (!irc_view_of(argument)->is_dense && !parameter.is_strided)
       detach_at(z, call, call, i, !parameter.is_overwritten);
     if (parameter.passing == IRC_UPDATED) make_writable(z, call, i, !parameter.is_overwritten);
     if (parameter.passing == IRC_TAKEN) take(z, call, i);
@@ -433,8 +433,7 @@ IrcStatus irc_place_tensors(IrcBufferizer *z, IrcOp *function) {
     static const Access access[] = {[IRC_BORROWED] = READ_ONLY, [IRC_UPDATED] = WRITABLE, [IRC_TAKEN] = OWNED};
     const IrcType *type = arguments.items[i]->type;
     IrcParameter parameter = convention ? convention->parameters[i] : (IrcParameter){0};
-    bool is_dense = parameter.passing == IRC_TAKEN || (!parameter.is_strided && !type->is_unranked);
-    if (irc_is_tensor(type)) give_buffer(z, arguments.items[i], access[parameter.passing], is_dense);
+    if (irc_is_tensor(type)) give_buffer(z, arguments.items[i], access[parameter.passing], !parameter.is_strided);
   }
   return place_region(z, function->regions[0]);
 }

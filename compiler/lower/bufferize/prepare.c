@@ -81,6 +81,7 @@ static bool make_available(IrcValue *value, IrcOp *op) {
     return false;
   for (size_t i = 0; i < maker->operand_count; i++)
     if (!make_available(maker->operands[i], op)) return false;
+  if (irc_filled_value(maker) && !make_available(irc_filled_value(maker), op)) return false;
   irc_op_move(maker, op->block, op);
   maker->note = op->note - 1;
   return true;
