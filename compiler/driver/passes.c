@@ -33,6 +33,7 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
     {"lower-linalg", irc_lower_linalg, "linalg.generic to plain loops"},
     {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for"},
+    {"lower-vectors", irc_lower_vectors, "vectors to SIMD pieces, and to loops over arrays"},
     {"normalize-loops", irc_normalize_loops, "counts the trips of loops whose variable could overflow"},
     {"lower-io", irc_lower_io, "vector.print and cf.assert to calls of the runtime"},
     {"lower-aggregates", irc_lower_aggregates, "memrefs and complex numbers to scalars and pointers"},
@@ -50,7 +51,7 @@ const IrcStage irc_stages[] = {
     {IRC_TO_OPTIMIZE,
      "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
      "forward-stores,prefetch-columns"},
-    {IRC_ALWAYS, "lower-parallel,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats"},
+    {IRC_ALWAYS, "lower-parallel,lower-vectors,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats"},
     {IRC_TO_OPTIMIZE, "sccp,canonicalize,cse,dead-arguments"},
     // C compilers warn about what is unused.
     {IRC_ALWAYS, "dce,symbol-dce"},

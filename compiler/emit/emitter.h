@@ -116,6 +116,8 @@ void irc_enclose(IrcEmitter *e, size_t start, bool is_needed);
 void irc_put_arguments(IrcEmitter *e, IrcValues values);
 // `(base, at` of an accessor, after its name: irc_load_f32 or irc_store_f32.
 void irc_put_access(IrcEmitter *e, const char *verb, const IrcValue *base, IrcValues terms);
+// The call for a low.load_lanes or a low.store_lanes.
+void irc_put_lanes_access(IrcEmitter *e, const IrcOp *op);
 void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op);
 // Whether an op adds a constant to a block argument for subscripts alone, which then each repeat it.
 bool irc_is_subscript_offset(const IrcOp *op);

@@ -89,6 +89,7 @@ static const char *accessor_family(IrcEmitter *e, const IrcType *type) {
     return irc_format(&e->ctx->scratch, "u%u", irc_container_width(type->width));
   if (irc_is_integer_or_index(type)) return irc_integer_family(e, type);
   if (irc_is_util_ref(type)) return "ref";
+  if (irc_is_vector(type)) return irc_value_c_type(e, type) + strlen("irc_");
   return irc_is_float(type) ? type->format->name : irc_is_function(type) ? "function" : "pointer";
 }
 
@@ -111,6 +112,29 @@ static bool put_load(IrcEmitter *e, const IrcOp *op) {
   irc_put_access(e, "irc_load_", irc_low_load_base(op), irc_low_load_terms(op));
   irc_put_char(e->out, ')');
   irc_close_mask(e, type);
+  return false;
+}
+
+void irc_put_lanes_access(IrcEmitter *e, const IrcOp *op) {
+  bool stores = op->id == IRC_OP_LOW_STORE_LANES;
+  const IrcValue *count = stores ? irc_low_store_lanes_count(op) : irc_low_load_lanes_count(op);
+  const IrcValue *lanes = stores ? irc_low_store_lanes_value(op) : irc_low_load_lanes_others(op);
+  irc_putf(e->out, "%s_%s%s(", irc_value_c_type(e, (stores ? lanes : irc_result(op))->type), stores ? "store" : "load",
+           count ? "_first" : "");
+  irc_put_c_value(e, op->operands[stores]);
+  irc_put(e->out, ", ");
+  put_subscript(e, irc_segment(op, stores + 1u));
+  const IrcValue *rest[] = {count, lanes};
+  for (size_t i = 0; i < IRC_COUNT(rest); i++) {
+    if (!rest[i]) continue;
+    irc_put(e->out, ", ");
+    irc_put_c_value(e, rest[i]);
+  }
+  irc_put_char(e->out, ')');
+}
+
+static bool put_load_lanes(IrcEmitter *e, const IrcOp *op) {
+  irc_put_lanes_access(e, op);
   return false;
 }
 
@@ -174,7 +198,9 @@ void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op) {
   irc_put_arguments(e, irc_operands(op));
 }
 
+// The functions on a vector or a piece are defined with its type.
 static bool put_apply(IrcEmitter *e, const IrcOp *op) {
+  if (irc_has_lanes(irc_result(op)->type)) irc_value_c_type(e, irc_result(op)->type);
   irc_put_runtime_call(e, op);
   return false;
 }
@@ -196,9 +222,9 @@ IrcPutExpression *irc_expression_writer(const IrcOp *op) {
       [IRC_OP_LOW_MEMBER] = put_member,       [IRC_OP_LOW_CAST] = put_cast,
       [IRC_OP_LOW_SIZE_OF] = put_size_of,     [IRC_OP_LOW_ADDRESS_OF] = put_address_of,
       [IRC_OP_LOW_STRING] = put_string,       [IRC_OP_LOW_APPLY] = put_apply,
-      [IRC_OP_LOW_READ] = put_apply,
+      [IRC_OP_LOW_READ] = put_apply,          [IRC_OP_LOW_LOAD_LANES] = put_load_lanes,
   };
-  if (op->result_count != 1 || irc_is_shaped(irc_result(op)->type)) return NULL;
+  if (op->result_count != 1 || irc_is_memref(irc_result(op)->type) || irc_is_tensor(irc_result(op)->type)) return NULL;
   IrcPutExpression *writer = writers[op->id] ? writers[op->id] : irc_integer_writer(op);
   return writer ? writer : irc_float_writer(op);
 }

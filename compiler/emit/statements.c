@@ -38,7 +38,8 @@ void irc_declare_variable(IrcEmitter *e, const IrcValue *value) {
     irc_putf(e->out, "[%" PRId64 "]", irc_low_local_count(local) ? irc_low_local_count(local) : 1);
   } else {
     irc_start_definition(e, value, false);
-    irc_put_zero(e, value->type);
+    if (irc_has_lanes(value->type)) irc_put(e->out, "{0}");
+    else irc_put_zero(e, value->type);
   }
   irc_put(e->out, ";\n");
 }
@@ -66,6 +67,12 @@ static void emit_store(IrcEmitter *e, const IrcOp *op) {
   irc_put(e->out, ");\n");
 }
 
+static void emit_store_lanes(IrcEmitter *e, const IrcOp *op) {
+  irc_start_line(e);
+  irc_put_lanes_access(e, op);
+  irc_put(e->out, ";\n");
+}
+
 static void emit_runtime_call(IrcEmitter *e, const IrcOp *op) {
   if (op->result_count > 1) {
     irc_define_from_struct(e, op, IRC_TYPES(irc_low_apply_returns(op)), irc_put_runtime_call);
@@ -87,9 +94,13 @@ static void emit_expression(IrcEmitter *e, const IrcOp *op) {
 
 void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
   static IrcEmitStatement *const writers[IRC_OP_COUNT] = {
-      [IRC_OP_LOW_LOCAL] = emit_local,       [IRC_OP_LOW_STORE] = emit_store,
-      [IRC_OP_LOW_CALL] = emit_runtime_call, [IRC_OP_LOW_APPLY] = emit_runtime_call,
-      [IRC_OP_FUNC_CALL] = irc_emit_call,    [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
+      [IRC_OP_LOW_LOCAL] = emit_local,
+      [IRC_OP_LOW_STORE] = emit_store,
+      [IRC_OP_LOW_STORE_LANES] = emit_store_lanes,
+      [IRC_OP_LOW_CALL] = emit_runtime_call,
+      [IRC_OP_LOW_APPLY] = emit_runtime_call,
+      [IRC_OP_FUNC_CALL] = irc_emit_call,
+      [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
   };
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
   for (const IrcOp *op = block->first; op != block->last; op = irc_next_op(op)) {

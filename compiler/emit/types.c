@@ -43,6 +43,8 @@ static const char *mangled(IrcContext *ctx, const IrcType *type) {
     return irc_format(arena, "memref%zu_%s", irc_type_rank(type), mangled(ctx, type->element));
   if (irc_is_memref(type)) return "unranked_memref";
   if (irc_is_complex(type)) return irc_format(arena, "complex_%s", mangled(ctx, type->element));
+  if (irc_is_vector(type)) return irc_vector_name(ctx, type);
+  if (irc_is_low_simd(type)) return irc_simd_name(ctx, type);
   if (irc_is_low_word(type)) return "word";
   if (irc_is_low_ptr(type)) return irc_format(arena, "ptr_%s", mangled(ctx, irc_pointee(type)));
   if (irc_is_util_type(type)) return irc_is_util_ref(type) ? "ref" : "i128";
@@ -62,6 +64,27 @@ static const char *aggregate_type(IrcEmitter *e, const IrcType *type) {
   return name;
 }
 
+static const char *vector_type(IrcEmitter *e, const IrcType *type) {
+  IrcArena *arena = &e->ctx->scratch;
+  const char *name = irc_format(arena, "irc_%s", mangled(e->ctx, type));
+  if (!irc_is_first_use(e, name)) return name;
+  const char *lane = irc_memory_c_type(e, type->element);
+  define(e, name,
+         irc_format(arena, "IRC_VECTOR_TYPE(%s, %s, %d)", mangled(e->ctx, type), lane, (int)irc_element_count(type)));
+  return name;
+}
+
+// Its definition depends on the target's registers, so a host never sees it.
+static const char *simd_type(IrcEmitter *e, const IrcType *type) {
+  const char *name = irc_format(&e->ctx->scratch, "irc_%s", mangled(e->ctx, type));
+  const IrcType *lane = irc_simd_vector(type)->element;
+  int count = (int)irc_element_count(irc_simd_vector(type));
+  if (!irc_is_first_use(e, name)) return name;
+  if (irc_is_float(lane)) irc_putf(&e->constants, "IRC_SIMD_F%u(%s, %d)\n", lane->width, name, count);
+  else irc_putf(&e->constants, "IRC_SIMD_INTEGERS(%s, %u, %d)\n", name, lane->width, count);
+  return name;
+}
+
 const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
   switch (type->kind) {
     case IRC_TYPE_INDEX: return "irc_index";
@@ -70,10 +93,12 @@ const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
       return irc_is_narrow_float(type) ? integer_type(e, type->width, false) : type->width == 32 ? "float" : "double";
     case IRC_TYPE_FUNCTION: return "irc_function";
     case IRC_TYPE_NONE: return "void";
+    case IRC_TYPE_VECTOR: return vector_type(e, type);
     default: break;
   }
   if (irc_is_aggregate(type)) return aggregate_type(e, type);
   if (irc_is_util_type(type)) return irc_is_util_ref(type) ? ref_type(e) : wide_type(e, 128);
+  if (irc_is_low_simd(type)) return simd_type(e, type);
   if (irc_is_low_word(type)) return "irc_word";
   const char *pointee = irc_memory_c_type(e, irc_pointee(type));
   return irc_format(&e->ctx->scratch, "%s%s*", pointee, irc_is_low_ptr(irc_pointee(type)) ? "" : " ");

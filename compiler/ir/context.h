@@ -65,7 +65,7 @@ typedef struct IrcContext {
 
   size_t *ops_made;  // By op id.
   uint32_t traits_seen;
-  bool has_narrow_floats, has_tensors;
+  bool has_narrow_floats, has_tensors, has_vectors;
   bool has_indirect_elements;  // Sparse or resource ones.
 
   IrcTable types, attrs, affines;

@@ -70,6 +70,7 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   if (key->layout) irc_extent_include(&type->extent, key->layout->extent);
   if (key->space) irc_extent_include(&type->extent, key->space->extent);
   ctx->has_tensors = ctx->has_tensors || irc_is_tensor(key);
+  ctx->has_vectors = ctx->has_vectors || irc_is_vector(key);
   type->is_strided = false;
   type->offset = 0;
   type->strides = (IrcInts){0};

@@ -16,6 +16,7 @@ IrcPass irc_bufferize;
 IrcPass irc_lower_runner_functions;
 IrcPass irc_lower_linalg;
 IrcPass irc_lower_parallel;
+IrcPass irc_lower_vectors;
 IrcPass irc_normalize_loops;
 IrcPass irc_lower_io;
 IrcPass irc_lower_aggregates;

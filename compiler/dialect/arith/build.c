@@ -78,6 +78,8 @@ bool irc_atomic_kind_fits(int64_t kind, const IrcType *type) {
   return !COMBINERS[kind] || COMBINERS[kind]->operands[0].rule->accepts(type);
 }
 
+const IrcOpDef *irc_combining_op(int64_t kind) { return COMBINERS[kind]; }
+
 IrcValue *irc_combine(IrcBuilder *b, int64_t kind, IrcValue *old, IrcValue *value) {
   return COMBINERS[kind] ? irc_build_simple(b, COMBINERS[kind], IRC_VALUES(old, value), NULL) : value;
 }

@@ -45,6 +45,24 @@ static inline uint32_t irc_container_width(uint32_t width) {
 // A float that C has no type for, and that is held as its bits.
 static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_float(type) && type->width < 32; }
 
+// An integer as one with no signedness. Any other type itself.
+const IrcType *irc_signless_type(IrcContext *ctx, const IrcType *type);
+// `type` differs from that of `value` at most in its signedness.
+IrcValue *irc_with_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type);
+
+// In bits: from the narrowest of common SIMD registers to the widest.
+enum { IRC_NARROWEST_SIMD = 128, IRC_WIDEST_SIMD = 512 };
+// Whether a !low.simd may have such lanes.
+bool irc_is_lane_type(const IrcType *type);
+bool irc_is_valid_simd(const IrcType *simd);
+const IrcType *irc_simd_of(IrcContext *ctx, const IrcType *lane, int64_t count);
+static inline const IrcType *irc_simd_vector(const IrcType *simd) { return simd->members.items[0]; }
+static inline bool irc_has_lanes(const IrcType *type) { return irc_is_vector(type) || irc_is_low_simd(type); }
+// "vector4x8_f32", in the scratch arena.
+const char *irc_vector_name(IrcContext *ctx, const IrcType *vector);
+// "f32x8", in the scratch arena.
+const char *irc_simd_name(IrcContext *ctx, const IrcType *simd);
+
 static inline const IrcType *irc_pointee(const IrcType *pointer) { return pointer->members.items[0]; }
 const IrcType *irc_void_pointer_type(IrcContext *ctx);
 

@@ -73,8 +73,22 @@ const char *irc_part_member(IrcContext *ctx, const IrcType *type, size_t part) {
   return irc_format(&ctx->scratch, "%s[%zu]", part < rank ? "sizes" : "strides", part < rank ? part : part - rank);
 }
 
+const IrcType *irc_signless_type(IrcContext *ctx, const IrcType *type) {
+  return type->signedness ? irc_integer_type(ctx, type->width) : type;
+}
+
+IrcValue *irc_with_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type) {
+  return value->type == type ? value : irc_low_cast(b, value, type);
+}
+
+static IrcValue *zero_vector(IrcBuilder *b, const IrcType *type) {
+  return irc_apply_runtime(b, irc_format(&b->ctx->scratch, "irc_%s_zero", irc_vector_name(b->ctx, type)), IRC_NO_VALUES,
+                           type);
+}
+
 IrcValue *irc_zero_of(IrcBuilder *b, const IrcType *type) {
   if (irc_is_float(type) || irc_is_signless_or_index(type)) return irc_const_int(b, type, 0);
+  if (irc_is_vector(type)) return zero_vector(b, type);
   if (irc_is_util_ref(type)) return irc_apply_runtime(b, "irc_ref_null", IRC_NO_VALUES, type);
   IrcValue *zero = irc_const_int(b, irc_is_integer(type) ? irc_integer_type(b->ctx, type->width) : b->ctx->index, 0);
   return irc_low_cast(b, zero, type);

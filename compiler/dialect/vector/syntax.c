@@ -95,6 +95,19 @@ void irc_print_contraction_traits(IrcPrinter *p, const IrcOp *op, const IrcSlot 
   irc_putf(p->text, "], kind = #vector.kind<%s>}", irc_combining_enum.cases[irc_vector_contract_kind(op)]);
 }
 
+// That of `acc` may follow those of `lhs` and `rhs`.
+void irc_parse_contraction_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  const char *start = p->at;
+  IrcTypes types = irc_parse_types(p);
+  (void)slots;
+  if (types.count < 2 || types.count > 3) irc_parse_error(p, start, "expected two types, but got %zu", types.count);
+  for (size_t i = 0; i < types.count; i++) check_type(p, op, i, types.items[i]);
+}
+
+void irc_print_contraction_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  irc_print_shuffle_types(p, op, slots);
+}
+
 // `BASE, VECTOR` for a read, and `VECTOR, BASE` for a write. They imply what the attributes leave out.
 void irc_parse_transfer_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   IrcContext *ctx = p->ctx;

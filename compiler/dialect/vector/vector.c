@@ -1,8 +1,9 @@
 // The rules that vector.ops declares, and the shapes that ops derive from their operands.
 #include "compiler/dialect/vector/vector.h"
 
-#include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/builtin_ops.h"
+#include "compiler/dialect/low/low.h"
 
 static const char PARALLEL[] = "#vector.iterator_type<parallel>", REDUCTION[] = "#vector.iterator_type<reduction>";
 
@@ -62,6 +63,11 @@ int64_t irc_combining_as_atomic(int64_t kind, const IrcType *element) {
       [IRC_COMBINING_MAXIMUMF] = {-1, IRC_ATOMIC_MAXIMUMF},
   };
   return irc_is_float(element) ? kinds[kind].of_floats : irc_is_number(element) ? kinds[kind].of_integers : -1;
+}
+
+IrcValue *irc_reduction_start(IrcBuilder *b, int64_t kind, const IrcType *element) {
+  IrcValue *neutral = irc_neutral_value(b, irc_combining_as_atomic(kind, element), irc_signless_type(b->ctx, element));
+  return irc_with_signedness(b, neutral, element);
 }
 
 void irc_take_dimension(IrcContext *ctx, IrcVectorShape *shape, const IrcType *vector, size_t dim) {

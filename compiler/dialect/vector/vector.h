@@ -27,6 +27,8 @@ static inline bool irc_is_scalable_dim(const IrcType *vector, size_t dim) {
 IrcInts irc_vector_positions(IrcContext *ctx, const IrcAttr *array);
 // The case of arith's `atomic` enum that combines such elements, or -1 if `kind` does not apply to them.
 int64_t irc_combining_as_atomic(int64_t kind, const IrcType *element);
+// What a reduction with no `acc` starts from.
+IrcValue *irc_reduction_start(IrcBuilder *b, int64_t kind, const IrcType *element);
 
 // Null if the operands have no such result.
 const IrcType *irc_outerproduct_type(IrcContext *ctx, const IrcType *lhs, const IrcType *rhs);

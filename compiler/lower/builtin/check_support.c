@@ -13,6 +13,14 @@ static const char *objection_to_element(const IrcType *type) {
   return irc_is_tensor(type) ? "only a value, not an element or a member, can be a tensor" : objection_to(type);
 }
 
+static const char *objection_to_vector(const IrcType *type) {
+  if (type->scalable) return "C99 has no scalable vectors";
+  if (!irc_is_number(type->element)) return "the elements of a vector must be numbers";
+  int64_t bytes = irc_static_mul(irc_element_count(type), irc_container_width(type->element->width) / 8);
+  return bytes == IRC_DYNAMIC || bytes > IRC_MAX_VECTOR_BYTES ? "it is larger than the limit of 256 KiB for a vector"
+                                                              : objection_to(type->element);
+}
+
 // Null if the type can be compiled.
 static const char *objection_to(const IrcType *type) {
   switch (type->kind) {
@@ -33,6 +41,7 @@ static const char *objection_to(const IrcType *type) {
                  : "its layout is not strided; mlir-opt --normalize-memrefs may remove it";
     case IRC_TYPE_DIALECT:
       if (irc_is_util_type(type)) return NULL;
+      if (irc_is_low_simd(type)) return irc_is_valid_simd(type) ? NULL : "no SIMD register holds it";
       if (irc_is_py_dynamic(type) || irc_is_py_mem_memory(type)) return "only the ops of a py.func may use it";
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
     case IRC_TYPE_TENSOR:
@@ -40,7 +49,7 @@ static const char *objection_to(const IrcType *type) {
           irc_str_starts_with(type->space->bytes, "#sparse_tensor"))
         return "it is sparse; mlir-opt --sparsification-and-bufferization lowers it";
       return objection_to_element(type->element);
-    case IRC_TYPE_VECTOR: return "vectors are not supported";
+    case IRC_TYPE_VECTOR: return objection_to_vector(type);
     default: return "it has no meaning in C";
   }
 }
@@ -68,6 +77,7 @@ static bool is_unrealized_cast(const IrcOp *op) { return op->id == IRC_OP_BUILTI
 static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
   if (irc_has_trait(op, IRC_TRAIT_NO_CPU_MEANING))
     return irc_op_error(ctx, op, "has no meaning on a CPU, so cannot be compiled");
+  if (op->id == IRC_OP_VECTOR_VSCALE) return irc_op_error(ctx, op, "cannot be compiled: C99 has no scalable vectors");
   if (is_unrealized_cast(op)) return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
   if (irc_has_trait(irc_parent(op), IRC_TRAIT_SYMBOL_TABLE) && !irc_has_trait(op, IRC_TRAIT_SYMBOL))
     return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");

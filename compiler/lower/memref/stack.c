@@ -88,8 +88,9 @@ static int64_t size_bound(IrcContext *ctx, const IrcType *element, bool least) {
   IrcTypes parts = irc_part_types(ctx, element);
   int64_t bytes = 0;
   for (size_t i = 0; i < parts.count; i++) {
-    const IrcType *part = parts.items[i];
-    bytes += irc_is_integer(part) || irc_is_float(part) ? irc_container_width(part->width) / 8 : least ? 4 : 8;
+    const IrcType *part = irc_scalar_of(parts.items[i]);
+    int64_t size = irc_is_integer(part) || irc_is_float(part) ? irc_container_width(part->width) / 8 : least ? 4 : 8;
+    bytes += irc_is_vector(parts.items[i]) ? size * irc_element_count(parts.items[i]) : size;
   }
   return bytes;
 }

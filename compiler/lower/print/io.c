@@ -21,7 +21,7 @@ static void print_wide(IrcBuilder *b, IrcValue *value, bool is_signed) {
 static void print_number(IrcBuilder *b, IrcValue *value) {
   const IrcType *type = value->type;
   bool is_signed = irc_is_integer(type) && type->signedness != IRC_UNSIGNED && !irc_is_i1(type);
-  if (type->signedness) value = irc_low_cast(b, value, irc_integer_type(b->ctx, type->width));
+  value = irc_with_signedness(b, value, irc_signless_type(b->ctx, type));
   if (irc_is_float(type))
     irc_call_runtime(b, "irc_print_f64", IRC_VALUES(irc_convert_float(b, value, irc_f64_type(b->ctx))), NULL);
   else if (type->width > 64) print_wide(b, value, is_signed);

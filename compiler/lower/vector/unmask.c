@@ -1,7 +1,6 @@
 // Removes each vector.mask, and gives its mask to the op inside. No other pass then has to know that the region
 // changes what that op means.
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/vector/vector.h"
 #include "compiler/lower/passes.h"
 
@@ -33,11 +32,7 @@ static IrcValue *mask_reduction(IrcBuilder *b, IrcOp *op, IrcValue *mask) {
   const IrcType *type = irc_result(op)->type;
   int64_t kind = irc_vector_reduction_kind(op);
   IrcValue *start = irc_vector_reduction_acc(op);
-  if (!start) {
-    start = irc_neutral_value(b, irc_combining_as_atomic(kind, type),
-                              type->signedness ? irc_integer_type(b->ctx, type->width) : type);
-    if (type->signedness) start = irc_low_cast(b, start, type);
-  }
+  if (!start) start = irc_reduction_start(b, kind, type);
   IrcValue *source = op->operands[0];
   if (!irc_type_rank(source->type)) {
     source = irc_vector_shape_cast(b, source, irc_vector_type(b->ctx, IRC_LIST_OF(IrcInts, int64_t, 1), type));
