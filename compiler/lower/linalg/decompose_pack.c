@@ -107,7 +107,7 @@ IrcStatus irc_decompose_pack(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(packed));
 }
 
-// The part of `padded` that has the sizes of `plain`.
+// Copies into `plain` the part of `padded` that has its sizes.
 static IrcValue *trim(IrcBuilder *b, IrcValue *padded, IrcValue *plain) {
   IrcInts shape = plain->type->shape;
   if (padded->type == plain->type && !irc_count_dynamic(shape)) return padded;
@@ -121,7 +121,7 @@ static IrcValue *trim(IrcBuilder *b, IrcValue *padded, IrcValue *plain) {
   IrcValue *slice =
       irc_tensor_extract_slice(b, padded, IRC_NO_VALUES, sizes, IRC_NO_VALUES, repeated(b->ctx, 0, shape.count), shape,
                                repeated(b->ctx, 1, shape.count), type);
-  return cast_to(b, slice, plain->type);
+  return irc_gather_into(b, slice, irc_identity_map(b->ctx, shape.count), plain);
 }
 
 IrcStatus irc_decompose_unpack(IrcBuilder *b, IrcOp *op) {
