@@ -47,6 +47,18 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
            irc_symbol_c_name(e, entry), gives_status ? "" : "  return 0;\n");
 }
 
+// The address of a packed array is no constant expression, so words could not refer to it.
+static void define_globals(IrcEmitter *e, const IrcBlock *symbols) {
+  bool has_words = false;
+  IRC_FOR_OPS(op, symbols) has_words = has_words || (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op));
+  IRC_FOR_OPS(op, symbols) {
+    if (op->id != IRC_OP_LOW_GLOBAL || !irc_low_global_initial_value(op)) continue;
+    bool is_packed = !has_words && irc_should_pack(op);
+    if (is_packed) irc_map_put(&e->packed, op, op);
+    (is_packed ? irc_define_packed : irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
+  }
+}
+
 static void write_module(IrcEmitter *e, const IrcOp *module, IrcText *external, IrcText *body) {
   const IrcBlock *symbols = module->regions[0]->first;
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
@@ -55,10 +67,7 @@ static void write_module(IrcEmitter *e, const IrcOp *module, IrcText *external, 
     irc_arena_release(&e->ctx->scratch, mark);
   }
   e->out = body;
-  IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_low_global_initial_value(op))
-      (irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
-  }
+  define_globals(e, symbols);
   IRC_FOR_OPS(op, symbols) {
     if (op->id != IRC_OP_LOW_GLOBAL) define_function(e, op);
     irc_arena_release(&e->ctx->scratch, mark);
@@ -85,6 +94,17 @@ static void put_declarations(IrcText *out, const IrcEmitter *e, const IrcText *e
   irc_put(out, "#ifdef __cplusplus\n}\n#endif\n");
 }
 
+static bool append(void *text, IrcStr piece) {
+  irc_put_str(text, piece);
+  return true;
+}
+
+static void put_body(IrcText *out, IrcStr body, IrcBlobs blobs, IrcBlobs *postponed) {
+  for (size_t i = 0; postponed && i < blobs.count; i++) blobs.items[i].offset += out->length;
+  if (postponed) *postponed = blobs;
+  irc_write_with_blobs(out->heap, body, postponed ? (IrcBlobs){0} : blobs, append, out);
+}
+
 static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options, const IrcText *external,
                        const IrcText *body) {
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external), irc_text_str(body)};
@@ -104,7 +124,7 @@ static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options
   put_declarations(out, e, external);
   if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
-  irc_put_str(out, irc_text_str(body));
+  put_body(out, irc_text_str(body), e->blobs, options.postponed);
 }
 
 // Every definition in it has its own guard, and prototypes may be repeated.
@@ -120,7 +140,7 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   IrcEmitter e = {.ctx = ctx};
   IrcText external = e.types = e.constants = irc_text(ctx->heap), body = external;
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
-  e.defined = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
+  e.defined = e.packed = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
       (IrcTable){.arena = &e.module_arena};
   IRC_TRY(irc_name_symbols(&e, module));
   write_module(&e, module, &external, &body);

@@ -4,6 +4,7 @@
 
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/emit/blobs.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/symbol.h"
 
@@ -25,6 +26,8 @@ typedef struct {
   IrcArena module_arena, function_arena;
   IrcText types;      // Definitions that the header needs too.
   IrcText constants;  // Those that it does not.
+  IrcTable packed;    // The globals that are written as rows of bytes.
+  IrcBlobs blobs;     // Their data, by offsets in the module's body.
   IrcTable defined;   // The names of the types, and other things that are defined at most once.
   IrcTable global_names, local_names;
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
@@ -89,6 +92,13 @@ void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
 void irc_put_zero(IrcEmitter *e, const IrcType *type);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
+
+// packed.c: large arrays.
+
+size_t irc_numbers_to_write(const IrcAttr *dense);
+bool irc_should_pack(const IrcOp *global);
+void irc_define_packed(IrcEmitter *e, const IrcOp *global);
+void irc_put_packed_address(IrcEmitter *e, const IrcOp *global);
 
 // words.c: globals of words, which may refer to each other, and so are all declared first.
 

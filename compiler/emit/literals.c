@@ -121,21 +121,11 @@ void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
   irc_put(e->out, name);
 }
 
-// The numbers up to the last that is not zero. C fills in the rest.
-static size_t count_to_write(const IrcAttr *dense) {
-  if (!irc_attr_is(dense, IRC_ATTR_DENSE)) return 0;
-  size_t length = dense->bytes.length, size = irc_number_bytes(dense->type->element);
-  while (length && !dense->bytes.data[length - 1]) length--;
-  if (length && irc_attr_is_splat(dense))
-    return (size_t)irc_element_count(dense->type) * irc_numbers_per_element(dense->type->element);
-  return (length + size - 1) / size;
-}
-
 // C has no constant expression for a NaN's payload.
 static bool is_written_as_bits(const IrcOp *global) {
   const IrcType *number = irc_number_type(irc_low_global_element(global));
   const IrcAttr *dense = irc_low_global_initial_value(global);
-  size_t count = irc_is_float(number) && !irc_is_narrow_float(number) ? count_to_write(dense) : 0;
+  size_t count = irc_is_float(number) && !irc_is_narrow_float(number) ? irc_numbers_to_write(dense) : 0;
   if (count > MOST_DECIMAL_FLOATS && !irc_symbol_is_public(global)) return true;
   for (size_t i = 0; i < count; i++)
     if (!isfinite(irc_float_to_double(number->format, irc_dense_number(NULL, dense, i).low))) return true;
@@ -173,7 +163,7 @@ static void put_datum(IrcText *out, const IrcType *type, IrcInt bits, bool as_bi
 void irc_define_global(IrcEmitter *e, const IrcOp *global) {
   const IrcAttr *dense = irc_low_global_initial_value(global);
   const IrcType *number = irc_number_type(irc_low_global_element(global));
-  size_t count = count_to_write(dense), line_start = 0;
+  size_t count = irc_numbers_to_write(dense), line_start = 0;
   bool as_bits = is_written_as_bits(global);
   irc_put(e->out, irc_symbol_is_public(global) ? "" : "static ");
   put_global_head(e, global);

@@ -59,6 +59,10 @@ static const IrcAttr *scatter(IrcContext *ctx, const IrcAttr *sparse, size_t tot
   return irc_dense_attr(ctx, sparse->type, (IrcStr){bytes, total});
 }
 
+const char irc_elided_message[] =
+    "the elements of this constant were elided when the file was printed; print it again without "
+    "--mlir-elide-elementsattrs-if-larger, or from Python with get_asm(large_elements_limit=None)";
+
 const IrcAttr *irc_to_dense(IrcContext *ctx, const IrcAttr *elements, IrcLoc loc) {
   const IrcType *type = elements->type;
   int64_t total = irc_static_mul(irc_element_count(type), (int64_t)irc_element_bytes(type->element));
@@ -69,8 +73,11 @@ const IrcAttr *irc_to_dense(IrcContext *ctx, const IrcAttr *elements, IrcLoc loc
   else if (total == IRC_DYNAMIC || total > IRC_MAX_CONSTANT_BYTES)
     irc_error(ctx, loc, "this constant is larger than the limit of %d bytes", IRC_MAX_CONSTANT_BYTES);
   else if (elements->kind == IRC_ATTR_SPARSE) return scatter(ctx, elements, (size_t)total);
+  else if (!blob && irc_str_is(elements->bytes, "__elided__")) irc_error(ctx, loc, "%s", irc_elided_message);
   else if (!blob)
-    irc_error(ctx, loc, "the data of resource '%s' is not in this file; was it elided when the file was printed?",
+    irc_error(ctx, loc,
+              "the data of resource '%s' is not in this file; if it was elided, print the file again without "
+              "--mlir-elide-resource-strings-if-larger",
               elements->bytes.data);
   else if (blob->bytes.length != (size_t)total)
     irc_error(ctx, loc, "resource '%s' has %zu bytes, but %s needs %zu", elements->bytes.data, blob->bytes.length,

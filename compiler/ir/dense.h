@@ -31,6 +31,9 @@ IrcInt irc_dense_number(IrcArena *arena, const IrcAttr *dense, size_t at);
 // Every element of a dense attribute of integers.
 IrcInts irc_dense_ints(IrcArena *arena, const IrcAttr *dense);
 
+// The error for a constant whose elements were left out when the file was printed.
+extern const char irc_elided_message[];
+
 // A dense, sparse or resource attribute as a dense one of numbers. Reports an error at `loc` and gives null
 // if there is none: for a missing blob, say.
 const IrcAttr *irc_to_dense(IrcContext *ctx, const IrcAttr *elements, IrcLoc loc);

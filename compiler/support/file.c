@@ -17,8 +17,7 @@ bool irc_write_stream(FILE *stream, IrcStr contents) {
   return (!contents.length || fwrite(contents.data, contents.length, 1, stream) == 1) && fflush(stream) == 0;
 }
 
-// Keeps the first error.
-static bool close_after(FILE *stream, bool succeeded) {
+bool irc_close_after(FILE *stream, bool succeeded) {
   int error = errno;
   bool closed = fclose(stream) == 0;
   if (!succeeded) errno = error;
@@ -27,10 +26,10 @@ static bool close_after(FILE *stream, bool succeeded) {
 
 bool irc_read_file(const char *path, IrcText *text) {
   FILE *stream = fopen(path, "rb");
-  return stream && close_after(stream, irc_read_stream(stream, text));
+  return stream && irc_close_after(stream, irc_read_stream(stream, text));
 }
 
 bool irc_write_file(const char *path, IrcStr contents) {
   FILE *stream = fopen(path, "wb");
-  return stream && close_after(stream, irc_write_stream(stream, contents));
+  return stream && irc_close_after(stream, irc_write_stream(stream, contents));
 }

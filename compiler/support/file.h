@@ -11,5 +11,7 @@ bool irc_read_stream(FILE *stream, IrcText *text);
 bool irc_read_file(const char *path, IrcText *text);
 bool irc_write_stream(FILE *stream, IrcStr contents);
 bool irc_write_file(const char *path, IrcStr contents);
+// Returns whether both what was done to the stream and closing it succeeded, and keeps the first error.
+bool irc_close_after(FILE *stream, bool succeeded);
 
 #endif

@@ -1,16 +1,6 @@
 // The one place where an op's spelling is looked up, and what to say when there is no such op.
+#include "compiler/text/foreign.h"
 #include "compiler/text/upgrade.h"
-
-// Dialects that irc does not have, and the mlir-opt options that lower them.
-static const struct {
-  const char *dialect, *advice;
-} LOWERED_ELSEWHERE[] = {
-    {"tosa", "--tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf"},
-    {"shape", "--shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
-    {"sparse_tensor", "--sparse-reinterpret-map --sparsification --sparse-tensor-codegen"},
-    {"quant", "--lower-quant-ops --strip-func-quant-types"},
-    {"acc", "--convert-openacc-to-scf"},
-};
 
 static const IrcNameEntry *find_in_dialect(const IrcParser *p, const char *dialect, IrcStr name) {
   if (!dialect) return NULL;
@@ -22,15 +12,13 @@ static const IrcNameEntry *find_in_dialect(const IrcParser *p, const char *diale
 }
 
 static const char *advice_for(const IrcParser *p, IrcStr name) {
-  IrcStr rest = name, dialect = irc_str_split(&rest, '.');
-  for (size_t i = 0; i < IRC_COUNT(LOWERED_ELSEWHERE); i++)
-    if (irc_str_is(dialect, LOWERED_ELSEWHERE[i].dialect))
-      return irc_format(&p->ctx->scratch, "; lower it first with: mlir-opt %s", LOWERED_ELSEWHERE[i].advice);
+  if (irc_foreign_advice(name)) return irc_format(&p->ctx->scratch, "; %s", irc_foreign_advice(name));
+  bool has_dialect = memchr(name.data, '.', name.length);
   const IrcOpDef *nearest = NULL;
   size_t least = 4;
   for (const IrcOpDef *const *def = p->ctx->registry->ops; *def; def++) {
     IrcStr candidate = irc_str((*def)->name);
-    if (!rest.length) irc_str_split(&candidate, '.');
+    if (!has_dialect) irc_str_split(&candidate, '.');
     size_t distance = irc_str_distance(name, candidate);
     if (distance >= least || 3 * distance > name.length) continue;
     least = distance;

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "compiler/ir/dense.h"
 #include "compiler/text/parser.h"
 
 static IrcInt integer_bits(IrcParser *p, const char *start, IrcStr digits, const IrcType *type) {
@@ -188,6 +189,7 @@ static const IrcAttr *parse_keyword_attr(IrcParser *p, const IrcType *type) {
   if (irc_accept(p, "dense")) return irc_parse_dense(p, type);
   if (irc_accept(p, "sparse")) return irc_parse_sparse(p, type);
   if (irc_accept(p, "dense_resource")) return irc_parse_resource(p, type);
+  if (irc_looking_at(p, "opaque")) irc_parse_error(p, p->at, "%s", irc_elided_message);
   const IrcType *held = irc_parse_optional_type(p);
   if (!held) irc_expected(p, "an attribute");
   return irc_type_attr(p->ctx, held);

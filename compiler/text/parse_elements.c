@@ -19,17 +19,28 @@ static const IrcType *read_type_ahead(IrcParser *p, const IrcType *type, const c
   return type;
 }
 
+// Without branches, which would be mispredicted on half the digits.
+static bool decode_hex(const unsigned char *digits, char *bytes, size_t size) {
+  // One more than each digit's value, so that zero is any other character.
+  static const unsigned char values[256] = {['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+                                            12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+  unsigned seen = 0;
+  for (size_t i = 0; i < size; i++) {
+    unsigned high = values[digits[2 * i]] - 1u, low = values[digits[2 * i + 1]] - 1u;
+    seen |= high | low;
+    bytes[i] = (char)(high << 4 | low);
+  }
+  return seen < 16;
+}
+
 static IrcStr parse_hex(IrcParser *p) {
   const char *start = p->at;
   IrcStr digits = irc_parse_string(p);
   bool is_valid = irc_str_starts_with(digits, "0x") && digits.length % 2 == 0;
   size_t size = is_valid ? digits.length / 2 - 1 : 0;
-  char *bytes = IRC_NEW_ARRAY(&p->ctx->arena, char, size + 1);
-  for (size_t i = 0; is_valid && i < size; i++) {
-    int high = irc_hex_digit(digits.data[2 * i + 2]), low = irc_hex_digit(digits.data[2 * i + 3]);
-    is_valid = (high | low) >= 0;
-    bytes[i] = (char)(high * 16 + low);
-  }
+  char *bytes = irc_arena_take(&p->ctx->arena, size + 1);
+  bytes[size] = '\0';
+  is_valid = is_valid && decode_hex((const unsigned char *)digits.data + 2, bytes, size);
   if (!is_valid) irc_parse_error(p, start, "expected a string of 0x and pairs of hexadecimal digits");
   return (IrcStr){bytes, size};
 }

@@ -18,13 +18,14 @@ void irc_rename_old_attr(IrcParser *p, IrcParsedOp *op, const char *name, size_t
 
 void irc_upgrade_int_arrays(IrcParser *p, IrcParsedOp *op) {
   for (size_t slot = 0; slot < op->def->attr_count; slot++) {
-    if (!irc_attr_is(op->attrs[slot], IRC_ATTR_ARRAY)) continue;
+    const IrcAttrRule *rule = op->def->attrs[slot].rule;
+    if (!irc_attr_is(op->attrs[slot], IRC_ATTR_ARRAY) || rule->enumeration) continue;
     IrcAttrs items = op->attrs[slot]->items;
     IrcInts numbers = {0};
     for (size_t i = 0; i < items.count && items.items[i]->kind == IRC_ATTR_INTEGER; i++)
       IRC_PUSH(&p->ctx->scratch, &numbers, irc_attr_int(items.items[i]));
     const IrcAttr *dense = irc_dense_array_attr(p->ctx, irc_i64_type(p->ctx), numbers);
-    if (numbers.count < items.count || op->def->attrs[slot].rule->implied_type != irc_i64_type) continue;
+    if (numbers.count < items.count || !rule->accepts(dense)) continue;
     op->attrs[slot] = dense;
     p->is_older = true;
   }

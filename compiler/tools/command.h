@@ -18,6 +18,7 @@ Command parse_command(int argc, char **argv);
 typedef struct {
   const char *path;  // Null or "-" for standard output.
   IrcStr contents;
+  IrcBlobs blobs;  // What was left out of it.
 } Output;
 
 // Replaces all the files, or, having said why, none.

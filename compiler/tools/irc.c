@@ -26,8 +26,8 @@ static bool write_runtime(IrcArena *arena, const char *folder) {
   irc_put_runtime_header(&header);
   irc_put_runtime_source(&source);
   if (mkdir(folder, 0777) != 0 && errno != EEXIST) return report_errno("create", folder);
-  Output files[] = {{irc_format(arena, "%s/irc_rt.h", folder), irc_text_str(&header)},
-                    {irc_format(arena, "%s/irc_rt.c", folder), irc_text_str(&source)}};
+  Output files[] = {{irc_format(arena, "%s/irc_rt.h", folder), .contents = irc_text_str(&header)},
+                    {irc_format(arena, "%s/irc_rt.c", folder), .contents = irc_text_str(&source)}};
   return write_outputs(arena, files, IRC_COUNT(files));
 }
 
@@ -40,11 +40,15 @@ static int translate(IrcArena *arena, const Command *command) {
     return EXIT_BAD_INPUT;
   }
   IrcResults results;
-  IrcStatus status = irc_compile(arena->heap, &command->options, name, irc_text_str(&source), &results);
+  IrcBlobs blobs = {0};
+  IrcOptions options = command->options;
+  if (!command->runs) options.emit.postponed = &blobs;
+  IrcStatus status = irc_compile(arena->heap, &options, name, irc_text_str(&source), &results);
   irc_write_stream(stderr, irc_text_str(&results.log));
   if (status != IRC_OK) return EXIT_BAD_INPUT;
   if (command->runs) return compile_and_run(arena, irc_text_str(&results.output));
-  Output files[] = {{command->output, irc_text_str(&results.output)}, {command->header, irc_text_str(&results.header)}};
+  Output files[] = {{command->output, irc_text_str(&results.output), blobs},
+                    {command->header, .contents = irc_text_str(&results.header)}};
   return write_outputs(arena, files, command->header ? 2 : 1) ? 0 : EXIT_BAD_INPUT;
 }
 

@@ -19,18 +19,29 @@ bool report_errno(const char *action, const char *path) {
   return false;
 }
 
+static bool write_piece(void *stream, IrcStr piece) { return irc_write_stream(stream, piece); }
+
+static bool write_to(FILE *stream, IrcHeap *heap, Output output) {
+  return irc_write_with_blobs(heap, output.contents, output.blobs, write_piece, stream);
+}
+
+static bool write_file(const char *path, IrcHeap *heap, Output output) {
+  FILE *stream = fopen(path, "wb");
+  return stream && irc_close_after(stream, write_to(stream, heap, output));
+}
+
 static bool stage(IrcArena *arena, Output output, Staged *staged) {
   struct stat existing;
   char resolved[PATH_MAX];
   if (!output.path || strcmp(output.path, "-") == 0)
-    return irc_write_stream(stdout, output.contents) || report_errno("write", "standard output");
+    return write_to(stdout, arena->heap, output) || report_errno("write", "standard output");
   bool exists = stat(output.path, &existing) == 0;
   // A device or a pipe cannot be replaced, and a link should stay one.
   if (exists && !S_ISREG(existing.st_mode))
-    return irc_write_file(output.path, output.contents) || report_errno("write", output.path);
+    return write_file(output.path, arena->heap, output) || report_errno("write", output.path);
   staged->destination = exists && realpath(output.path, resolved) ? irc_format(arena, "%s", resolved) : output.path;
   staged->temporary = irc_format(arena, "%s.%ld.tmp", staged->destination, (long)getpid());
-  bool is_written = irc_write_file(staged->temporary, output.contents) &&
+  bool is_written = write_file(staged->temporary, arena->heap, output) &&
                     (!exists || chmod(staged->temporary, existing.st_mode & 0777) == 0);
   return is_written || report_errno("write", output.path);
 }

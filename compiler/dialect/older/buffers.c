@@ -94,3 +94,9 @@ void irc_parse_tensor_store(IrcParser *p, IrcParsedOp *op) {
 void irc_upgrade_tensor_store(IrcParser *p, IrcParsedOp *op) {
   op->attrs[IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_WRITABLE] = irc_unit_attr(p->ctx);
 }
+
+// %source, %dest : T
+void irc_parse_copy_tensor(IrcParser *p, IrcParsedOp *op) {
+  irc_parse_tensor_store(p, op);
+  irc_set_result_type(p, op, irc_old_operand(p, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST)->type);
+}

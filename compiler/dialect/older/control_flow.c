@@ -4,12 +4,6 @@
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
 
-static const IrcAttr *repeated(IrcParser *p, int64_t number, size_t count) {
-  IrcInts numbers = {0};
-  while (numbers.count < count) IRC_PUSH(&p->ctx->scratch, &numbers, number);
-  return irc_dense_array_attr(p->ctx, irc_i64_type(p->ctx), numbers);
-}
-
 static int64_t input_count(const IrcAttr *map) { return map ? (int64_t)(map->dim_count + map->symbol_count) : 0; }
 
 // Its maps had other names, and they alone said how the operands divide.
@@ -26,7 +20,7 @@ void irc_upgrade_affine_for(IrcParser *p, IrcParsedOp *op) {
 // Its whole basis was operands.
 void irc_upgrade_delinearize_index(IrcParser *p, IrcParsedOp *op) {
   if (op->attrs[IRC_AFFINE_DELINEARIZE_INDEX_STATIC_BASIS] || !op->ungrouped.count) return;
-  op->attrs[IRC_AFFINE_DELINEARIZE_INDEX_STATIC_BASIS] = repeated(p, IRC_DYNAMIC, op->ungrouped.count - 1);
+  op->attrs[IRC_AFFINE_DELINEARIZE_INDEX_STATIC_BASIS] = irc_repeated_array(p, IRC_DYNAMIC, op->ungrouped.count - 1);
   p->is_older = true;
 }
 
@@ -36,9 +30,9 @@ void irc_upgrade_foreach_thread(IrcParser *p, IrcParsedOp *op) {
   size_t shared = op->all_result_types->count;
   irc_require_count(p, op, "operands", op->ungrouped.count, shared, true);
   size_t rank = op->ungrouped.count - shared;
-  op->attrs[IRC_SCF_FORALL_STATIC_LOWER_BOUND] = repeated(p, 0, rank);
-  op->attrs[IRC_SCF_FORALL_STATIC_UPPER_BOUND] = repeated(p, IRC_DYNAMIC, rank);
-  op->attrs[IRC_SCF_FORALL_STATIC_STEP] = repeated(p, 1, rank);
+  op->attrs[IRC_SCF_FORALL_STATIC_LOWER_BOUND] = irc_repeated_array(p, 0, rank);
+  op->attrs[IRC_SCF_FORALL_STATIC_UPPER_BOUND] = irc_repeated_array(p, IRC_DYNAMIC, rank);
+  op->attrs[IRC_SCF_FORALL_STATIC_STEP] = irc_repeated_array(p, 1, rank);
   irc_set_segment_sizes(p, op, IRC_INTS(0, (int64_t)rank, 0, (int64_t)shared));
 }
 

@@ -12,6 +12,8 @@ void irc_parse_old_operand(IrcParser *p, IrcParsedOp *op, size_t group);
 const IrcType *irc_parse_old_ending(IrcParser *p, IrcParsedOp *op);
 void irc_set_operand_type(IrcParser *p, IrcParsedOp *op, size_t group, const IrcType *type);
 void irc_set_result_type(IrcParser *p, IrcParsedOp *op, const IrcType *type);
+// An array<i64> of `count` times `number`.
+const IrcAttr *irc_repeated_array(IrcParser *p, int64_t number, size_t count);
 
 // control_flow.c
 IrcUpgradeStep irc_upgrade_affine_for, irc_upgrade_delinearize_index, irc_upgrade_foreach_thread;
@@ -21,6 +23,12 @@ void irc_renumber_reductions(IrcContext *ctx, IrcOp *op);
 // buffers.c
 IrcUpgradeStep irc_parse_old_expand_shape, irc_upgrade_expand_shape, irc_upgrade_assume_alignment;
 IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store, irc_upgrade_tensor_store;
+IrcUpgradeStep irc_parse_copy_tensor;
+
+// vector.c
+IrcUpgradeStep irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_upgrade_position;
+IrcUpgradeStep irc_upgrade_element_position, irc_upgrade_transpose;
+IrcUpgradeStep irc_parse_flat_matrices, irc_upgrade_flat_transpose, irc_upgrade_matrix_multiply;
 
 // linalg.c
 IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_matmul, irc_parse_old_winograd, irc_upgrade_winograd;

@@ -7,6 +7,7 @@
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/tensor_ops.h"
+#include "compiler/dialect/vector_ops.h"
 
 static const IrcOpUpgrade OPS[] = {
     // 16
@@ -18,10 +19,14 @@ static const IrcOpUpgrade OPS[] = {
     {"affine.for", &irc_affine_for_def, .adapt = irc_upgrade_affine_for},
     {"arith.maxf", .def = &irc_arith_maximumf_def},
     {"arith.minf", .def = &irc_arith_minimumf_def},
+    {"bufferization.copy_tensor", &irc_bufferization_materialize_in_destination_def, .parse = irc_parse_copy_tensor},
     {"memref.tensor_store", &irc_bufferization_materialize_in_destination_def, irc_parse_tensor_store,
      .adapt = irc_upgrade_tensor_store},
     {"scf.parallel", &irc_scf_parallel_def, .adapt = irc_upgrade_parallel},
     {"scf.reduce", &irc_scf_reduce_def, .parse = irc_parse_old_reduce},
+    {"vector.extract", &irc_vector_extract_def, irc_parse_old_extract, .adapt = irc_upgrade_position},
+    {"vector.insert", &irc_vector_insert_def, irc_parse_old_insert, .adapt = irc_upgrade_position},
+    {"vector.transpose", &irc_vector_transpose_def, .adapt = irc_upgrade_transpose},
     // 18
     {"memref.expand_shape", &irc_memref_expand_shape_def, irc_parse_old_expand_shape,
      .adapt = irc_upgrade_expand_shape},
@@ -30,6 +35,9 @@ static const IrcOpUpgrade OPS[] = {
     // 19
     {"affine.delinearize_index", &irc_affine_delinearize_index_def, .adapt = irc_upgrade_delinearize_index},
     {"bufferization.to_tensor", &irc_bufferization_to_tensor_def, .parse = irc_parse_old_to_tensor},
+    {"vector.constant_mask", &irc_vector_constant_mask_def, .adapt = irc_upgrade_int_arrays},
+    {"vector.multi_reduction", &irc_vector_multi_reduction_def, .adapt = irc_upgrade_int_arrays},
+    {"vector.shuffle", &irc_vector_shuffle_def, .adapt = irc_upgrade_int_arrays},
     // 20
     {"bufferization.to_memref", &irc_bufferization_to_buffer_def, .parse = irc_parse_to_memref},
     {"memref.assume_alignment", &irc_memref_assume_alignment_def, .adapt = irc_upgrade_assume_alignment},
@@ -46,6 +54,12 @@ static const IrcOpUpgrade OPS[] = {
     {"linalg.map", &irc_linalg_map_def, .adapt = irc_upgrade_map},
     {"affine.parallel", &irc_affine_parallel_def, .reinterpret = irc_renumber_reductions},
     {"memref.atomic_rmw", &irc_memref_atomic_rmw_def, .reinterpret = irc_renumber_reductions},
+    {"vector.splat", &irc_vector_broadcast_def, .parse = irc_parse_splat},
+    {"vector.extractelement", &irc_vector_extract_def, irc_parse_old_extract, .adapt = irc_upgrade_element_position},
+    {"vector.insertelement", &irc_vector_insert_def, irc_parse_old_insert, .adapt = irc_upgrade_element_position},
+    {"vector.flat_transpose", &irc_vector_shape_cast_def, irc_parse_flat_matrices, .adapt = irc_upgrade_flat_transpose},
+    {"vector.matrix_multiply", &irc_vector_shape_cast_def, irc_parse_flat_matrices,
+     .adapt = irc_upgrade_matrix_multiply},
     {0},
 };
 
@@ -53,6 +67,8 @@ static const IrcCaseUpgrade CASES[] = {
     // 17
     {&irc_atomic_enum, "maxf", "maximumf"},
     {&irc_atomic_enum, "minf", "minimumf"},
+    {&irc_combining_enum, "maxf", "maxnumf"},
+    {&irc_combining_enum, "minf", "minnumf"},
     {0},
 };
 

@@ -1,0 +1,71 @@
+#include "compiler/emit/blobs.h"
+
+enum { PIECE_BYTES = 1 << 16 };
+
+// As short as it can be, unless `is_padded`: an octal escape needs all its three digits if a digit follows.
+typedef struct {
+  char text[4];
+  uint8_t length;
+} Spelling;
+
+static Spelling spell(unsigned byte, bool is_padded) {
+  if (byte == '"' || byte == '\\' || byte == '?') return (Spelling){{'\\', (char)byte}, 2};
+  if (byte >= ' ' && byte <= '~') return (Spelling){{(char)byte}, 1};
+  Spelling spelling = {{'\\'}, 1};
+  for (int shift = is_padded || byte >= 64 ? 6 : byte >= 8 ? 3 : 0; shift >= 0; shift -= 3)
+    spelling.text[spelling.length++] = (char)('0' + (byte >> shift & 7));
+  return spelling;
+}
+
+// Weights are as good as random, so a table without branches is several times as fast as deciding byte by byte.
+typedef struct {
+  Spelling of[2][256];
+} Spellings;
+
+static void fill_spellings(Spellings *spellings) {
+  for (unsigned i = 0; i < 2 * 256; i++) spellings->of[i / 256][i % 256] = spell(i % 256, i / 256);
+}
+
+static void put_row(IrcText *out, const Spellings *spellings, IrcStr bytes) {
+  irc_text_reserve(out, 4 * bytes.length + 2);
+  char *end = out->data + out->length;
+  *end++ = '"';
+  for (size_t i = 0; i < bytes.length; i++) {
+    bool precedes_digit = i + 1 < bytes.length && (bytes.data[i + 1] & ~7) == '0';
+    const Spelling *spelling = &spellings->of[precedes_digit][(unsigned char)bytes.data[i]];
+    memcpy(end, spelling->text, sizeof spelling->text);
+    end += spelling->length;
+  }
+  *end++ = '"';
+  out->length = (size_t)(end - out->data);
+}
+
+void irc_put_row(IrcText *out, IrcStr bytes) {
+  Spellings spellings;
+  fill_spellings(&spellings);
+  put_row(out, &spellings, bytes);
+}
+
+static bool write_rows(IrcText *piece, IrcStr bytes, IrcWriter *write, void *destination) {
+  Spellings spellings;
+  fill_spellings(&spellings);
+  for (size_t at = 0; at < bytes.length; at += IRC_ROW_BYTES) {
+    put_row(piece, &spellings, (IrcStr){bytes.data + at, irc_min(bytes.length - at, IRC_ROW_BYTES)});
+    irc_put(piece, ",\n");
+    if (piece->length < PIECE_BYTES && at + IRC_ROW_BYTES < bytes.length) continue;
+    if (!write(destination, irc_text_str(piece))) return false;
+    piece->length = 0;
+  }
+  return true;
+}
+
+bool irc_write_with_blobs(IrcHeap *heap, IrcStr text, IrcBlobs blobs, IrcWriter *write, void *destination) {
+  IrcText piece = irc_text(heap);
+  size_t done = 0;
+  bool succeeded = true;
+  for (size_t i = 0; succeeded && i < blobs.count; done = blobs.items[i++].offset)
+    succeeded = write(destination, (IrcStr){text.data + done, blobs.items[i].offset - done}) &&
+                write_rows(&piece, blobs.items[i].bytes, write, destination);
+  irc_text_free(&piece);
+  return succeeded && write(destination, done ? irc_str_from(text, done) : text);
+}

@@ -1,0 +1,64 @@
+// Large private arrays of numbers, as a union of those numbers and rows of bytes. runtime/packed.h keeps them right
+// on big-endian targets.
+#include <inttypes.h>
+
+#include "compiler/emit/emitter.h"
+#include "compiler/ir/dense.h"
+
+enum { FEWEST_PACKED_NUMBERS = 4097 };
+
+// The numbers up to the last that is not zero. C fills in the rest.
+size_t irc_numbers_to_write(const IrcAttr *dense) {
+  if (!irc_attr_is(dense, IRC_ATTR_DENSE)) return 0;
+  size_t length = dense->bytes.length, size = irc_number_bytes(dense->type->element);
+  while (length && !dense->bytes.data[length - 1]) length--;
+  if (length && irc_attr_is_splat(dense))
+    return (size_t)irc_element_count(dense->type) * irc_numbers_per_element(dense->type->element);
+  return (length + size - 1) / size;
+}
+
+static const IrcType *number_of(const IrcOp *global) { return irc_number_type(irc_low_global_element(global)); }
+
+bool irc_should_pack(const IrcOp *global) {
+  const IrcType *number = number_of(global);
+  bool fills_its_bytes = irc_is_number(number) && !irc_is_index(number) && number->width <= 64 &&
+                         number->width == irc_container_width(number->width) && number->width >= 8;
+  return fills_its_bytes && !irc_symbol_is_public(global) &&
+         irc_numbers_to_write(irc_low_global_initial_value(global)) >= FEWEST_PACKED_NUMBERS;
+}
+
+static bool has_byte_order(const IrcOp *global) { return number_of(global)->width > 8; }
+
+void irc_put_packed_address(IrcEmitter *e, const IrcOp *global) {
+  irc_putf(e->out, has_byte_order(global) ? "IRC_PACKED_NUMBERS(%s)" : "%s.numbers", irc_symbol_c_name(e, global));
+}
+
+// Every full row of a splat is the same.
+static void put_repeated_rows(IrcEmitter *e, IrcStr element, size_t size) {
+  char row[IRC_ROW_BYTES];
+  for (size_t i = 0; i < sizeof row; i++) row[i] = element.data[i % element.length];
+  irc_put(e->out, "#define IRC_PACKED_ROW ");
+  irc_put_row(e->out, (IrcStr){row, sizeof row});
+  for (size_t i = 0; i < size / sizeof row; i++) irc_put(e->out, i % 7 ? " IRC_PACKED_ROW," : "\n  IRC_PACKED_ROW,");
+  irc_put(e->out, "\n#undef IRC_PACKED_ROW\n");
+  if (size % sizeof row) irc_put_row(e->out, (IrcStr){row, size % sizeof row});
+}
+
+void irc_define_packed(IrcEmitter *e, const IrcOp *global) {
+  const IrcAttr *dense = irc_low_global_initial_value(global);
+  const char *name = irc_symbol_c_name(e, global);
+  size_t count = (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global));
+  size_t number_size = irc_number_bytes(number_of(global)), written = irc_numbers_to_write(dense) * number_size;
+  irc_putf(e->out, "static %sunion {\n  unsigned char irc_packed_rows[%zu][%d];\n  %s numbers[%zu];\n} %s",
+           !irc_low_global_constant(global) ? ""
+           : has_byte_order(global)         ? "IRC_PACKED_CONST "
+                                            : "const ",
+           (count * number_size + IRC_ROW_BYTES - 1) / IRC_ROW_BYTES, IRC_ROW_BYTES,
+           irc_memory_c_type(e, number_of(global)), count, name);
+  if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
+  irc_put(e->out, " = {{\n");
+  if (irc_attr_is_splat(dense)) put_repeated_rows(e, dense->bytes, written);
+  else IRC_PUSH(&e->ctx->arena, &e->blobs, (IrcBlob){e->out->length, {dense->bytes.data, written}});
+  irc_put(e->out, "}};\n");
+  if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_READY(%s)\n", name);
+}

@@ -1,0 +1,40 @@
+#include "compiler/text/foreign.h"
+
+#define LOWER_WITH "lower it first with: "
+#define ONLY_CPUS "irc compiles for CPUs, so give it the module from before the passes that map it to a GPU"
+
+static const struct {
+  const char *dialect, *advice;
+} FOREIGN[] = {
+    {"tosa", LOWER_WITH "mlir-opt --tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf"},
+    {"shape", LOWER_WITH "mlir-opt --shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
+    {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization=enable-runtime-library=false "
+                                 "--sparse-storage-specifier-to-llvm"},
+    {"quant", LOWER_WITH "mlir-opt --lower-quant-ops --strip-func-quant-types"},
+    {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},
+    {"stablehlo", LOWER_WITH "stablehlo-opt --stablehlo-legalize-to-linalg"},
+    {"chlo", LOWER_WITH "stablehlo-opt --chlo-legalize-to-stablehlo --stablehlo-legalize-to-linalg"},
+    {"mhlo", LOWER_WITH "mlir-hlo-opt --hlo-legalize-to-linalg"},
+    {"torch", LOWER_WITH "torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline, or export the model "
+                         "with output_type=\"linalg-on-tensors\""},
+    {"tm_tensor", LOWER_WITH "torch-mlir-opt --tm-tensor-bufferize --tm-tensor-to-loops"},
+    {"onnx", LOWER_WITH "onnx-mlir-opt --shape-inference --convert-onnx-to-krnl --convert-krnl-to-affine"},
+    {"krnl", LOWER_WITH "onnx-mlir-opt --convert-krnl-to-affine"},
+    {"transform",
+     "this is a schedule for the compiler, and no part of the program; delete it, after applying it if you wish with: "
+     "mlir-opt --transform-interpreter"},
+    {"omp", "give irc the module from before --convert-scf-to-openmp: it writes OpenMP pragmas for scf.parallel"},
+    {"gpu", ONLY_CPUS},
+    {"nvgpu", ONLY_CPUS},
+    {"nvvm", ONLY_CPUS},
+    {"amdgpu", ONLY_CPUS},
+    {"rocdl", ONLY_CPUS},
+    {"spirv", ONLY_CPUS},
+};
+
+const char *irc_foreign_advice(IrcStr name) {
+  IrcStr dialect = irc_str_split(&name, '.');
+  for (size_t i = 0; i < IRC_COUNT(FOREIGN); i++)
+    if (irc_str_is(dialect, FOREIGN[i].dialect)) return FOREIGN[i].advice;
+  return NULL;
+}
