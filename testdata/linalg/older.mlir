@@ -14,9 +14,11 @@ func.func @main() {
   %zeros = arith.constant dense<0.0> : tensor<2x2xf32>
   %half = arith.constant 0.5 : f32
 
-  %0 = linalg.matmul_transpose_a ins(%a, %b : tensor<2x2xi8>, tensor<2x2xi8>) outs(%zeros : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %0 = linalg.matmul_transpose_a ins(%a, %b : tensor<2x2xi8>, tensor<2x2xi8>)
+      outs(%zeros : tensor<2x2xf32>) -> tensor<2x2xf32>
   call @show(%0) : (tensor<2x2xf32>) -> ()
-  %1 = linalg.matmul_transpose_b ins(%a, %b : tensor<2x2xi8>, tensor<2x2xi8>) outs(%zeros : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %1 = linalg.matmul_transpose_b ins(%a, %b : tensor<2x2xi8>, tensor<2x2xi8>)
+      outs(%zeros : tensor<2x2xf32>) -> tensor<2x2xf32>
   call @show(%1) : (tensor<2x2xf32>) -> ()
   %2 = linalg.elemwise_binary {fun = #linalg.binary_fn<mul>, cast = #linalg.type_fn<cast_unsigned>}
       ins(%a, %half : tensor<2x2xi8>, f32) outs(%zeros : tensor<2x2xf32>) -> tensor<2x2xf32>

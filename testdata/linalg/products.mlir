@@ -21,7 +21,8 @@ func.func @main() {
   call @show(%signed) : (tensor<?x?xi32>) -> ()
 
   %unsigned = linalg.matmul
-      indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
+      indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>,
+                       affine_map<(m, n, k) -> (m, n)>]
       {cast = #linalg.type_fn<cast_unsigned>}
       ins(%b, %a : tensor<3x2xi8>, tensor<2x3xi8>) outs(%ones : tensor<?x?xi32>) -> tensor<?x?xi32>
   call @show(%unsigned) : (tensor<?x?xi32>) -> ()

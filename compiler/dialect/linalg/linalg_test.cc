@@ -3,7 +3,7 @@
 namespace irc_testing {
 namespace {
 
-// `$a` stands for the operand and its type, as `ins` and `outs` have them, and `#id` for the identity of one loop.
+// `$v` stands for `%v : memref<4xf32>`, and so on, and `#id` for the identity of one loop.
 std::string InFunction(std::string body) {
   const char *operands[][2] = {
       {"v", "memref<4xf32>"},     {"w", "memref<5xf32>"},     {"n", "memref<4xi32>"},   {"s", "memref<f32>"},
@@ -84,6 +84,11 @@ TEST(LinalgTest, ANamedOpHasItsBodyInGenericFormOnly) {
   EXPECT_THAT(After(nullptr, Output(source, generic)),
               HasSubstr("linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%n : memref<4xi32>) "
                         "outs(%v : memref<4xf32>)\n"));
+}
+
+TEST(LinalgTest, AnElementwiseOpGetsItsMaps) {
+  EXPECT_THAT(After(nullptr, InFunction("linalg.elementwise kind = #linalg.elementwise_kind<exp> ins($v) outs($v)")),
+              HasSubstr("<exp> indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>] ins("));
 }
 
 TEST(LinalgTest, AConvolutionBecomesAGenericWithItsDilation) {

@@ -51,19 +51,18 @@ static const IrcAttr *subscripts_map(IrcContext *ctx, const IrcOp *op, IrcSubscr
 
 static size_t rank_of(const IrcValue *operand) { return irc_linalg_shape(operand->type).count; }
 
-// An operand of rank 0 is the same at every point.
-static IrcAttrs pointwise_maps(IrcContext *ctx, const IrcOp *op) {
-  size_t rank = rank_of(IRC_LAST(irc_operands(op)));
+IrcAttrs irc_pointwise_maps(IrcContext *ctx, IrcValues operands) {
+  size_t rank = rank_of(IRC_LAST(operands));
   const IrcAttr *identity = irc_identity_map(ctx, rank);
   IrcAttrs maps = {0};
-  for (size_t i = 0; i < op->operand_count; i++)
-    IRC_PUSH(&ctx->scratch, &maps, rank_of(op->operands[i]) ? identity : irc_map_attr(ctx, rank, 0, (IrcAffines){0}));
+  for (size_t i = 0; i < operands.count; i++)
+    IRC_PUSH(&ctx->scratch, &maps, rank_of(operands.items[i]) ? identity : irc_map_attr(ctx, rank, 0, (IrcAffines){0}));
   return maps;
 }
 
 IrcAttrs irc_formula_maps(IrcContext *ctx, const IrcOp *op) {
   const IrcFormula *formula = op->def->formula;
-  if (!formula || !formula->operands) return pointwise_maps(ctx, op);
+  if (!formula || !formula->operands) return irc_pointwise_maps(ctx, irc_operands(op));
   IrcAttrs maps = {0};
   for (size_t i = 0; i < formula->operand_count; i++)
     IRC_PUSH(&ctx->scratch, &maps, subscripts_map(ctx, op, formula->operands[i]));

@@ -16,6 +16,8 @@ static inline bool irc_is_structured(const IrcOp *op) {
 IrcAttrs irc_structured_maps(IrcContext *ctx, const IrcOp *op);
 // Those that its row gives a named op, whatever its `indexing_maps` say.
 IrcAttrs irc_formula_maps(IrcContext *ctx, const IrcOp *op);
+// The identity at the rank of the last operand, but one of rank 0 is the same at every point.
+IrcAttrs irc_pointwise_maps(IrcContext *ctx, IrcValues operands);
 // The identity of `rank` dimensions, without the results at `dropped`.
 const IrcAttr *irc_map_without(IrcContext *ctx, size_t rank, IrcInts dropped);
 // For each of the map's dimensions, whether no result is that dimension alone. In the scratch arena.

@@ -61,7 +61,8 @@ static IrcValue *matrix_constant(IrcBuilder *b, const Matrix *matrix, IrcInts sh
   size_t width = irc_element_bytes(element), columns = (size_t)shape.items[1], count = (size_t)shape.items[0] * columns;
   char *bytes = irc_arena_alloc(&ctx->arena, count + 1, width);
   for (size_t i = 0; i < count; i++) {
-    double value = (double)matrix->rows[i / columns][i % columns] / matrix->denominator;
+    const signed char *row = matrix->rows[i / columns];
+    double value = (double)row[i % columns] / matrix->denominator;
     irc_int_to_bytes(irc_attr_bits(irc_float_attr(ctx, element, value)), bytes + i * width);
   }
   return irc_arith_constant(b,

@@ -1,7 +1,6 @@
 // Leaves linalg.generic as the only way to compute on whole tensors.
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/tensor/tensor.h"
-#include "compiler/ir/affine.h"
 #include "compiler/lower/linalg/decompose.h"
 #include "compiler/lower/passes.h"
 
@@ -38,16 +37,12 @@ static IrcValues apply_to_elements(IrcBuilder *body, const IrcOp *op) {
 
 static IrcStatus generalize_elementwise(IrcBuilder *b, IrcOp *op) {
   IrcContext *ctx = b->ctx;
-  size_t rank = irc_type_rank(op->operands[0]->type);
-  IrcAttrs maps = {0};
-  for (size_t i = 0; i < op->operand_count + op->result_count; i++) {
-    const IrcType *type = (i < op->operand_count ? op->operands[i] : op->results[i - op->operand_count])->type;
-    if (type->is_unranked)
+  IrcValues all = irc_values_copy(ctx, irc_operands(op)), results = irc_results(op);
+  IRC_PUSH_ALL(&ctx->scratch, &all, results);
+  for (size_t i = 0; i < all.count; i++)
+    if (all.items[i]->type->is_unranked)
       return irc_op_error(ctx, op, "cannot be compiled for %s: tensor.cast it to a rank first",
-                          irc_type_text(ctx, type));
-    IRC_PUSH(&ctx->scratch, &maps,
-             irc_is_tensor(type) ? irc_identity_map(ctx, rank) : irc_map_attr(ctx, rank, 0, (IrcAffines){0}));
-  }
+                          irc_type_text(ctx, all.items[i]->type));
   IrcValues outputs = {0};
   IrcValues sizes = irc_has_static_shape(irc_result(op)->type) ? IRC_NO_VALUES : irc_sizes_of(b, op->operands[0]);
   for (size_t i = 0; i < op->result_count; i++) {
@@ -55,7 +50,7 @@ static IrcStatus generalize_elementwise(IrcBuilder *b, IrcOp *op) {
     IRC_PUSH(&ctx->scratch, &outputs, room);
   }
   IrcBuilder body;
-  IrcOp *generic = irc_begin_generic(b, irc_operands(op), outputs, maps, NULL, &body);
+  IrcOp *generic = irc_begin_generic(b, irc_operands(op), outputs, irc_pointwise_maps(ctx, all), NULL, &body);
   irc_linalg_yield(&body, apply_to_elements(&body, op));
   return irc_lowered_to(b, op, irc_results(generic));
 }
