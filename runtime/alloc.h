@@ -44,15 +44,12 @@ IRC_INLINE void *irc_frame_alloc(void *frame, irc_index count, irc_index size, i
   return irc_align((char *)block + sizeof block, alignment);
 }
 
-IRC_INLINE void irc_frame_close(void *frame) {
-  void *block;
-  memcpy(&block, frame, sizeof block);
-  while (block) {
-    void *next;
-    memcpy(&next, block, sizeof next);
-    irc_free(block);
-    block = next;
-  }
+/* Frees the blocks that are newer than `mark`, which once headed the list. */
+IRC_INLINE void irc_frame_release(void *frame, const void *mark) {
+  for (void *block; (block = irc_load_pointer(frame, 0)) != mark; irc_free(block))
+    irc_store_pointer(frame, 0, irc_load_pointer(block, 0));
 }
+
+IRC_INLINE void irc_frame_close(void *frame) { irc_frame_release(frame, NULL); }
 
 #endif

@@ -29,4 +29,12 @@ IRC_INLINE void irc_copy_strided(void *to_descriptor, void *from_descriptor, irc
                      irc_descriptor_offset(from_descriptor), rank, 0, size);
 }
 
+/* The same, from the addresses of two unranked memrefs, as MLIR's memrefCopy takes them. */
+IRC_INLINE void irc_copy_unranked(uint64_t size, const void *from, const void *to) {
+  irc_unranked_memref source, target;
+  memcpy(&source, from, sizeof source);
+  memcpy(&target, to, sizeof target);
+  irc_copy_strided(target.descriptor, source.descriptor, source.rank, (irc_index)size);
+}
+
 #endif

@@ -68,6 +68,9 @@ IRC_INLINE void irc_runner_print_number(irc_runner_number number, uint32_t eleme
   }
 }
 
+IRC_INLINE void irc_runner_print_f16(uint16_t bits) { irc_print_f64(irc_f16_to_f32(bits)); }
+IRC_INLINE void irc_runner_print_bf16(uint16_t bits) { irc_print_f64(irc_bf16_to_f32(bits)); }
+
 IRC_INLINE void irc_runner_print_list(const char *label, const irc_index *items, irc_index count) {
   irc_print_text(label);
   for (irc_index i = 0; i < count; i++) {

@@ -23,6 +23,7 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"fuse-elementwise", irc_fuse_elementwise, "fuses elementwise ops on tensors into their users"},
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization"},
+    {"lower-llvm", irc_lower_llvm, "llvm to func, cf, arith, math, vector, tuples and low"},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled"},
     {"lower-runner-functions", irc_lower_runner_functions, "defines printMemrefF32 and its kin"},
     {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it"},
@@ -43,7 +44,7 @@ static const IrcPassInfo CORE_PASSES[] = {
 
 const IrcStage irc_stages[] = {
     {IRC_ALWAYS,
-     "lower-ml-program,symbol-dce,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
+     "lower-ml-program,symbol-dce,lower-llvm,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
      "lower-affine,expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
@@ -68,7 +69,9 @@ const IrcPassInfo *irc_find_pass(IrcStr name) {
 }
 
 const char *irc_prerequisites_of(IrcStr name) {
-  if (irc_str_is(name, "lower-aggregates")) return "flatten-modules,check-support,lower-affine,lower-parallel";
+  if (irc_str_is(name, "lower-llvm")) return "flatten-modules";
+  if (irc_str_is(name, "lower-aggregates"))
+    return "flatten-modules,lower-llvm,check-support,lower-affine,lower-parallel";
   return irc_str_is(name, "lower-narrow-floats") ? "expand-arith" : "";
 }
 

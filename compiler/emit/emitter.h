@@ -43,22 +43,26 @@ static inline IrcVariable *irc_variable(const IrcValue *value) { return value->n
 
 // names.c and reserved_names.c
 
+// A shape, such as `p(pn)`, has a letter for the result and for each parameter: `n` is a number, `p` a pointer, `v`
+// nothing that MLIR could receive, `h` and `c` the handler of atexit and the comparison of qsort, and `.` is C's `...`.
 typedef struct {
   const char *header;
-  const char *functions;  // Separated by spaces.
+  const char *functions;  // Separated by spaces. Each has the last shape before it.
 } IrcLibcHeader;
 
 extern const IrcLibcHeader irc_libc_headers[];  // Ends with null.
 enum { IRC_MATH_HEADER = 1 };                   // The bit of the first.
 
-// Marks keywords and the names of C's library as taken: an entry's value is one of these two, and its `number`
-// has the bit of its header, if it is a function of the standard library.
+// Marks keywords and the names of C's library as taken. The entry of a function of the standard library has its
+// shape and the bit of its header; the value of any other is one of these two.
 extern const char irc_reserved_keyword[], irc_reserved_function[];
 void irc_reserve_names(IrcTable *names);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);
 // For a declaration that a standard header has, that header's bit; otherwise 0.
 uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function);
+// The same for its shape, or null.
+const char *irc_libc_shape_of(const IrcEmitter *e, const IrcOp *function);
 // _mlir_ciface_NAME
 const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function);
 // A name that is free in this function: `wanted` if it can be, made safe.
@@ -160,6 +164,15 @@ void irc_assign(IrcEmitter *e, IrcValues targets, IrcValues sources);
 void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets);
 typedef void IrcEmitStatement(IrcEmitter *e, const IrcOp *op);
 extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
+
+// libc.c
+
+// Fails if the module's declaration cannot be a way to call a function of C's library.
+IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function);
+bool irc_libc_is_variadic(const char *shape);
+// Each writes a cast, if one is needed.
+void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);
+void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type);
 
 // functions.c and interface.c
 

@@ -1,5 +1,6 @@
 // Function definitions, calls and returns. Several results travel in a struct.
 // A function that a host may call or define is on the boundary: there, integers have C's signed types.
+#include "compiler/dialect/func/func.h"
 #include "compiler/emit/emitter.h"
 
 enum { LONGEST_HEAD = 110 };
@@ -74,14 +75,32 @@ static const IrcType *indirect_signature(IrcEmitter *e, const IrcOp *call) {
   return irc_flat_signature(e->ctx, irc_low_call_indirect_callee(call)->type);
 }
 
+static bool is_variadic(const IrcOp *op) { return irc_dictionary_get(op->discardable, IRC_VARIADIC_ATTR); }
+
+// C99 has no `(...)`. Without a prototype, a call passes its arguments in the same way.
+static void end_parameters(IrcEmitter *e, const IrcOp *op, size_t count) {
+  irc_put(e->out, !is_variadic(op) ? (count ? ")" : "void)") : count ? ", ...)" : ")");
+}
+
 static void put_indirect_callee(IrcEmitter *e, const IrcOp *op) {
   IrcValues arguments = irc_low_call_indirect_arguments(op);
-  irc_putf(e->out, "((%s (*)(%s", irc_return_c_type(e, indirect_signature(e, op), true), arguments.count ? "" : "void");
+  const IrcAttr *fixed = irc_dictionary_get(op->discardable, IRC_VARIADIC_ATTR);
+  if (irc_attr_is(fixed, IRC_ATTR_INTEGER)) arguments.count = irc_min(arguments.count, (size_t)irc_attr_int(fixed));
+  irc_putf(e->out, "((%s (*)(", irc_return_c_type(e, indirect_signature(e, op), true));
   for (size_t i = 0; i < arguments.count; i++)
     irc_putf(e->out, "%s%s", i ? ", " : "", irc_boundary_c_type(e, arguments.items[i]->type));
-  irc_put(e->out, "))");
+  end_parameters(e, op, arguments.count);
+  irc_put_char(e->out, ')');
   irc_put_operand(e, op->operands[0]);
   irc_put_char(e->out, ')');
+}
+
+// After `...`, nothing widens a constant or an expression that C takes for an int.
+static void put_with_type(IrcEmitter *e, const IrcValue *value) {
+  bool is_cast = irc_is_integer_or_index(value->type) && value->type->width > 16 && value->type->width <= 64 &&
+                 irc_variable(value)->is_inlined;
+  if (is_cast) irc_putf(e->out, "(%s)", irc_boundary_c_type(e, value->type));
+  (is_cast ? irc_put_operand : put_to_boundary)(e, value);
 }
 
 // Null for an indirect call.
@@ -92,12 +111,19 @@ static const IrcOp *callee_of(IrcEmitter *e, const IrcOp *call) {
 static void put_call(IrcEmitter *e, const IrcOp *op) {
   const IrcOp *callee = callee_of(e, op);
   IrcValues arguments = irc_values_from(irc_operands(op), !callee);
+  const char *shape = callee ? irc_libc_shape_of(e, callee) : NULL;
+  bool may_lack_prototype = shape ? irc_libc_is_variadic(shape) : is_variadic(callee ? callee : op);
+  if (shape && !irc_results_are_unused(op)) irc_cast_from_libc(e, shape, irc_result(op)->type);
   if (callee) irc_put(e->out, irc_symbol_c_name(e, callee));
   else put_indirect_callee(e, op);
   irc_put_char(e->out, '(');
   for (size_t i = 0; i < arguments.count; i++) {
     if (i) irc_put(e->out, ", ");
-    if (!callee || irc_is_on_boundary(callee)) put_to_boundary(e, arguments.items[i]);
+    size_t start = e->out->length;
+    if (shape) irc_cast_to_libc(e, shape, i, arguments.items[i]->type);
+    if (e->out->length > start) irc_put_operand(e, arguments.items[i]);
+    else if (may_lack_prototype) put_with_type(e, arguments.items[i]);
+    else if (!callee || irc_is_on_boundary(callee)) put_to_boundary(e, arguments.items[i]);
     else irc_put_c_value(e, arguments.items[i]);
   }
   irc_put_char(e->out, ')');
@@ -169,7 +195,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   irc_put(e->out, irc_symbol_is_public(function) || (!entry && !irc_has_interface(function)) ? "" : "static ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
                      irc_symbol_c_name(e, function));
-  irc_put(e->out, types.count ? "(" : "(void");
+  irc_put_char(e->out, '(');
   for (size_t i = 0; i < types.count; i++) {
     const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
     bool is_restrict =
@@ -178,7 +204,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
     irc_put_parameter(e, i, is_restrict ? irc_format(&e->ctx->scratch, "%srestrict", type) : type, names[i]);
   }
-  irc_put_char(e->out, ')');
+  end_parameters(e, function, types.count);
   return names;
 }
 

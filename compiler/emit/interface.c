@@ -3,7 +3,7 @@
 #include "compiler/emit/emitter.h"
 
 bool irc_has_interface(const IrcOp *function) {
-  return irc_is_on_boundary(function) &&
+  return irc_is_on_boundary(function) && !irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) &&
          (irc_symbol_is_public(function) || irc_dictionary_get(function->discardable, IRC_C_INTERFACE_ATTR));
 }
 

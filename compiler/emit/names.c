@@ -78,7 +78,7 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
                      irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
   if (!entry->value) entry->value = (void *)TAKEN;
   irc_map_put(&e->symbol_names, op, name.data);
-  return IRC_OK;
+  return irc_check_libc_declaration(e, op);
 }
 
 static void name_definition(IrcEmitter *e, const IrcOp *op) {
@@ -119,10 +119,20 @@ const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function) {
   return irc_map_get(&e->interface_names, function);
 }
 
-uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function) {
+static const IrcNameEntry *libc_entry(const IrcEmitter *e, const IrcOp *function) {
   const IrcNameEntry *entry =
       is_defined_by_host(function) ? irc_names_find(&e->global_names, irc_symbol_name(function)->bytes) : NULL;
-  return entry && entry->value == irc_reserved_function ? (uint32_t)entry->number : 0;
+  return entry && entry->value != TAKEN && entry->number ? entry : NULL;
+}
+
+uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function) {
+  const IrcNameEntry *entry = libc_entry(e, function);
+  return entry ? (uint32_t)entry->number : 0;
+}
+
+const char *irc_libc_shape_of(const IrcEmitter *e, const IrcOp *function) {
+  const IrcNameEntry *entry = libc_entry(e, function);
+  return entry ? entry->value : NULL;
 }
 
 // No `*` or `?` gets through, so neither a comment's end nor a trigraph can form.

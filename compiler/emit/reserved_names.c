@@ -3,25 +3,27 @@
 
 const IrcLibcHeader irc_libc_headers[] = {
     {"math.h",
-     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor fma "
-     "fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan "
-     "nearbyint nextafter nexttoward pow remainder remquo rint round scalbln scalbn sin sinh sqrt tan tanh tgamma "
-     "trunc"},
+     "n(n) acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor ilogb lgamma llrint "
+     "llround log log10 log1p log2 logb lrint lround nearbyint rint round sin sinh sqrt tan tanh tgamma trunc n(nn) "
+     "atan2 copysign fdim fmax fmin fmod hypot ldexp nextafter nexttoward pow remainder scalbln scalbn n(nnn) fma "
+     "n(np) frexp modf n(nnp) remquo n(p) nan"},
     {"stdlib.h",
-     "abort abs atexit atof atoi atol atoll bsearch calloc div exit free getenv labs ldiv llabs lldiv malloc mblen "
-     "mbstowcs mbtowc qsort rand realloc srand strtod strtof strtol strtold strtoll strtoul strtoull system wcstombs "
-     "wctomb _Exit"},
+     "v() abort v(n) exit srand _Exit v(p) free v(pnnc) qsort n() rand n(n) abs labs llabs n(h) atexit n(p) atof atoi "
+     "atol atoll system n(pn) mblen wctomb n(pp) strtod strtof strtold n(ppn) mbstowcs mbtowc strtol strtoll strtoul "
+     "strtoull wcstombs p(n) malloc p(nn) calloc p(p) getenv p(pn) realloc p(ppnnc) bsearch v(nn) div ldiv lldiv"},
     {"stdio.h",
-     "clearerr fclose feof ferror fflush fgetc fgetpos fgets fopen fprintf fputc fputs fread freopen fscanf fseek "
-     "fsetpos ftell fwrite getc getchar gets perror printf putc putchar puts remove rename rewind scanf setbuf setvbuf "
-     "snprintf sprintf sscanf tmpfile tmpnam ungetc vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf"},
+     "v(p) clearerr perror rewind v(pp) setbuf n() getchar n(n) putchar n(np) fputc putc ungetc n(p) fclose feof "
+     "ferror fflush fgetc ftell getc puts remove n(pp) fgetpos fputs fsetpos rename vprintf vscanf n(ppp) vfprintf "
+     "vfscanf vsprintf vsscanf n(pnpp) vsnprintf n(pnn) fseek n(pnnp) fread fwrite n(ppnn) setvbuf n(p.) printf scanf "
+     "n(pp.) fprintf fscanf sprintf sscanf n(pnp.) snprintf p() tmpfile p(p) gets tmpnam p(pp) fopen p(pnp) fgets "
+     "p(ppp) freopen"},
     {"string.h",
-     "memchr memcmp memcpy memmove memset strcat strchr strcmp strcoll strcpy strcspn strerror strlen strncat strncmp "
-     "strncpy strpbrk strrchr strspn strstr strtok strxfrm"},
+     "n(p) strlen n(pp) strcmp strcoll strcspn strspn n(ppn) memcmp strncmp strxfrm p(n) strerror p(pn) strchr strrchr "
+     "p(pp) strcat strcpy strpbrk strstr strtok p(pnn) memchr memset p(ppn) memcpy memmove strncat strncpy"},
     {"ctype.h",
-     "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
+     "n(n) isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
      "toupper"},
-    {"time.h", "asctime clock ctime difftime gmtime localtime mktime strftime time"},
+    {"time.h", "n() clock n(nn) difftime n(p) mktime time n(pnpp) strftime p(p) asctime ctime gmtime localtime"},
     {NULL, NULL},
 };
 
@@ -65,14 +67,19 @@ void irc_reserve_names(IrcTable *names) {
   for (IrcStr rest = irc_str(EXTENSIONS); rest.length;)
     reserve(names, irc_str_split(&rest, ' '), 0, irc_reserved_function);
   for (size_t header = 0; irc_libc_headers[header].header; header++) {
+    const char *shape = NULL;
     for (IrcStr rest = irc_str(irc_libc_headers[header].functions); rest.length;) {
       IrcStr name = irc_str_split(&rest, ' ');
-      reserve(names, name, (size_t)1 << header, irc_reserved_function);
+      if (irc_str_ends_with(name, ")")) {
+        shape = name.data;
+        continue;
+      }
+      reserve(names, name, (size_t)1 << header, shape);
       // Each mathematical function has a float and a long double twin.
       for (const char *suffix = header ? "" : "fl"; *suffix; suffix++) {
         char *twin = (char *)irc_str_copy(names->arena, (IrcStr){name.data, name.length + 1}).data;
         twin[name.length] = *suffix;
-        reserve(names, (IrcStr){twin, name.length + 1}, IRC_MATH_HEADER, irc_reserved_function);
+        reserve(names, (IrcStr){twin, name.length + 1}, IRC_MATH_HEADER, shape);
       }
     }
   }

@@ -13,6 +13,15 @@ static IrcStatus convert_select(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, chosen);
 }
 
+static IrcStatus convert_regroup(IrcConversion *conversion, IrcOp *op) {
+  IrcTypes types = irc_split_types(conversion->ctx, irc_types_of(conversion->ctx, irc_results(op)));
+  IrcValues parts = irc_all_parts(conversion, irc_operands(op));
+  for (size_t i = 0; i < parts.count; i++)
+    if (parts.items[i]->type != types.items[i])
+      parts.items[i] = irc_low_cast(&conversion->builder, parts.items[i], types.items[i]);
+  return irc_converted_to(conversion, op, parts);
+}
+
 IrcStatus irc_convert_to_zero(IrcConversion *conversion, IrcOp *op) {
   IrcTypes types = irc_part_types(conversion->ctx, irc_result(op)->type);
   IrcValues zeros = {0};
@@ -42,6 +51,8 @@ static IrcConverter *converter_for(const IrcOp *op) {
       irc_memref_buffer_converters, irc_memref_view_converters, irc_atomic_converters,    irc_complex_converters,
       irc_func_converters,          irc_util_memory_converters, irc_util_value_converters};
   if (op->id == IRC_OP_ARITH_SELECT) return irc_is_split(irc_result(op)->type) ? convert_select : NULL;
+  if (op->id == IRC_OP_LOW_REGROUP) return convert_regroup;
+  if (op->id == IRC_OP_LOW_STACK_MARK || op->id == IRC_OP_LOW_STACK_RELEASE) return irc_convert_stack_mark;
   if (op->id == IRC_OP_UB_POISON) return irc_convert_to_zero;
   if (op->id == IRC_OP_LOW_DATA) return convert_data;
   if (op->id == IRC_OP_VECTOR_TYPE_CAST) return convert_type_cast;

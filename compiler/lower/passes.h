@@ -6,6 +6,7 @@
 
 IrcPass irc_flatten_modules;
 IrcPass irc_lower_ml_program;
+IrcPass irc_lower_llvm;
 IrcPass irc_check_support;
 IrcPass irc_lower_vector_masks;
 IrcPass irc_generalize_linalg;

@@ -88,6 +88,17 @@ IrcFold irc_low_cast_fold(const IrcFolder *folder, const IrcOp *op) {
   return irc_fold_value(source->type == irc_result(op)->type ? source : NULL);
 }
 
+IrcStatus irc_low_regroup_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcTypes from = irc_split_types(ctx, irc_types_of(ctx, irc_operands(op)));
+  IrcTypes to = irc_split_types(ctx, irc_types_of(ctx, irc_results(op)));
+  IRC_TRY(irc_expect_count(ctx, op, "as many scalars in its results as in its operands", to.count, from.count));
+  for (size_t i = 0; i < from.count; i++)
+    if (from.items[i] != to.items[i] && !(irc_is_low_ptr(from.items[i]) && irc_is_low_ptr(to.items[i])))
+      return irc_op_error(ctx, op, "cannot make %s from %s", irc_type_text(ctx, to.items[i]),
+                          irc_type_text(ctx, from.items[i]));
+  return IRC_OK;
+}
+
 IrcStatus irc_low_local_verify(IrcContext *ctx, const IrcOp *op) {
   bool has_size = irc_low_local_count(op) >= 0 && irc_pointee(irc_result(op)->type)->kind != IRC_TYPE_NONE;
   return has_size ? IRC_OK : irc_op_error(ctx, op, "needs an element type and a count that is not negative");

@@ -14,6 +14,8 @@
 #define IRC_PARALLEL_ATTR "low.parallel"
 // On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
+// On a public function that gets no _mlir_ciface_NAME.
+#define IRC_NO_INTERFACE_ATTR "low.no_interface"
 // On an argument through which alone its buffer is reached while the function runs.
 #define IRC_NOALIAS_ATTR "llvm.noalias"
 

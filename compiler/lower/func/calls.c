@@ -1,7 +1,7 @@
 // Every function takes and returns its aggregates unpacked, as in MLIR's convention.
 // The descriptor of an unranked result must outlive its function, so it travels on the heap: the callee copies
 // it there, and the caller moves it to its own frame.
-#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/func/func.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/aggregates.h"
 #include "compiler/lower/memref/stack.h"
@@ -43,6 +43,8 @@ static IrcStatus convert_call(IrcConversion *conversion, IrcOp *op) {
   IrcOp *call = op->id == IRC_OP_FUNC_CALL
                     ? irc_func_call(b, arguments, irc_func_call_callee(op), types)
                     : irc_low_call_indirect(b, arguments.items[0], irc_values_from(arguments, 1), types);
+  const IrcAttr *variadic = irc_dictionary_get(op->discardable, IRC_VARIADIC_ATTR);
+  if (variadic) call->discardable = irc_dictionary_with(b->ctx, NULL, IRC_VARIADIC_ATTR, variadic);
   return irc_converted_to(conversion, op, move_descriptors(conversion, irc_results(op), irc_results(call), false));
 }
 

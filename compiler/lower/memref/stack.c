@@ -120,6 +120,16 @@ IrcStatus irc_convert_alloca_scope(IrcConversion *conversion, IrcOp *op) {
   return irc_split_in_place(conversion, op);
 }
 
+// A mark is the newest block of the frame.
+IrcStatus irc_convert_stack_mark(IrcConversion *conversion, IrcOp *op) {
+  Frequency frequency;
+  IrcValue *frame = frame_of(conversion, find_scope(conversion->state, op, &frequency));
+  if (op->result_count)
+    return irc_converted_to(conversion, op, IRC_VALUES(irc_low_load(&conversion->builder, frame, IRC_NO_VALUES)));
+  irc_call_runtime(&conversion->builder, "irc_frame_release", IRC_VALUES(frame, op->operands[0]), NULL);
+  return irc_converted_to(conversion, op, IRC_NO_VALUES);
+}
+
 void irc_finish_stack(IrcContext *ctx, const IrcStack *stack) {
   for (size_t i = 0; i < stack->scopes_with_frames.count; i++) {
     const IrcOp *scope = stack->scopes_with_frames.items[i];

@@ -18,6 +18,8 @@ IrcStack irc_stack(IrcArena *arena);
 IrcValue *irc_stack_allocate(IrcConversion *conversion, IrcValue *owner, const IrcType *element, IrcValue *count,
                              int64_t alignment);
 IrcConverter irc_convert_alloca_scope;
+// For low.stack_mark and low.stack_release.
+IrcConverter irc_convert_stack_mark;
 // Closes the frames, once nothing more is added to the function.
 void irc_finish_stack(IrcContext *ctx, const IrcStack *stack);
 

@@ -13,15 +13,29 @@
 static const struct {
   const char *name, *arguments, *results, *function, *text;
 } SCALAR_FUNCTIONS[] = {
-    {"printI64", "(i64)", "()", "irc_print_i64", NULL},         {"printI64", "(index)", "()", "irc_print_i64", NULL},
-    {"printU64", "(i64)", "()", "irc_print_u64", NULL},         {"printU64", "(index)", "()", "irc_print_u64", NULL},
-    {"printF16", "(f16)", "()", "irc_print_f64", NULL},         {"printBF16", "(bf16)", "()", "irc_print_f64", NULL},
-    {"printF32", "(f32)", "()", "irc_print_f64", NULL},         {"printF64", "(f64)", "()", "irc_print_f64", NULL},
-    {"printFlops", "(f64)", "()", "irc_print_flops", NULL},     {"printNewline", "()", "()", "irc_print_text", "\n"},
-    {"printOpen", "()", "()", "irc_print_text", "( "},          {"printClose", "()", "()", "irc_print_text", " )"},
-    {"printComma", "()", "()", "irc_print_text", ", "},         {"rtclock", "()", "(f64)", "irc_clock_seconds", NULL},
+    {"printI64", "(i64)", "()", "irc_print_i64", NULL},
+    {"printI64", "(index)", "()", "irc_print_i64", NULL},
+    {"printU64", "(i64)", "()", "irc_print_u64", NULL},
+    {"printU64", "(index)", "()", "irc_print_u64", NULL},
+    {"printF16", "(f16)", "()", "irc_print_f64", NULL},
+    {"printBF16", "(bf16)", "()", "irc_print_f64", NULL},
+    {"printF32", "(f32)", "()", "irc_print_f64", NULL},
+    {"printF64", "(f64)", "()", "irc_print_f64", NULL},
+    {"printFlops", "(f64)", "()", "irc_print_flops", NULL},
+    {"printNewline", "()", "()", "irc_print_text", "\n"},
+    {"printOpen", "()", "()", "irc_print_text", "( "},
+    {"printClose", "()", "()", "irc_print_text", " )"},
+    {"printComma", "()", "()", "irc_print_text", ", "},
+    {"rtclock", "()", "(f64)", "irc_clock_seconds", NULL},
     {"nanoTime", "()", "(i64)", "irc_clock_nanoseconds", NULL},
+    {"_mlir_ciface_nanoTime", "()", "(i64)", "irc_clock_nanoseconds", NULL},
+    {"printString", "(!low.ptr<none>)", "()", "irc_print_text", NULL},
+    {"printF16", "(i16)", "()", "irc_runner_print_f16", NULL},
+    {"printBF16", "(i16)", "()", "irc_runner_print_bf16", NULL},
+    {"memrefCopy", "(i64, !low.ptr<none>, !low.ptr<none>)", "()", "irc_copy_unranked", NULL},
 };
+
+enum { MOST_PRINTED_RANK = 4 };
 
 static const char *const ELEMENT_SUFFIXES[] = {
     [IRC_RUNNER_I8] = "I8",           [IRC_RUNNER_I16] = "I16",         [IRC_RUNNER_I32] = "I32",
@@ -41,7 +55,7 @@ static void define_scalar_function(IrcBuilder *b, IrcOp *function, const char *c
   if (text) IRC_PUSH(&b->ctx->scratch, &arguments, irc_c_string(&body, irc_str(text)));
   else if (arguments.count && irc_is_float(arguments.items[0]->type))
     arguments.items[0] = irc_convert_float(&body, arguments.items[0], irc_f64_type(b->ctx));
-  else if (arguments.count)
+  else if (arguments.count && irc_is_index(arguments.items[0]->type))
     arguments.items[0] =
         irc_convert_int(&body, arguments.items[0], irc_i64_type(b->ctx), strcmp(callee, "irc_print_i64") == 0);
   irc_func_return(&body,
@@ -88,6 +102,50 @@ static void try_memref_functions(IrcBuilder *b, IrcOp *function, IrcStr name, in
   }
 }
 
+// Descriptors that were lowered before irc saw them hold i64, unless the user says otherwise.
+static void pin_index(IrcContext *ctx) {
+  if (!ctx->index_bits) ctx->index_bits = 64;
+}
+
+// The same functions after `mlir-opt --convert-to-llvm`. Each memref is a rank and the address of a descriptor. In
+// the C interface it is the address of those two, or that of the descriptor if the function's name has the rank.
+static void try_lowered_functions(IrcBuilder *b, IrcOp *function, IrcStr name, int64_t element) {
+  IrcContext *ctx = b->ctx;
+  const IrcType *type = irc_signature(function), *pointer = irc_void_pointer_type(ctx);
+  bool is_interface = irc_str_starts_with(name, "_mlir_ciface_");
+  if (is_interface) name = irc_str_from(name, strlen("_mlir_ciface_"));
+  bool compares = irc_str_is(name, "verifyMemRef"), is_shape = irc_str_is(name, "printMemrefShape");
+  int64_t rank = is_interface ? MOST_PRINTED_RANK : -1;
+  while (rank >= 0 && !irc_str_is(name, irc_format(&ctx->scratch, "printMemref%dd", (int)rank))) rank--;
+  if (!compares && !is_shape && rank < 0 && !irc_str_is(name, "printMemref")) return;
+  if (type->members.count != (compares ? 2u : 1u) * (is_interface ? 1 : 2) ||
+      !irc_types_equal(type->results, compares ? IRC_TYPES(irc_i64_type(ctx)) : IRC_NO_TYPES))
+    return;
+  for (size_t i = 0; i < type->members.count; i++)
+    if (is_interface || i % 2 ? type->members.items[i] != pointer : !irc_is_signless(type->members.items[i])) return;
+
+  pin_index(ctx);
+  IrcBuilder body = begin_body(b, function);
+  IrcValues arguments = {0};
+  const IrcType *unranked =
+      irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = irc_i8_type(ctx)});
+  if (rank >= 0) IRC_PUSH(&ctx->scratch, &arguments, irc_const_index(&body, rank));
+  for (size_t i = 0; i < type->members.count; i++) {
+    IrcValue *argument = body.block->arguments.items[i];
+    if (argument->type != pointer) argument = irc_convert_int(&body, argument, ctx->index, true);
+    IrcValues parts = is_interface && rank < 0
+                          ? irc_load_parts(&body, irc_cast_pointer(&body, argument, unranked), IRC_NO_VALUES)
+                          : irc_values(&argument, 1);
+    IRC_PUSH_ALL(&ctx->scratch, &arguments, parts);
+  }
+  if (!compares) IRC_PUSH(&ctx->scratch, &arguments, irc_const_int(&body, irc_i1_type(ctx), rank < 0));
+  if (!is_shape) IRC_PUSH(&ctx->scratch, &arguments, irc_const_int(&body, irc_i32_type(ctx), element));
+  const char *callee = compares   ? "irc_runner_count_differences"
+                       : is_shape ? "irc_runner_print_shape"
+                                  : "irc_runner_print_memref";
+  irc_func_return(&body, irc_results(irc_low_call(&body, arguments, irc_str(callee), type->results)));
+}
+
 static void define_if_known(IrcBuilder *b, IrcOp *function) {
   IrcStr name = irc_symbol_name(function)->bytes;
   const IrcType *type = irc_signature(function);
@@ -98,7 +156,9 @@ static void define_if_known(IrcBuilder *b, IrcOp *function) {
       define_scalar_function(b, function, SCALAR_FUNCTIONS[i].function, SCALAR_FUNCTIONS[i].text);
   for (size_t i = 0; i < IRC_COUNT(ELEMENT_SUFFIXES); i++)
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
-      try_memref_functions(b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
+      (irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) ? try_lowered_functions : try_memref_functions)(
+          b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
+  if (irc_entry_block(function) && irc_str_is(name, "memrefCopy")) pin_index(b->ctx);
 }
 
 IrcStatus irc_lower_runner_functions(IrcContext *ctx, IrcOp *module) {

@@ -1,0 +1,162 @@
+// The checks of functions, calls, globals and constants.
+#include "compiler/dialect/func/func.h"
+#include "compiler/dialect/llvm/llvm.h"
+#include "compiler/ir/dense.h"
+#include "compiler/ir/symbol.h"
+#include "compiler/ir/verify.h"
+
+bool irc_llvm_is_blank(const IrcAttr *attr) {
+  return attr->kind == IRC_ATTR_OPAQUE &&
+         (irc_str_is(attr->bytes, "#llvm.zero") || irc_str_is(attr->bytes, "#llvm.undef") ||
+          irc_str_is(attr->bytes, "#llvm.poison"));
+}
+
+// Whether each scalar of `type` can be made from a `number`. A float may stand for its bits.
+static bool is_made_from(const IrcType *type, const IrcType *number) {
+  type = irc_scalar_of(type);
+  if (irc_is_float(type)) return irc_is_float(number) && (type == number || (type->width <= 64 && number->width <= 64));
+  if (irc_is_signless(type)) return irc_is_integer_or_index(number) || number->width == type->width;
+  for (size_t i = 0; i < type->members.count; i++)
+    if (!is_made_from(type->members.items[i], number)) return false;
+  return irc_is_llvm_aggregate(type);
+}
+
+bool irc_llvm_constant_fits(const IrcAttr *value, const IrcType *type) {
+  if (value->kind == IRC_ATTR_INTEGER || value->kind == IRC_ATTR_FLOAT)
+    return irc_is_number(type) && is_made_from(type, value->type);
+  if (value->kind == IRC_ATTR_STRING)
+    return irc_is_llvm_array(type) && irc_llvm_member_count(type) == value->bytes.length &&
+           irc_is_signless(irc_llvm_member(type, 0)) && irc_llvm_member(type, 0)->width == 8;
+  if (irc_attr_is_elements(value)) {
+    const IrcType *element = value->type->element;
+    int64_t count = irc_static_mul(irc_element_count(value->type), (int64_t)irc_numbers_per_element(element));
+    return irc_is_number(irc_number_type(element)) && !irc_is_number(type) && count == irc_llvm_scalar_count(type) &&
+           is_made_from(type, irc_number_type(element));
+  }
+  if (value->kind != IRC_ATTR_ARRAY) return irc_llvm_is_blank(value);
+  if (!irc_is_llvm_aggregate(type) || irc_llvm_member_count(type) != value->items.count) return false;
+  for (size_t i = 0; i < value->items.count; i++) {
+    const IrcAttr *item = value->items.items[i];
+    if ((irc_is_llvm_struct(type) && !irc_is_number(irc_llvm_member(type, i))) ||
+        !irc_llvm_constant_fits(item, irc_llvm_member(type, i)))
+      return false;
+  }
+  return true;
+}
+
+static IrcStatus verify_value(IrcContext *ctx, const IrcOp *op, const IrcAttr *value, const IrcType *type) {
+  if (irc_llvm_constant_fits(value, type)) return IRC_OK;
+  return irc_op_error(ctx, op, "cannot make %s from %s", irc_type_text(ctx, type), irc_attr_text(ctx, value));
+}
+
+IrcStatus irc_llvm_mlir_constant_verify(IrcContext *ctx, const IrcOp *op) {
+  return verify_value(ctx, op, irc_llvm_mlir_constant_value(op), irc_result(op)->type);
+}
+
+static IrcStatus verify_comdat(IrcContext *ctx, const IrcOp *op, const IrcAttr *reference) {
+  if (!reference) return IRC_OK;
+  const IrcOp *comdat = irc_table_lookup(ctx, irc_parent(op), reference->items.items[0]);
+  if (comdat && comdat->id == IRC_OP_LLVM_COMDAT && reference->items.count == 2) return IRC_OK;
+  return irc_op_error(ctx, op, "refers to %s, which is not in an llvm.comdat", irc_attr_text(ctx, reference));
+}
+
+static bool is_zero(const IrcAttr *value) {
+  for (size_t i = 0; value->kind != IRC_ATTR_OPAQUE && i < value->bytes.length; i++)
+    if (value->bytes.data[i]) return false;
+  for (size_t i = 0; i < value->items.count; i++)
+    if (!is_zero(value->items.items[i])) return false;
+  return true;
+}
+
+IrcStatus irc_llvm_mlir_global_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *type = irc_llvm_mlir_global_global_type(op);
+  const IrcAttr *value = irc_llvm_mlir_global_value(op);
+  const IrcBlock *block = irc_llvm_mlir_global_initializer(op)->first;
+  if (!irc_is_llvm_value(type) || (type->kind == IRC_TYPE_OPAQUE && !strchr(type->text.data, '<')))
+    return irc_op_error(ctx, op, "cannot hold a value of type %s", irc_type_text(ctx, type));
+  if (value && block) return irc_op_error(ctx, op, "has both a value and a region that computes one");
+  if (block && block->arguments.count) return irc_op_error(ctx, op, "needs a region with no arguments");
+  if (value) IRC_TRY(verify_value(ctx, op, value, type));
+  if (value && irc_llvm_mlir_global_linkage(op) == IRC_LLVM_LINKAGE_COMMON && !is_zero(value))
+    return irc_op_error(ctx, op, "has common linkage, so must start as zero");
+  IRC_WALK(inner, op) {
+    if (!irc_has_trait(inner, IRC_TRAIT_PURE))
+      return irc_op_error(ctx, inner, "has effects, so cannot compute the value of a global");
+  }
+  return verify_comdat(ctx, op, irc_llvm_mlir_global_comdat(op));
+}
+
+IrcStatus irc_llvm_mlir_addressof_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *name = irc_llvm_mlir_addressof_global_name(op), *space = irc_result(op)->type->space;
+  const IrcOp *symbol = irc_lookup_symbol(ctx, op, name);
+  if (symbol && symbol->id == IRC_OP_LLVM_FUNC) return IRC_OK;
+  if (!symbol || symbol->id != IRC_OP_LLVM_MLIR_GLOBAL)
+    return irc_op_error(ctx, op, "refers to %s, which is no llvm.mlir.global or llvm.func", irc_attr_text(ctx, name));
+  if (irc_llvm_mlir_global_addr_space(symbol) == (space ? irc_attr_int(space) : 0)) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a pointer into the address space of %s", irc_attr_text(ctx, name));
+}
+
+static IrcStatus find_function(IrcContext *ctx, const IrcOp *op, const IrcAttr *name, const IrcOp **function) {
+  *function = name->kind == IRC_ATTR_SYMBOL ? irc_lookup_symbol(ctx, op, name) : NULL;
+  if (*function && (*function)->id == IRC_OP_LLVM_FUNC) return IRC_OK;
+  irc_op_error(ctx, op, "refers to %s, which is no llvm.func of this module", irc_attr_text(ctx, name));
+  return IRC_FAILED;
+}
+
+IrcStatus irc_llvm_structors_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcAttrs names = op->attrs[0]->items, priorities = op->attrs[1]->items;
+  IRC_TRY(irc_expect_count(ctx, op, "a priority for each function", priorities.count, names.count));
+  for (size_t i = 0; i < names.count; i++) {
+    const IrcOp *function;
+    IRC_TRY(find_function(ctx, op, names.items[i], &function));
+    if (irc_signature(function)->members.count || !irc_is_llvm_integer_attr(priorities.items[i]))
+      return irc_op_error(ctx, op, "needs functions with no arguments, and integers for their priorities");
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_llvm_func_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *type = irc_signature(op);
+  int64_t linkage = irc_llvm_func_linkage(op);
+  for (size_t i = 0, count = type->members.count; i < count + type->results.count; i++) {
+    const IrcType *part = i < count ? type->members.items[i] : type->results.items[0];
+    if (!irc_is_llvm_value(part))
+      return irc_op_error(ctx, op, "cannot take or return %s; a func.func can", irc_type_text(ctx, part));
+  }
+  if (linkage == IRC_LLVM_LINKAGE_COMMON) return irc_op_error(ctx, op, "cannot have common linkage");
+  if (!irc_entry_block(op) && linkage != IRC_LLVM_LINKAGE_EXTERNAL && linkage != IRC_LLVM_LINKAGE_EXTERN_WEAK)
+    return irc_op_error(ctx, op, "has no body, so needs external or extern_weak linkage");
+  IRC_TRY(verify_comdat(ctx, op, irc_llvm_func_comdat(op)));
+  return irc_verify_signature(ctx, op);
+}
+
+IrcStatus irc_llvm_return_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcOp *parent = irc_parent(op);
+  const char *what = "the value that it returns";
+  if (parent->id == IRC_OP_LLVM_MLIR_GLOBAL)
+    return irc_expect_types(ctx, op, what, irc_operands(op), IRC_TYPES(irc_llvm_mlir_global_global_type(parent)));
+  if (!irc_has_trait(parent, IRC_TRAIT_FUNCTION))
+    return irc_op_error(ctx, op, "must be directly inside a function or a global");
+  return irc_expect_types(ctx, op, what, irc_operands(op), irc_signature(parent)->results);
+}
+
+static IrcStatus verify_call_type(IrcContext *ctx, const IrcOp *op, const IrcType *type) {
+  IrcValues arguments = irc_values_from(irc_operands(op), !irc_llvm_call_callee(op));
+  if (irc_llvm_is_variadic(type)) arguments.count = irc_min(arguments.count, type->members.count);
+  IRC_TRY(irc_expect_types(ctx, op, "its arguments", arguments, type->members));
+  return irc_expect_types(ctx, op, "its results", irc_results(op), type->results);
+}
+
+IrcStatus irc_llvm_call_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *name = irc_llvm_call_callee(op), *stated = op->attrs[IRC_LLVM_CALL_VAR_CALLEE_TYPE];
+  const IrcOp *callee;
+  if (!name && (!op->operand_count || !irc_is_llvm_ptr(op->operands[0]->type)))
+    return irc_op_error(ctx, op, "needs a callee, or a pointer as its first operand");
+  if (irc_llvm_call_op_bundle_sizes(op).count) return irc_op_error(ctx, op, "has operand bundles, which irc lacks");
+  if (stated && !irc_llvm_is_variadic(stated->type)) return irc_op_error(ctx, op, "needs a variadic type after vararg");
+  if (stated) IRC_TRY(verify_call_type(ctx, op, stated->type));
+  if (!name) return IRC_OK;
+  IRC_TRY(find_function(ctx, op, name, &callee));
+  if (verify_call_type(ctx, op, irc_signature(callee)) == IRC_OK) return IRC_OK;
+  return irc_note(ctx, callee->loc, "the callee is declared here");
+}

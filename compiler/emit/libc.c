@@ -1,0 +1,55 @@
+// A module declares a function of C's library with MLIR's types, but the C includes the function's own header.
+// Numbers then convert by themselves, whatever the width of size_t or long, and pointers need at most a cast.
+#include "compiler/emit/emitter.h"
+
+static IrcStr parameters_of(const char *shape) { return irc_str_n(shape + 2, strcspn(shape + 2, ".)")); }
+bool irc_libc_is_variadic(const char *shape) { return shape[2 + parameters_of(shape).length] == '.'; }
+static bool is_address(const IrcType *type) {
+  return irc_is_low_ptr(type) || irc_is_function(type) || irc_is_util_ref(type);
+}
+
+static bool can_be(char letter, const IrcType *type) {
+  if (irc_is_float(type)) return letter == 'n';
+  return letter != 'v' && (is_address(type) || (irc_is_integer_or_index(type) && type->width <= 64));
+}
+
+static const char *described(char letter) {
+  return letter == 'n' ? "a number" : letter == 'p' ? "a pointer" : letter == 'v' ? "nothing" : "a function";
+}
+
+IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function) {
+  const char *shape = irc_libc_shape_of(e, function), *list = "";
+  if (!shape) return IRC_OK;
+  IrcTypes arguments = irc_signature(function)->members, results = irc_signature(function)->results;
+  IrcStr letters = parameters_of(shape);
+  bool is_variadic = irc_libc_is_variadic(shape);
+  bool fits = (arguments.count == letters.length || (is_variadic && arguments.count > letters.length)) &&
+              (!results.count || (results.count == 1 && can_be(shape[0], results.items[0])));
+  for (size_t i = 0; i < letters.length; i++) {
+    fits = fits && can_be(letters.data[i], arguments.items[i]);
+    list = irc_format(&e->ctx->scratch, "%s%s%s", list, i ? ", " : "", described(letters.data[i]));
+  }
+  if (fits) return IRC_OK;
+  return irc_error(
+      e->ctx, function->loc,
+      "this is not the type of C's %s, which takes (%s%s) and returns %s; rename it if it is another function",
+      irc_symbol_name(function)->bytes.data, list, is_variadic ? ", ..." : "", described(shape[0]));
+}
+
+void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type) {
+  IrcStr letters = parameters_of(shape);
+  if (position >= letters.length) return;
+  char letter = letters.data[position];
+  if (letter == 'n' ? !is_address(type) : letter == 'p' && type == irc_void_pointer_type(e->ctx)) return;
+  if (letter != 'n')
+    irc_put(e->out, letter == 'p'   ? "(void *)"
+                    : letter == 'h' ? "(void (*)(void))"
+                                    : "(int (*)(const void *, const void *))");
+  if (letter != 'p' || !irc_is_low_ptr(type)) irc_put(e->out, "(uintptr_t)");
+}
+
+void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type) {
+  if (is_address(type) && (shape[0] != 'p' || type != irc_void_pointer_type(e->ctx)))
+    irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
+  if (shape[0] == 'p' ? !irc_is_low_ptr(type) : is_address(type)) irc_put(e->out, "(uintptr_t)");
+}

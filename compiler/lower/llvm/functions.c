@@ -1,0 +1,107 @@
+// Functions, calls, and the addresses of symbols.
+#include "compiler/dialect/func/func.h"
+#include "compiler/ir/symbol.h"
+#include "compiler/lower/llvm/layout.h"
+#include "compiler/lower/llvm/lowering.h"
+
+// Any module that uses a linkonce function has a copy of its own.
+bool irc_llvm_is_private(const IrcOp *symbol, int64_t linkage) {
+  bool is_copy = linkage == IRC_LLVM_LINKAGE_LINKONCE || linkage == IRC_LLVM_LINKAGE_LINKONCE_ODR ||
+                 linkage == IRC_LLVM_LINKAGE_AVAILABLE_EXTERNALLY;
+  return !irc_symbol_is_public(symbol) || linkage == IRC_LLVM_LINKAGE_INTERNAL || linkage == IRC_LLVM_LINKAGE_PRIVATE ||
+         (is_copy && symbol->id == IRC_OP_LLVM_FUNC);
+}
+
+// The callee makes the copy, so that its callers need not know.
+IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function) {
+  IrcBlock *entry = irc_entry_block(function);
+  for (size_t i = 0; i < irc_signature(function)->members.count; i++) {
+    const IrcAttr *byval = irc_argument_attr(function, i, "llvm.byval");
+    if (!byval) continue;
+    if (!entry || byval->kind != IRC_ATTR_TYPE || !irc_is_llvm_ptr(entry->arguments.items[i]->type))
+      return irc_op_error(ctx, function,
+                          "cannot be compiled: llvm.byval needs a pointer, a type, and the function's body");
+    IRC_TRY(irc_llvm_require_layout(ctx, function, byval->type));
+    IrcBuilder b = {ctx, entry, entry->first, function->loc, NULL};
+    IrcValue *argument = entry->arguments.items[i];
+    IrcValue *copy = irc_llvm_alloca(&b, irc_const_int(&b, irc_i32_type(ctx), 1), byval->type, argument->type);
+    irc_replace_uses(argument, copy);
+    irc_llvm_intr_memcpy(&b, copy, argument, irc_llvm_bytes(&b, irc_llvm_layout(byval->type).size, irc_i64_type(ctx)),
+                         false);
+  }
+  return IRC_OK;
+}
+
+static const IrcType *builtin_signature(IrcContext *ctx, const IrcOp *function) {
+  return irc_function_type(ctx, irc_signature(function)->members, irc_signature(function)->results);
+}
+
+// Its C interface, if it has one, is already another function of the module.
+static IrcStatus lower_function(IrcBuilder *b, IrcOp *op) {
+  IrcContext *ctx = b->ctx;
+  const IrcAttr *unit = irc_unit_attr(ctx);
+  IrcOp *function = irc_func_func(b, irc_symbol_name(op), builtin_signature(ctx, op));
+  bool is_main = irc_str_is(irc_symbol_name(op)->bytes, "main");
+  if (!irc_entry_block(op) || (irc_llvm_is_private(op, irc_llvm_func_linkage(op)) && !is_main))
+    irc_symbol_make_private(ctx, function);
+  function->attrs[IRC_ARG_ATTRS] = op->attrs[IRC_ARG_ATTRS];
+  function->attrs[IRC_FUNC_FUNC_NO_INLINE] = op->attrs[IRC_LLVM_FUNC_NO_INLINE];
+  function->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, unit);
+  if (irc_llvm_is_variadic(irc_signature(op)))
+    function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_VARIADIC_ATTR, unit);
+  irc_region_take_blocks(function->regions[0], op->regions[0]);
+  irc_erase_op(b, op);
+  irc_symbol_was_inserted(function);
+  return IRC_OK;
+}
+
+static IrcStatus lower_return(IrcBuilder *b, IrcOp *op) {
+  if (irc_parent(op)->id != IRC_OP_FUNC_FUNC) return irc_op_error(b->ctx, op, "cannot be compiled in this function");
+  irc_func_return(b, irc_operands(op));
+  return irc_lowered_to(b, op, IRC_NO_VALUES);
+}
+
+static IrcOp *call_address(IrcBuilder *b, const IrcOp *op, IrcTypes results) {
+  IrcContext *ctx = b->ctx;
+  IrcValues arguments = irc_values_from(irc_operands(op), 1);
+  const IrcAttr *stated = op->attrs[IRC_LLVM_CALL_VAR_CALLEE_TYPE];
+  IrcTypes types = irc_types_of(ctx, arguments);
+  IrcValue *callee = irc_low_cast(b, op->operands[0], irc_function_type(ctx, types, results));
+  IrcOp *call = irc_func_call_indirect(b, callee, arguments, results);
+  if (!stated) return call;
+  types.count = stated->type->members.count;
+  call->discardable = irc_dictionary_with(
+      ctx, NULL, IRC_VARIADIC_ATTR, irc_integer_attr(ctx, ctx->index, (int64_t)irc_split_types(ctx, types).count));
+  return call;
+}
+
+// With no op that reads them, the extra arguments of a variadic function that is defined here can be left out.
+static IrcStatus lower_call(IrcBuilder *b, IrcOp *op) {
+  const IrcAttr *name = irc_llvm_call_callee(op);
+  IrcTypes results = irc_types_of(b->ctx, irc_results(op));
+  IrcValues arguments = irc_operands(op);
+  const IrcOp *callee = name ? irc_lookup_symbol(b->ctx, op, name) : NULL;
+  if (callee && irc_entry_block(callee)) arguments.count = irc_signature(callee)->members.count;
+  return irc_lowered_to(
+      b, op, irc_results(callee ? irc_func_call(b, arguments, name, results) : call_address(b, op, results)));
+}
+
+static IrcStatus lower_address(IrcBuilder *b, IrcOp *op) {
+  const IrcAttr *name = irc_llvm_mlir_addressof_global_name(op);
+  const IrcOp *symbol = irc_lookup_symbol(b->ctx, op, name);
+  const IrcType *pointer = irc_result(op)->type;
+  if (symbol->id == IRC_OP_LOW_GLOBAL) return irc_lowered_to(b, op, IRC_VALUES(irc_low_address_of(b, name, pointer)));
+  IrcValue *function = irc_func_constant(b, name, builtin_signature(b->ctx, symbol));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_low_cast(b, function, pointer)));
+}
+
+static IrcStatus lower_trap(IrcBuilder *b, IrcOp *op) {
+  irc_call_runtime(b, "irc_fail", IRC_VALUES(irc_c_string(b, irc_str("irc: the program trapped"))), NULL);
+  return irc_lowered_to(b, op, IRC_NO_VALUES);
+}
+
+IrcLowering *const irc_llvm_function_lowerings[IRC_OP_COUNT] = {
+    [IRC_OP_LLVM_FUNC] = lower_function,  [IRC_OP_LLVM_RETURN] = lower_return,
+    [IRC_OP_LLVM_CALL] = lower_call,      [IRC_OP_LLVM_MLIR_ADDRESSOF] = lower_address,
+    [IRC_OP_LLVM_INTR_TRAP] = lower_trap, [IRC_OP_LLVM_INTR_DEBUGTRAP] = lower_trap,
+};

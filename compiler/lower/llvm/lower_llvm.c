@@ -1,0 +1,120 @@
+// Rewrites the llvm dialect in terms of func, cf, arith, math, vector, tuples and low.
+#include "compiler/dialect/builtin_ops.h"
+#include "compiler/lower/llvm/lowering.h"
+#include "compiler/lower/passes.h"
+
+typedef struct {
+  IrcOp *op;
+  IrcAccessLowering *lower_access;
+  const IrcType *accessed;  // As it was before types changed.
+} Task;
+
+typedef IRC_LIST(Task) Tasks;
+
+static bool is_of_dialect(const IrcOpDef *def, const char *prefix) {
+  return irc_str_starts_with(irc_str(def->name), prefix);
+}
+
+static bool is_cast(const IrcOp *op) { return op->id == IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST; }
+
+// A module may pass pointers or structs on without any op of the dialect.
+static bool has_work(const IrcContext *ctx) {
+  for (unsigned id = 0; id < IRC_OP_COUNT; id++)
+    if (irc_may_have_op(ctx, id) && is_of_dialect(irc_op_defs[id], "llvm.")) return true;
+  for (size_t i = 0; i < ctx->types.capacity; i++) {
+    const IrcType *type = ctx->types.slots[i].value;
+    if (type && type->def && irc_str_starts_with(irc_str(type->def->name), "llvm.")) return true;
+  }
+  return irc_may_have_op(ctx, IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST);
+}
+
+static IrcAccessLowering *access_lowering_for(const IrcOp *op) {
+  switch (op->id) {
+    case IRC_OP_LLVM_LOAD:
+    case IRC_OP_LLVM_STORE:
+      return irc_llvm_load_ordering(op) ? irc_llvm_lower_atomic_transfer : irc_llvm_lower_transfer;
+    case IRC_OP_LLVM_INTR_MASKED_LOAD:
+    case IRC_OP_LLVM_INTR_MASKED_GATHER:
+    case IRC_OP_LLVM_INTR_MASKED_EXPANDLOAD:
+    case IRC_OP_LLVM_INTR_MASKED_STORE:
+    case IRC_OP_LLVM_INTR_MASKED_SCATTER:
+    case IRC_OP_LLVM_INTR_MASKED_COMPRESSSTORE: return irc_llvm_lower_masked;
+    default: return NULL;
+  }
+}
+
+static IrcLowering *lowering_for(const IrcOp *op) {
+  static IrcLowering *const *const tables[] = {irc_llvm_function_lowerings, irc_llvm_value_lowerings,
+                                               irc_llvm_number_lowerings,   irc_llvm_vector_lowerings,
+                                               irc_llvm_memory_lowerings,   irc_llvm_atomic_lowerings};
+  if (is_cast(op)) return irc_llvm_lower_unrealized_cast;
+  for (size_t i = 0; i < IRC_COUNT(tables); i++)
+    if (tables[i][op->id]) return tables[i][op->id];
+  return op->def->meaning != op->id ? irc_llvm_lower_alike : NULL;
+}
+
+// The lowerings go through a vector's elements one by one, and only they know that an i64 stands for a pointer.
+static IrcStatus check_vectors(IrcContext *ctx, const IrcOp *op, IrcValues values, bool is_llvm) {
+  for (size_t i = 0; i < values.count; i++) {
+    const IrcType *type = values.items[i]->type;
+    if (!irc_is_vector(type)) continue;
+    if (is_llvm && (type->scalable || irc_element_count(type) > IRC_LLVM_MOST_SCALARS))
+      return irc_op_error(ctx, op, "cannot be compiled: %s is scalable, or has over %d elements",
+                          irc_type_text(ctx, type), IRC_LLVM_MOST_SCALARS);
+    if (irc_is_llvm_ptr(type->element) && is_of_dialect(op->def, "vector."))
+      return irc_op_error(ctx, op, "cannot be compiled on pointers; the ops of the llvm dialect can");
+  }
+  return IRC_OK;
+}
+
+static IrcStatus plan(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
+  bool is_llvm = is_of_dialect(op->def, "llvm.");
+  IRC_TRY(check_vectors(ctx, op, irc_operands(op), is_llvm));
+  IRC_TRY(check_vectors(ctx, op, irc_results(op), is_llvm));
+  if (!is_llvm && !is_cast(op)) return IRC_OK;
+  Task task = {op, access_lowering_for(op), NULL};
+  if (task.lower_access) task.accessed = (op->result_count ? irc_result(op) : op->operands[0])->type;
+  else if (!lowering_for(op)) return irc_op_error(ctx, op, "cannot be compiled");
+  if (op->id != IRC_OP_LLVM_FUNC && !irc_enclosing(op, IRC_TRAIT_FUNCTION))
+    return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
+  IRC_PUSH(&ctx->scratch, tasks, task);
+  return IRC_OK;
+}
+
+// Casts that cancel go first: the type between them may be one that cannot be compiled.
+static IrcStatus prepare(IrcContext *ctx, IrcOp *module) {
+  IrcOps casts = {0};
+  irc_region_ops(&ctx->scratch, module);
+  IRC_WALK(op, module) {
+    if (is_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
+    if (op->id == IRC_OP_LLVM_FUNC) IRC_TRY(irc_llvm_copy_byval_arguments(ctx, op));
+  }
+  for (size_t i = 0; i < casts.count; i++) {
+    IrcBuilder b = irc_builder_before(ctx, casts.items[i]);
+    irc_builtin_unrealized_conversion_cast_simplify(&b, casts.items[i]);
+  }
+  while (casts.count) {
+    IrcOp *cast = IRC_POP(&casts);
+    if (cast->block && irc_results_are_unused(cast)) irc_op_erase(cast);
+  }
+  return irc_llvm_lower_globals(ctx, module);
+}
+
+IrcStatus irc_lower_llvm(IrcContext *ctx, IrcOp *module) {
+  if (!has_work(ctx)) return IRC_OK;
+  Tasks tasks = {0};
+  IRC_TRY(prepare(ctx, module));
+  IRC_WALK(op, module) IRC_TRY(plan(ctx, op, &tasks));
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  IRC_WALK(op, module) {
+    IRC_TRY(irc_llvm_retype(ctx, op));
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  for (size_t i = 0; i < tasks.count; i++) {
+    Task task = tasks.items[i];
+    IrcBuilder b = irc_builder_before(ctx, task.op);
+    IRC_TRY(task.lower_access ? task.lower_access(&b, task.op, task.accessed) : lowering_for(task.op)(&b, task.op));
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  return IRC_OK;
+}

@@ -1,0 +1,90 @@
+// What the files of lower-llvm share.
+// The pass first gives every value its new type: a pointer becomes an untyped low.ptr, a vector of pointers one of
+// i64 addresses, and a struct or an array a tuple. The lowerings then see only those, except in attributes.
+#ifndef IRC_LOWER_LLVM_LOWERING_H
+#define IRC_LOWER_LLVM_LOWERING_H
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/llvm/llvm.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/rewrite/pass.h"
+
+// In one value. Each becomes a variable of its own, so anything larger belongs in memory.
+enum { IRC_LLVM_MOST_SCALARS = 1 << 16 };
+
+// Each is indexed by op id.
+extern IrcLowering *const irc_llvm_function_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_value_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_vector_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_memory_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_atomic_lowerings[IRC_OP_COUNT];
+
+// types.c
+
+// Null if values of that type cannot be compiled.
+const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type);
+// Changes the types of the op's results, of its blocks' arguments, and in its signature.
+IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *op);
+
+// globals.c and functions.c. These come before types change, and build ops of the llvm dialect.
+
+IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module);
+IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function);
+// Whether a symbol with that linkage is the module's own.
+bool irc_llvm_is_private(const IrcOp *symbol, int64_t linkage);
+
+// constants.c
+
+IrcLowering irc_llvm_lower_constant, irc_llvm_lower_blank;
+// The scalars of a constant, as dense elements of `scalar`. Gives null after an error.
+const IrcAttr *irc_llvm_dense_scalars(IrcContext *ctx, const IrcAttr *value, const IrcType *type, const IrcType *scalar,
+                                      IrcLoc loc);
+
+// values.c
+
+// For an op that is `like` another.
+IrcLowering irc_llvm_lower_alike;
+// A constant integer, or a vector of them.
+IrcValue *irc_llvm_constant(IrcBuilder *b, const IrcType *type, IrcInt bits);
+IrcValue *irc_llvm_int(IrcBuilder *b, const IrcType *type, int64_t value);
+IrcValue *irc_llvm_member_of(IrcBuilder *b, IrcValue *tuple, size_t position);
+IrcValue *irc_llvm_tuple_of(IrcBuilder *b, IrcValues members);
+// Between pointers and integers, or vectors of them. Integers are filled with zeros.
+IrcValue *irc_llvm_convert(IrcBuilder *b, IrcValue *value, const IrcType *type);
+// The same bits as another number or vector.
+IrcValue *irc_llvm_reinterpret(IrcBuilder *b, IrcValue *value, const IrcType *type);
+
+// vectors.c
+
+IrcValue *irc_llvm_lane(IrcBuilder *b, IrcValue *vector, int64_t position);
+// `value` itself, unless it is a scalar and `like` is a vector.
+IrcValue *irc_llvm_spread(IrcBuilder *b, IrcValue *value, const IrcType *like);
+
+// accesses.c. Each `type` is one of the llvm dialect.
+
+typedef struct {
+  IrcValue *address;
+  int64_t alignment;  // 0 for that of the type.
+  bool is_volatile;
+} IrcPlace;
+
+IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type);
+void irc_llvm_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcValue *value);
+// For the ops that read or write a value, whose old type they need.
+typedef IrcStatus IrcAccessLowering(IrcBuilder *b, IrcOp *op, const IrcType *type);
+IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer, irc_llvm_lower_masked;
+
+// memory.c
+
+// The address of element `index` of an array of `element`, which is a lowered type.
+IrcValue *irc_llvm_element_address(IrcBuilder *b, IrcValue *base, const IrcType *element, IrcValue *index);
+// A dense memref with a static shape, at an address.
+IrcValue *irc_llvm_view(IrcBuilder *b, IrcValue *address, const IrcType *memref);
+
+// casts.c
+
+// Leaves a builtin.unrealized_conversion_cast as it is, unless it is between a type and its form in the llvm dialect.
+IrcLowering irc_llvm_lower_unrealized_cast;
+
+#endif

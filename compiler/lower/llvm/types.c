@@ -1,0 +1,78 @@
+// The types that stand for those of the llvm dialect.
+#include "compiler/ir/symbol.h"
+#include "compiler/lower/llvm/lowering.h"
+
+static bool lower_all(IrcContext *ctx, IrcTypes *types) {
+  IrcTypes lowered = {0};
+  for (size_t i = 0; i < types->count; i++) {
+    IRC_PUSH(&ctx->scratch, &lowered, irc_llvm_lowered_type(ctx, types->items[i]));
+    if (!IRC_LAST(lowered)) return false;
+  }
+  *types = lowered;
+  return true;
+}
+
+// With its arrays written out, and with aggregates that are empty counted too.
+static int64_t node_count(const IrcType *type) {
+  int64_t count = irc_is_vector(type) ? irc_element_count(type) : 1;
+  for (size_t i = 0; irc_is_llvm_aggregate(type) && i < type->members.count; i++)
+    count = irc_static_add(count, node_count(type->members.items[i]));
+  return irc_is_llvm_array(type) ? irc_static_mul(count, type->shape.items[0]) : count;
+}
+
+static const IrcType *lowered_aggregate(IrcContext *ctx, const IrcType *type) {
+  IrcTypes members = type->members;
+  if ((uint64_t)node_count(type) > 4 * (uint64_t)IRC_LLVM_MOST_SCALARS ||
+      irc_llvm_scalar_count(type) > IRC_LLVM_MOST_SCALARS || type->flags & (IRC_LLVM_OPAQUE | IRC_LLVM_MENTIONED) ||
+      !lower_all(ctx, &members))
+    return NULL;
+  while (members.count < irc_llvm_member_count(type)) {
+    const IrcType *element = members.items[0];
+    IRC_PUSH(&ctx->scratch, &members, element);
+  }
+  members.count = (size_t)irc_llvm_member_count(type);
+  return irc_tuple_type(ctx, members);
+}
+
+const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type) {
+  if (irc_is_number(type)) return type;
+  if (irc_is_llvm_ptr(type)) return irc_void_pointer_type(ctx);
+  if (irc_is_llvm_aggregate(type)) return lowered_aggregate(ctx, type);
+  if (irc_is_llvm_func(type) || irc_is_llvm_void(type)) return NULL;
+  IrcType key = *type;
+  if (irc_is_vector(type) && irc_is_llvm_ptr(type->element)) key.element = irc_i64_type(ctx);
+  else if (type->element) key.element = irc_llvm_lowered_type(ctx, type->element);
+  if (type->element && (!key.element || irc_is_tuple(key.element))) return NULL;
+  return lower_all(ctx, &key.members) && lower_all(ctx, &key.results) ? irc_intern_type(ctx, &key) : NULL;
+}
+
+static IrcStatus lower_type(IrcContext *ctx, IrcLoc loc, const IrcType **type) {
+  const IrcType *lowered = irc_llvm_lowered_type(ctx, *type);
+  if (!lowered)
+    return irc_error(ctx, loc,
+                     "cannot compile the type %s: a struct or an array needs a body of at most %d scalars, and cannot "
+                     "be the element of a builtin type",
+                     irc_type_text(ctx, *type), IRC_LLVM_MOST_SCALARS);
+  *type = lowered;
+  return IRC_OK;
+}
+
+static IrcStatus retype_values(IrcContext *ctx, IrcValues values) {
+  for (size_t i = 0; i < values.count; i++)
+    IRC_TRY(lower_type(ctx, irc_value_loc(values.items[i]), &values.items[i]->type));
+  return IRC_OK;
+}
+
+IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *op) {
+  for (size_t i = 0; irc_has_trait(op, IRC_TRAIT_SYMBOL) && i < op->def->attr_count; i++) {
+    if (!irc_attr_is(op->attrs[i], IRC_ATTR_TYPE)) continue;
+    const IrcType *type = op->attrs[i]->type;
+    bool is_llvm_function = irc_is_llvm_func(type), is_variadic = irc_llvm_is_variadic(type);
+    if (is_llvm_function) type = irc_function_type(ctx, type->members, type->results);
+    IRC_TRY(lower_type(ctx, op->loc, &type));
+    op->attrs[i] = irc_type_attr(
+        ctx, is_llvm_function ? irc_llvm_signature(ctx, type->members, type->results, is_variadic) : type);
+  }
+  IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(retype_values(ctx, block->arguments));
+  return retype_values(ctx, irc_results(op));
+}
