@@ -1,6 +1,7 @@
 #include "compiler/dialect/registry.h"
 
 #include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/bufferization/annotations.h"
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/complex_ops.h"
 #include "compiler/dialect/older/older.h"
@@ -11,5 +12,5 @@ static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcTy
   return irc_is_complex(type) ? irc_complex_constant(b, constant, type) : irc_arith_constant(b, constant);
 }
 
-const IrcRegistry irc_registry = {irc_op_defs, irc_type_defs, irc_dialect_attr_defs, &irc_builtin_module_def,
-                                  materialize, &irc_upgrades};
+const IrcRegistry irc_registry = {irc_op_defs, irc_type_defs, irc_dialect_attr_defs,         &irc_builtin_module_def,
+                                  materialize, &irc_upgrades, irc_verify_bufferization_attrs};

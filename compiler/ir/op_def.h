@@ -218,7 +218,8 @@ struct IrcRegistry {
   const IrcOpDef *module;
   // Builds an op whose result is `constant`.
   IrcValue *(*materialize)(IrcBuilder *b, const IrcAttr *constant, const IrcType *type);
-  const IrcUpgrades *upgrades;  // The spellings of older releases.
+  const IrcUpgrades *upgrades;        // The spellings of older releases.
+  IrcVerifyHook *verify_annotations;  // Of the attributes that a dialect puts on any op, or on a function's arguments.
 };
 
 // Reads one case, or cases joined by commas for an enum of bits. Returns false for an unknown name.

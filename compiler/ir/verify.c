@@ -51,12 +51,16 @@ static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op)
   for (size_t i = 0; i < op->operand_count; i++) IRC_TRY(verify_operand(ctx, scope, op, i));
   if (irc_has_trait(op, IRC_TRAIT_SYMBOL)) IRC_TRY(verify_symbol(ctx, op));
   if (op->def->verify) IRC_TRY(op->def->verify(ctx, op));
+  if (op->discardable || irc_has_trait(op, IRC_TRAIT_FUNCTION)) IRC_TRY(ctx->registry->verify_annotations(ctx, op));
   for (size_t i = 0; i < op->region_count; i++) {
     Scope inner = {.outer = scope, .region = op->regions[i]};
     if (inner.region->first != inner.region->last) inner.cfg = irc_cfg(&ctx->scratch, inner.region);
     IRC_FOR_BLOCKS(block, inner.region) {
       for (inner.op = block->first; inner.op; inner.op = irc_next_op(inner.op))
         IRC_TRY(verify_op(ctx, &inner, inner.op));
+      // Last, since what is wrong with the ops of an unfinished function says more.
+      if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && !irc_has_trait(op, IRC_TRAIT_GRAPH))
+        IRC_TRY(irc_verify_terminator(ctx, block));
     }
   }
   irc_arena_release(&ctx->scratch, mark);

@@ -14,5 +14,7 @@ IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op);
 IrcStatus irc_expect_types(IrcContext *ctx, const IrcOp *op, const char *what, IrcValues actual, IrcTypes expected);
 // Fails with "'op' op needs WHAT: expected N, got M".
 IrcStatus irc_expect_count(IrcContext *ctx, const IrcOp *op, const char *what, size_t actual, size_t expected);
+// For a block that is not empty.
+IrcStatus irc_verify_terminator(IrcContext *ctx, const IrcBlock *block);
 
 #endif

@@ -92,6 +92,12 @@ static IrcStatus verify_elementwise(IrcContext *ctx, const IrcOp *op) {
   return irc_op_error(ctx, op, "cannot make %s from scalar operands", irc_type_text(ctx, result));
 }
 
+IrcStatus irc_verify_terminator(IrcContext *ctx, const IrcBlock *block) {
+  return irc_has_trait(block->last, IRC_TRAIT_TERMINATOR)
+             ? IRC_OK
+             : irc_op_error(ctx, block->last, "ends its block, but is not a terminator");
+}
+
 static IrcStatus verify_region(IrcContext *ctx, const IrcOp *op, const IrcRegionDef *def, const IrcRegion *region) {
   if (def->blocks != IRC_ANY_BLOCKS && !irc_has_one_block(region) && (region->first || def->blocks == IRC_ONE_BLOCK))
     return irc_op_error(ctx, op, "needs %s one block in region '%s'",
@@ -100,8 +106,7 @@ static IrcStatus verify_region(IrcContext *ctx, const IrcOp *op, const IrcRegion
   IRC_FOR_BLOCKS(block, region) {
     const IrcOp *last = block->last;
     if (!last) return irc_error(ctx, block->loc, "this block is empty, but needs a terminator");
-    if (!irc_has_trait(last, IRC_TRAIT_TERMINATOR))
-      return irc_op_error(ctx, last, "ends its block, but is not a terminator");
+    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION)) IRC_TRY(irc_verify_terminator(ctx, block));
     if (!def->terminator || last->def == def->terminator) continue;
     irc_op_error(ctx, op, "needs region '%s' to end with '%s'", def->name, def->terminator->name);
     return irc_note(ctx, last->loc, "it ends with '%s'", last->def->name);

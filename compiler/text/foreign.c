@@ -6,10 +6,10 @@
 static const struct {
   const char *dialect, *advice;
 } FOREIGN[] = {
-    {"tosa", LOWER_WITH "mlir-opt --tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf"},
+    {"tosa", LOWER_WITH "mlir-opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,"
+                        "tosa-to-arith{include-apply-rescale},tosa-to-tensor,tosa-to-scf),canonicalize)'"},
     {"shape", LOWER_WITH "mlir-opt --shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
-    {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization=enable-runtime-library=false "
-                                 "--sparse-storage-specifier-to-llvm"},
+    {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization --sparse-storage-specifier-to-llvm"},
     {"quant", LOWER_WITH "mlir-opt --lower-quant-ops --strip-func-quant-types"},
     {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},
     {"stablehlo", LOWER_WITH "stablehlo-opt --stablehlo-legalize-to-linalg"},
@@ -21,8 +21,8 @@ static const struct {
     {"onnx", LOWER_WITH "onnx-mlir-opt --shape-inference --convert-onnx-to-krnl --convert-krnl-to-affine"},
     {"krnl", LOWER_WITH "onnx-mlir-opt --convert-krnl-to-affine"},
     {"transform",
-     "this is a schedule for the compiler, and no part of the program; delete it, after applying it if you wish with: "
-     "mlir-opt --transform-interpreter"},
+     "it is part of a schedule, which irc does not need; remove that with: "
+     "mlir-opt --test-transform-dialect-erase-schedule (after --transform-interpreter, to apply it)"},
     {"omp", "give irc the module from before --convert-scf-to-openmp: it writes OpenMP pragmas for scf.parallel"},
     {"gpu", ONLY_CPUS},
     {"nvgpu", ONLY_CPUS},

@@ -124,9 +124,26 @@ static const IrcAttr *finish_literal(IrcParser *p, Literal *literal, const IrcTy
       p->ctx, &(IrcAttr){.kind = IRC_ATTR_DENSE, .type = type, .items = strings, .number = strings.count == 1});
 }
 
+// Parentheses are meant for complex numbers, but MLIR lets them group others too, and gives them no meaning.
+static const IrcAttr *parse_parenthesized(IrcParser *p, const IrcType *type) {
+  const char *start = p->at;
+  Literal literal = {.element = type->element, .bytes = irc_text(p->ctx->heap)};
+  int64_t count = 0;
+  for (size_t depth = 0; !count || depth; count++) {
+    if (count) irc_expect(p, ",");
+    while (irc_accept(p, "(")) depth++;
+    parse_element(p, &literal);
+    while (depth && irc_accept(p, ")")) depth--;
+  }
+  if (count != irc_element_count(type))
+    irc_parse_error(p, start, "%lld elements do not fill %s", (long long)count, irc_type_text(p->ctx, type));
+  return finish_literal(p, &literal, type);
+}
+
 static const IrcAttr *parse_elements(IrcParser *p, const IrcType *type) {
   const char *start = p->at;
   if (*start == '"' && irc_is_number(irc_number_type(type->element))) return parse_hex_elements(p, type);
+  if (*start == '(' && irc_is_number(type->element)) return parse_parenthesized(p, type);
   if (*start == '>' && !irc_element_count(type)) return irc_dense_attr(p->ctx, type, irc_str(""));
   Literal literal = parse_literal(p, type->element);
   if (literal.shape.count && !irc_ints_equal(literal.shape, type->shape))

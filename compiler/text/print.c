@@ -160,12 +160,23 @@ static void print_generic(IrcPrinter *p, const IrcOp *op) {
   irc_print_type(p, irc_function_type(ctx, irc_types_of(ctx, irc_operands(op)), irc_types_of(ctx, irc_results(op))));
 }
 
+static void print_again_as_generic(IrcPrinter *p, const IrcOp *op, size_t start) {
+  p->text->length = start;
+  p->glued_at = 0;
+  p->gave_up = false;
+  p->is_generic = true;
+  print_generic(p, op);
+  p->is_generic = false;
+}
+
 static void print_op(IrcPrinter *p, const IrcOp *op) {
   IrcArenaMark mark = irc_arena_mark(&p->ctx->scratch);
   irc_print_values(p, irc_results(op));
   if (op->result_count) irc_put(p->text, " = ");
+  size_t start = p->text->length;
   if (p->is_generic || !op->def->format) print_generic(p, op);
   else irc_print_format(p, op);
+  if (p->gave_up) print_again_as_generic(p, op, start);
   const IrcAttr *location = irc_debug_loc(p->ctx, op->loc);
   if (location) irc_print_attr(p, location);
   irc_arena_release(&p->ctx->scratch, mark);

@@ -80,7 +80,10 @@ void irc_print_format(IrcPrinter *p, const IrcOp *op) {
       case IRC_FORMAT_OPTIONAL:
         if (!is_present(op, item->slot)) item += item->length;
         break;
-      case IRC_FORMAT_CUSTOM: item->print(p, op, item->arguments); break;
+      case IRC_FORMAT_CUSTOM:
+        item->print(p, op, item->arguments);
+        if (p->gave_up) return;
+        break;
     }
   }
 }

@@ -14,6 +14,7 @@ struct IrcPrinter {
   size_t indent;
   size_t glued_at;  // No space is put at this length of the text.
   bool is_generic;
+  bool gave_up;  // A directive sets this, before any region, if only generic form can show its op.
 };
 
 void irc_print_space(IrcPrinter *p);

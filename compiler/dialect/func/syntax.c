@@ -54,11 +54,20 @@ void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
   if (results.has_attrs) op->attrs[IRC_RES_ATTRS] = irc_array_attr(ctx, results.dictionaries);
 }
 
+static void parse_function_attrs(IrcParser *p, IrcParsedOp *op) {
+  const char *start = p->at;
+  const IrcAttr *dictionary = irc_parse_dictionary(p);
+  if (irc_dictionary_get(dictionary, "sym_visibility"))
+    irc_parse_error(p, start, "a function's visibility is written before its name, and not as 'sym_visibility'");
+  irc_add_attrs(p, op, dictionary);
+}
+
 void irc_parse_function_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   (void)slots;
   if (irc_looking_at(p, "private") || irc_looking_at(p, "public") || irc_looking_at(p, "nested"))
     op->attrs[IRC_SYM_VISIBILITY] = irc_string_attr(p->ctx, irc_parse_identifier(p, "a visibility"));
   irc_parse_signature(p, op, NULL);
+  if (irc_accept(p, "attributes")) parse_function_attrs(p, op);
 }
 
 static void print_parameters(IrcPrinter *p, const IrcBlock *entry, IrcTypes types, const IrcAttr *dictionaries,

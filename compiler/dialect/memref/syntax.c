@@ -80,6 +80,7 @@ void irc_parse_dma_operands(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots)
 }
 
 void irc_print_dma_operands(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  p->gave_up = op->discardable != NULL;  // MLIR reads no attributes in this form.
   for (IrcValues rest = irc_segment(op, slots[0].index); rest.count;) {
     const IrcType *type = rest.items[0]->type;
     irc_print_value(p, rest.items[0]);

@@ -1,5 +1,5 @@
 #include "compiler/dialect/builtin/directives.h"
-#include "compiler/dialect/scf_ops.h"
+#include "compiler/dialect/scf/build.h"
 
 // %i = %lb to %ub step %step [iter_args(%a = %x) -> T] [: type]
 static const char *const RANGE_KEYWORDS[] = {"=", "to", "step"};
@@ -75,11 +75,14 @@ void irc_parse_parallel_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots
   for (size_t i = 0; i < IRC_COUNT(RANGE_KEYWORDS); i++) {
     irc_expect(p, RANGE_KEYWORDS[i]);
     op->operands[slots[i].index] = irc_parse_enclosed_operands(p, "(", ")");
+    irc_require_count(p, op, i < IRC_SCF_PARALLEL_STEP ? "bounds on each side" : "steps",
+                      op->operands[slots[i].index].count, op->entry_arguments.count, false);
   }
   if (irc_accept(p, "init")) op->operands[slots[3].index] = irc_parse_enclosed_operands(p, "(", ")");
 }
 
 void irc_print_parallel_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  p->gave_up = irc_has_spare_bounds(op);
   irc_print_enclosed_values(p, " (", irc_scf_parallel_body(op)->first->arguments, ")");
   for (size_t i = 0; i < IRC_COUNT(RANGE_KEYWORDS); i++) {
     irc_print_literal(p, RANGE_KEYWORDS[i]);

@@ -25,10 +25,8 @@ IrcStatus irc_scf_execute_region_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_scf_parallel_verify(IrcContext *ctx, const IrcOp *op) {
   IrcValues steps = irc_scf_parallel_step(op);
   if (!steps.count) return irc_op_error(ctx, op, "needs at least one dimension");
-  IRC_TRY(
-      irc_expect_count(ctx, op, "a lower bound for each step", irc_scf_parallel_lower_bound(op).count, steps.count));
-  IRC_TRY(
-      irc_expect_count(ctx, op, "an upper bound for each step", irc_scf_parallel_upper_bound(op).count, steps.count));
+  if (irc_min(irc_scf_parallel_lower_bound(op).count, irc_scf_parallel_upper_bound(op).count) < steps.count)
+    return irc_op_error(ctx, op, "needs a lower and an upper bound for each step");
   for (size_t i = 0; i < steps.count; i++) {
     int64_t step;
     if (irc_match_int(steps.items[i], &step) && step <= 0) return irc_op_error(ctx, op, "needs positive steps");

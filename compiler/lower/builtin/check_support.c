@@ -3,7 +3,9 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/pyMem_ops.h"
 #include "compiler/dialect/py_ops.h"
+#include "compiler/dialect/scf/build.h"
 #include "compiler/lower/passes.h"
+#include "compiler/text/foreign.h"
 
 static const char *objection_to_any(IrcTypes types);
 
@@ -45,11 +47,13 @@ static const char *objection_to(const IrcType *type) {
       if (irc_is_py_dynamic(type) || irc_is_py_mem_memory(type)) return "only the ops of a py.func may use it";
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
     case IRC_TYPE_TENSOR:
-      if (type->space && type->space->kind == IRC_ATTR_OPAQUE &&
-          irc_str_starts_with(type->space->bytes, "#sparse_tensor"))
-        return "it is sparse; mlir-opt --sparsification-and-bufferization lowers it";
+      if (irc_attr_is(type->space, IRC_ATTR_OPAQUE) && irc_foreign_advice(irc_str_from(type->space->bytes, 1)))
+        return irc_foreign_advice(irc_str_from(type->space->bytes, 1));
       return objection_to_element(type->element);
     case IRC_TYPE_VECTOR: return objection_to_vector(type);
+    case IRC_TYPE_OPAQUE:
+      return irc_foreign_advice(irc_str_from(type->text, 1)) ? irc_foreign_advice(irc_str_from(type->text, 1))
+                                                             : "it has no meaning in C";
     default: return "it has no meaning in C";
   }
 }
@@ -78,6 +82,8 @@ static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
   if (irc_has_trait(op, IRC_TRAIT_NO_CPU_MEANING))
     return irc_op_error(ctx, op, "has no meaning on a CPU, so cannot be compiled");
   if (op->id == IRC_OP_VECTOR_VSCALE) return irc_op_error(ctx, op, "cannot be compiled: C99 has no scalable vectors");
+  if (op->id == IRC_OP_SCF_PARALLEL && irc_has_spare_bounds(op))
+    return irc_op_error(ctx, op, "has more bounds than steps, so cannot be compiled");
   if (is_unrealized_cast(op)) return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
   if (irc_has_trait(irc_parent(op), IRC_TRAIT_SYMBOL_TABLE) && !irc_has_trait(op, IRC_TRAIT_SYMBOL))
     return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
