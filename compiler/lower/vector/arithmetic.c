@@ -1,5 +1,6 @@
 // Elementwise ops, reductions and products. Each result is accumulated in the order in which MLIR does it.
 #include "compiler/dialect/math_ops.h"
+#include "compiler/dialect/scf_ops.h"
 #include "compiler/lower/vector/vectors.h"
 
 // A product with a small result is written out up to this many steps, so that its sums stay in registers.
@@ -208,6 +209,19 @@ static bool adds_acc_last(IrcContext *ctx, const IrcOp *op, IrcInts reductions) 
   return free.count && IRC_LAST(free) < reductions.items[0];
 }
 
+// MLIR starts each dot product from +0, which matters only if `acc` is -0. A loop that starts from +0, and whose
+// sums are all this op's, never has that. There the start is -0, and C compilers drop its addition.
+static IrcValue *start_of_dot_product(IrcConversion *conversion, const IrcOp *op) {
+  IrcValue *acc = irc_vector_contract_acc(op), *first = acc;
+  const IrcOp *loop = acc->is_argument ? acc->owner.block->region->op : NULL;
+  if (loop && loop->id == IRC_OP_SCF_FOR && acc->owner.block->last->operands[acc->index - 1] == irc_result(op))
+    first = loop->operands[IRC_SCF_FOR_STEP + acc->index];
+  const IrcValue *splat = irc_vector_of(conversion, first)->splat;
+  const IrcAttr *constant = splat ? irc_constant_of(splat) : NULL;
+  bool is_positive_zero = constant && irc_int_is_zero(irc_attr_bits(constant));
+  return irc_const_float(&conversion->builder, acc->type->element, is_positive_zero ? -0.0 : 0.0);
+}
+
 // `places` has the dimension of the walk for each iterator.
 static IrcView contraction_view(IrcConversion *conversion, const IrcOp *op, size_t operand, IrcVector *vector,
                                 IrcInts places) {
@@ -232,7 +246,7 @@ static IrcStatus convert_contract(IrcConversion *conversion, IrcOp *op) {
     places.items[order.items[i]] = (int64_t)i;
     IRC_PUSH(&ctx->scratch, &sum.shape, sizes.items[order.items[i]]);
   }
-  IrcVector *result = adds_last ? irc_splat_vector(conversion, acc->type, irc_zero_of(&conversion->builder, element))
+  IrcVector *result = adds_last ? irc_splat_vector(conversion, acc->type, start_of_dot_product(conversion, op))
                                 : irc_editable_vector(conversion, acc);
   sum.lhs =
       contraction_view(conversion, op, IRC_VECTOR_CONTRACT_LHS, irc_vector_of(conversion, op->operands[0]), places);

@@ -146,6 +146,19 @@ static IrcValue *array_of(IrcWalk *w, IrcView view, IrcValues *terms) {
   return view.vector->array;
 }
 
+// Processors broadcast from memory faster than from a register, so a lane is loaded beside its piece.
+static IrcValue *lane_of_piece(IrcBuilder *b, IrcValue *piece, int64_t lane) {
+  IrcOp *load = irc_defined_by(piece, IRC_OP_LOW_LOAD_LANES);
+  if (!load || irc_low_load_lanes_count(load))
+    return irc_piece_call(b, "lane", piece->type, IRC_VALUES(piece, irc_const_index(b, lane)),
+                          irc_simd_vector(piece->type)->element);
+  IrcBuilder beside = irc_builder_before(b->ctx, load);
+  IrcValues terms = irc_values_copy(b->ctx, irc_low_load_lanes_terms(load));
+  IrcValue *index = irc_const_index(&beside, lane);
+  add_term(b->ctx, &terms, index, irc_const_index(&beside, 1));
+  return irc_low_load(&beside, irc_low_load_lanes_base(load), terms);
+}
+
 static IrcValue *read_lanes(IrcWalk *w, IrcView view, int64_t width) {
   IrcBuilder *b = &w->b;
   IrcValues terms = irc_lane_terms(w, view);
@@ -153,9 +166,7 @@ static IrcValue *read_lanes(IrcWalk *w, IrcView view, int64_t width) {
   int64_t lane;
   if (vector && vector->pieces.count && finds_piece(vector, terms, width, &lane)) {
     IrcValue *piece = vector->pieces.items[lane / own_width(vector)];
-    if (width > 1) return piece;
-    return irc_piece_call(b, "lane", piece->type, IRC_VALUES(piece, irc_const_index(b, lane % own_width(vector))),
-                          vector->type->element);
+    return width > 1 ? piece : lane_of_piece(b, piece, lane % own_width(vector));
   }
   IrcValue *array = array_of(w, view, &terms);
   if (width == 1) return irc_low_load(b, array, terms);
