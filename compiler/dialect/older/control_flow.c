@@ -1,6 +1,6 @@
 // The old spellings of affine and scf ops.
 #include "compiler/dialect/affine_ops.h"
-#include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
 
@@ -80,7 +80,18 @@ static const IrcAttr *renumbered(IrcContext *ctx, const IrcAttr *kind) {
   return irc_integer_attr(ctx, kind->type, number);
 }
 
-// Generic form gives the kinds by number, in its first attribute, and MLIR 22 put them in another order.
+// Generic form gives the kinds by number, in its first attribute, and MLIR 22 put them in another order. One that
+// makes no sense today shows that the file is old.
+void irc_date_by_reductions(IrcParser *p, IrcParsedOp *op) {
+  if (!op->is_generic || !op->attrs[0]) return;
+  IrcAttrs kinds = op->attrs[0]->kind == IRC_ATTR_ARRAY ? op->attrs[0]->items : (IrcAttrs){op->attrs, 1, 0};
+  for (size_t i = 0; i < irc_min(kinds.count, op->all_result_types->count); i++) {
+    const IrcAttr *kind = kinds.items[i];
+    if (renumbered(p->ctx, kind) != kind && !irc_atomic_kind_fits(irc_attr_int(kind), op->all_result_types->items[i]))
+      p->is_older = true;
+  }
+}
+
 void irc_renumber_reductions(IrcContext *ctx, IrcOp *op) {
   const IrcAttr *kinds = op->attrs[0];
   IrcAttrs today = {0};

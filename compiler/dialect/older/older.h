@@ -17,13 +17,19 @@ const IrcAttr *irc_repeated_array(IrcParser *p, int64_t number, size_t count);
 
 // control_flow.c
 IrcUpgradeStep irc_upgrade_affine_for, irc_upgrade_delinearize_index, irc_upgrade_foreach_thread;
-IrcUpgradeStep irc_parse_old_reduce, irc_upgrade_parallel;
+IrcUpgradeStep irc_parse_old_reduce, irc_upgrade_parallel, irc_date_by_reductions;
 void irc_renumber_reductions(IrcContext *ctx, IrcOp *op);
 
 // buffers.c
 IrcUpgradeStep irc_parse_old_expand_shape, irc_upgrade_expand_shape, irc_upgrade_assume_alignment;
 IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store, irc_upgrade_tensor_store;
 IrcUpgradeStep irc_parse_copy_tensor;
+
+// llvm.c
+IrcUpgradeStep irc_parse_typed_access, irc_parse_typed_atomic, irc_parse_typed_call, irc_parse_typed_getelementptr;
+IrcUpgradeStep irc_upgrade_alloca, irc_upgrade_call, irc_upgrade_cond_br, irc_upgrade_getelementptr;
+IrcUpgradeStep irc_upgrade_overflow_flags, irc_upgrade_constant_operands, irc_parse_old_address,
+    irc_parse_old_structors;
 
 // vector.c
 IrcUpgradeStep irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_upgrade_position;
