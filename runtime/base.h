@@ -47,6 +47,7 @@
 #pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
 #pragma GCC diagnostic ignored "-Wrestrict"
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
 #pragma GCC diagnostic ignored "-Wdangling-pointer"
 #pragma GCC diagnostic ignored "-Wuse-after-free"
 #endif
@@ -56,6 +57,14 @@
 
 #if defined(IRC_MODULE) && defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#endif
+
+/* MLIR documents a private global with no initial value as the host's to define, and yet gives it storage.
+ * A weak definition serves both. The C library may have defined `__attribute__` away under tcc. */
+#if (defined(__GNUC__) || defined(__TINYC__)) && !defined(__PCC__) && !defined(_WIN32)
+#define IRC_FALLBACK __attribute((weak))
+#else
+#define IRC_FALLBACK extern
 #endif
 
 #define IRC_INLINE static inline IRC_MAYBE_UNUSED

@@ -52,6 +52,7 @@ static void define_globals(IrcEmitter *e, const IrcBlock *symbols) {
   bool has_words = false;
   IRC_FOR_OPS(op, symbols) has_words = has_words || (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op));
   IRC_FOR_OPS(op, symbols) {
+    if (op->id == IRC_OP_LOW_GLOBAL && irc_low_global_fallback(op)) irc_define_fallback(e, op);
     if (op->id != IRC_OP_LOW_GLOBAL || !irc_low_global_initial_value(op)) continue;
     bool is_packed = !has_words && irc_should_pack(op);
     if (is_packed) irc_map_put(&e->packed, op, op);

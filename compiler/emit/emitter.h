@@ -95,6 +95,8 @@ void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
 // An initialiser for a variable of that type.
 void irc_put_zero(IrcEmitter *e, const IrcType *type);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
+// Storage for a global with no initial value, unless the host defines it.
+void irc_define_fallback(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
 
 // packed.c: large arrays.

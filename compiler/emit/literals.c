@@ -149,6 +149,12 @@ void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
   irc_put(e->out, ";\n");
 }
 
+void irc_define_fallback(IrcEmitter *e, const IrcOp *global) {
+  irc_put(e->out, "IRC_FALLBACK ");
+  put_global_head(e, global);
+  irc_put(e->out, ";\n");
+}
+
 static void put_datum(IrcText *out, const IrcType *type, IrcInt bits, bool as_bits) {
   if (bits.width > 64) put_wide_initializer(out, bits);
   else if (as_bits) irc_putf(out, "0x%" PRIX64, bits.low);

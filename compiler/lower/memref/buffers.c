@@ -129,6 +129,7 @@ IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op) {
   global->attrs[IRC_LOW_GLOBAL_INITIAL_VALUE] = value;
   global->attrs[IRC_LOW_GLOBAL_CONSTANT] = op->attrs[IRC_MEMREF_GLOBAL_CONSTANT];
   global->attrs[IRC_LOW_GLOBAL_ALIGNMENT] = op->attrs[IRC_MEMREF_GLOBAL_ALIGNMENT];
+  irc_low_global_set_fallback(ctx, global, !value && !irc_symbol_is_public(op) && !irc_memref_global_constant(op));
   irc_op_erase(op);
   irc_symbol_was_inserted(global);
   return IRC_OK;
