@@ -55,7 +55,12 @@
 #define IRC_MAYBE_UNUSED
 #endif
 
-#if defined(IRC_MODULE) && defined(__clang__)
+/* A module that was translated with --fp=fast lets the C compiler fuse a multiplication and an addition. */
+#if defined(IRC_FAST_MATH) && defined(__clang__)
+#pragma clang fp contract(fast)
+#elif defined(IRC_FAST_MATH) && defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
+#pragma GCC optimize("fp-contract=fast")
+#elif defined(IRC_MODULE) && defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #endif
 

@@ -1,0 +1,189 @@
+/* One block of a matrix product or a convolution: c[row, column] += a[row, k] * b[k, column], in the order of k.
+ * A row is two indices and k is three, each with its own step in each operand, which covers any layout, stride and
+ * dilation. A panel of b is packed on the stack. a is read where it is, a few rows at a time.
+ * Provides: irc_contract_ */
+#ifndef IRC_RUNTIME_CONTRACT_H
+#define IRC_RUNTIME_CONTRACT_H
+
+#include "runtime/transpose.h"
+
+/* A tile of c is held in registers: a few rows of a panel's width. A whole panel stays in the second-level cache. */
+#if !IRC_SIMD_BYTES
+#define IRC_CONTRACT_PANEL_BYTES 16
+#define IRC_CONTRACT_DEPTH 32
+#elif IRC_SIMD_BYTES == 64 && !IRC_GNU
+/* Left to themselves, compilers use half of each register. */
+#define IRC_CONTRACT_PANEL_BYTES 128
+#define IRC_CONTRACT_DEPTH 256
+#else
+#define IRC_CONTRACT_PANEL_BYTES (IRC_SIMD_BYTES * IRC_SIMD_REGISTERS / 8)
+#define IRC_CONTRACT_DEPTH 256
+#endif
+/* Narrower tiles are for the last columns. */
+#define IRC_CONTRACT_NARROWEST (IRC_SIMD_BYTES ? IRC_SIMD_REGISTERS / 8 : 1)
+
+/* Each row has its own array, since compilers leave an array of arrays in memory. */
+#define IRC_CONTRACT_START_ROW(name, r) \
+  const irc_contract_stored_##name *const a##r = a[r]; \
+  irc_contract_vector_##name sums##r[VECTORS]; \
+  IRC_CONTRACT_COPY(sums##r, from[r]);
+#define IRC_CONTRACT_FINISH_ROW(name, r) IRC_CONTRACT_COPY(to[r], sums##r);
+#define IRC_CONTRACT_READ_FACTOR(name, r) const irc_contract_number_##name factor##r = irc_load_##name(a##r, at);
+#define IRC_CONTRACT_UPDATE_ONE(name, r) sums##r[j] += factor##r * irc_contract_across_##name(b + k * b_step, j);
+#define IRC_CONTRACT_UPDATE_ROW(name, r) \
+  IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, r)
+
+#if IRC_GNU && IRC_SIMD_BYTES
+#define IRC_CONTRACT_ROWS 6
+#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4) X(name, 5)
+#define IRC_CONTRACT_COPY(to, from) \
+  IRC_SIMD_UNROLL for (size_t at = 0; at < sizeof sums0; at += sizeof *sums0) \
+      memcpy((char *)(to) + at, (const char *)(from) + at, sizeof *sums0)
+#else
+#define IRC_CONTRACT_ROWS 4
+#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3)
+#define IRC_CONTRACT_COPY(to, from) memcpy(to, from, sizeof sums0)
+#endif
+
+/* From plain C, clang keeps the sums in registers only with the rows innermost, and gcc only with them outermost. */
+#if defined(__clang__) && !IRC_GNU
+#define IRC_CONTRACT_UPDATE(name) \
+  for (irc_index j = 0; j < VECTORS; j++) { \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ONE, name) \
+  }
+#else
+#define IRC_CONTRACT_UPDATE(name) IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ROW, name)
+#endif
+
+/* A tile that is 1/PART of a panel wide. */
+#define IRC_CONTRACT_DEFINE_TILE(name, Stored, PART) \
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
+      Stored *const *to, const Stored *const *from, const Stored *const *a, const irc_index *a_offsets, \
+      const Stored *b, irc_index b_step, irc_index depth) { \
+    enum { VECTORS = (IRC_CONTRACT_PANEL_BYTES / sizeof(irc_contract_vector_##name) + (PART) - 1) / (PART) }; \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name) \
+    for (irc_index k = 0; k < depth; k++) { \
+      const irc_index at = a_offsets[k]; \
+      IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_READ_FACTOR, name) \
+      IRC_CONTRACT_UPDATE(name) \
+    } \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_FINISH_ROW, name) \
+  }
+
+/* A position among the three indices of k, innermost last. */
+typedef struct {
+  irc_index sizes[3], a_steps[3], b_steps[3], at[3];
+} irc_contract_depth;
+
+/* Gives the offsets of the next values of k, and returns how many there are. */
+IRC_INLINE irc_index irc_contract_advance(irc_contract_depth *k, irc_index *a_offsets, irc_index *b_offsets) {
+  irc_index count = 0;
+  while (count < IRC_CONTRACT_DEPTH && k->at[0] < k->sizes[0]) {
+    const irc_index a = k->at[0] * k->a_steps[0] + k->at[1] * k->a_steps[1];
+    const irc_index b = k->at[0] * k->b_steps[0] + k->at[1] * k->b_steps[1];
+    irc_index inner = k->at[2];
+    for (; count < IRC_CONTRACT_DEPTH && inner < k->sizes[2]; count++, inner++) {
+      a_offsets[count] = a + inner * k->a_steps[2];
+      b_offsets[count] = b + inner * k->b_steps[2];
+    }
+    k->at[2] = inner < k->sizes[2] ? inner : 0;
+    if (!k->at[2] && ++k->at[1] == k->sizes[1]) k->at[1] = 0, k->at[0]++;
+  }
+  return count;
+}
+
+/* The step in b from each k to the next, or 0 if it is not always the same. */
+IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
+  const irc_index step = k->b_steps[2], run = step * k->sizes[2];
+  return (k->sizes[1] == 1 || k->b_steps[1] == run) && (k->sizes[0] == 1 || k->b_steps[0] == run * k->sizes[1]) ? step : 0;
+}
+
+/* Unless `accumulates`, c is taken to hold `start`, and is not read. */
+#define IRC_CONTRACT_DEFINE(name, Stored, Number) \
+  typedef Stored irc_contract_stored_##name; \
+  typedef Number irc_contract_number_##name; \
+  typedef Number irc_contract_vector_##name IRC_SIMD_VECTOR; \
+  IRC_SIMD_FUNCTION IRC_INLINE irc_contract_vector_##name irc_contract_across_##name(const Stored *row, irc_index j) { \
+    irc_contract_vector_##name vector; \
+    memcpy(&vector, (const char *)row + j * (irc_index)sizeof vector, sizeof vector); \
+    return vector; \
+  } \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, 1) \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, 2) \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, 4) \
+\
+  /* Rows of `width`, of which the first `used` are b's, and the rest zeros. */ \
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_pack_##name(Stored *panel, irc_index width, irc_index used, \
+                                                             const Stored *b, irc_index column_step, \
+                                                             const irc_index *offsets, irc_index depth, bool is_run) { \
+    enum { LANES = IRC_CONTRACT_PANEL_BYTES / IRC_CONTRACT_NARROWEST / sizeof(Stored), AHEAD = 8 }; \
+    if (used < width) memset(panel, 0, (size_t)(depth * width) * sizeof *panel); \
+    if (IRC_SIMD_BYTES && sizeof(Stored) == 4 && is_run && column_step != 1) { \
+      irc_transpose_32(panel, width, b + offsets[0], column_step, used, depth); \
+      return; \
+    } \
+    for (irc_index k = 0; k < depth; k++) { \
+      irc_index j = 0; \
+      for (; IRC_SIMD_BYTES && column_step == 1 && j + LANES <= used; j += LANES) { \
+        if (k + AHEAD < depth) irc_prefetch(b + offsets[k + AHEAD] + j, 0, 3); \
+        memcpy(panel + k * width + j, b + offsets[k] + j, LANES * sizeof *b); \
+      } \
+      for (; j < used; j++) memcpy(panel + k * width + j, b + offsets[k] + j * column_step, sizeof *b); \
+    } \
+  } \
+\
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_##name( \
+      Stored *c, const Stored *a, const Stored *b, irc_index columns, irc_index b_column, irc_index c_column, \
+      irc_index bands, irc_index a_band, irc_index c_band, irc_index rows, irc_index a_row, irc_index c_row, \
+      irc_index k0, irc_index a_k0, irc_index b_k0, irc_index k1, irc_index a_k1, irc_index b_k1, irc_index k2, \
+      irc_index a_k2, irc_index b_k2, bool accumulates, Number start) { \
+    enum { WIDEST = IRC_CONTRACT_PANEL_BYTES / sizeof(Stored), ROWS = IRC_CONTRACT_ROWS }; \
+    Stored panel[IRC_CONTRACT_DEPTH * WIDEST] IRC_ALIGNED(64), spare[ROWS][WIDEST] IRC_ALIGNED(64), starts[WIDEST]; \
+    irc_index a_offsets[IRC_CONTRACT_DEPTH], b_offsets[IRC_CONTRACT_DEPTH]; \
+    memset(spare, 0, sizeof spare); \
+    for (irc_index j = 0; j < WIDEST; j++) memcpy(&starts[j], &start, sizeof start); \
+    for (irc_index left = 0, width; left < columns; left += width) { \
+      width = IRC_CONTRACT_NARROWEST == 4 && columns - left <= WIDEST / 4       ? WIDEST / 4 \
+              : IRC_CONTRACT_NARROWEST >= 2 && columns - left <= WIDEST / 2 + (IRC_CONTRACT_NARROWEST == 4) * WIDEST / 4 ? WIDEST / 2 \
+                                                                                : WIDEST; \
+      const irc_index used = columns - left < width ? columns - left : width; \
+      const bool is_direct = c_column == 1 && used == width; \
+      irc_contract_depth k = {{k1 > 0 && k2 > 0 ? k0 : 0, k1, k2}, {a_k0, a_k1, a_k2}, {b_k0, b_k1, b_k2}, {0, 0, 0}}; \
+      const irc_index even_step = irc_contract_even_step(&k); \
+      const bool is_packed = b_column == 1 && used == width && even_step > 0 && even_step <= WIDEST; \
+      bool reads_c = accumulates; \
+      do { \
+        const irc_index depth = irc_contract_advance(&k, a_offsets, b_offsets); \
+        const Stored *across = is_packed && depth ? b + left + b_offsets[0] : panel; \
+        const irc_index step = is_packed ? even_step : width; \
+        if (!is_packed && depth) \
+          irc_contract_pack_##name(panel, width, used, b + left * b_column, b_column, b_offsets, depth, even_step == 1); \
+        for (irc_index band = 0, row = 0; band < bands && rows > 0;) { \
+          const Stored *a_rows[ROWS], *from[ROWS]; \
+          Stored *c_rows[ROWS], *to[ROWS]; \
+          /* Rows past the last repeat it. */ \
+          for (irc_index r = 0; r < ROWS; r++) { \
+            a_rows[r] = band < bands ? a + (depth ? band * a_band + row * a_row : 0) : a_rows[r - 1]; \
+            c_rows[r] = band < bands ? c + (band * c_band + row * c_row + left * c_column) : c_rows[r - 1]; \
+            to[r] = is_direct ? c_rows[r] : spare[r]; \
+            from[r] = reads_c ? to[r] : starts; \
+            if (++row == rows) row = 0, band++; \
+          } \
+          for (irc_index j = 0; !is_direct && reads_c && j < used; j++) \
+            for (irc_index r = 0; r < ROWS; r++) memcpy(&spare[r][j], c_rows[r] + j * c_column, sizeof *c); \
+          if (width == WIDEST) irc_contract_tile1_##name(to, from, a_rows, a_offsets, across, step, depth); \
+          else if (width == WIDEST / 2) irc_contract_tile2_##name(to, from, a_rows, a_offsets, across, step, depth); \
+          else irc_contract_tile4_##name(to, from, a_rows, a_offsets, across, step, depth); \
+          for (irc_index j = 0; !is_direct && j < used; j++) \
+            for (irc_index r = 0; r < ROWS; r++) memcpy(c_rows[r] + j * c_column, &spare[r][j], sizeof *c); \
+        } \
+        reads_c = true; \
+      } while (k.at[0] < k.sizes[0]); \
+    } \
+  }
+
+IRC_CONTRACT_DEFINE(f32, float, float)
+IRC_CONTRACT_DEFINE(f64, double, double)
+IRC_CONTRACT_DEFINE(i32, int32_t, uint32_t)
+
+#endif

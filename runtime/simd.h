@@ -1,0 +1,41 @@
+/* The target's vector registers, which set the sizes of tiles. Any values give the same results.
+ * Provides: irc_simd_ */
+#ifndef IRC_RUNTIME_SIMD_H
+#define IRC_RUNTIME_SIMD_H
+
+#include "runtime/base.h"
+
+#if defined(__AVX512F__)
+#define IRC_SIMD_BYTES 64
+#define IRC_SIMD_REGISTERS 32
+#elif defined(__AVX__)
+#define IRC_SIMD_BYTES 32
+#define IRC_SIMD_REGISTERS 16
+#elif defined(__aarch64__) || defined(_M_ARM64) || defined(__VSX__)
+#define IRC_SIMD_BYTES 16
+#define IRC_SIMD_REGISTERS 32
+#elif defined(__SSE2__) || defined(_M_X64) || defined(__ARM_NEON) || defined(__wasm_simd128__)
+#define IRC_SIMD_BYTES 16
+#define IRC_SIMD_REGISTERS 16
+#else
+#define IRC_SIMD_BYTES 0
+#define IRC_SIMD_REGISTERS 0
+#endif
+
+/* Without GNU vectors, a "vector" is one number, and the C compiler may vectorise the loops over them. */
+#if IRC_GNU && IRC_SIMD_BYTES
+#define IRC_SIMD_VECTOR __attribute__((vector_size(IRC_SIMD_BYTES)))
+#define IRC_SIMD_UNROLL _Pragma("GCC unroll 16")
+#else
+#define IRC_SIMD_VECTOR
+#define IRC_SIMD_UNROLL
+#endif
+
+/* clang splits 512-bit vectors in two unless a function asks for them. */
+#if IRC_GNU && IRC_SIMD_BYTES == 64 && defined(__clang__)
+#define IRC_SIMD_FUNCTION __attribute__((min_vector_width(512)))
+#else
+#define IRC_SIMD_FUNCTION
+#endif
+
+#endif
