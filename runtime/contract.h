@@ -95,7 +95,8 @@ IRC_INLINE irc_index irc_contract_advance(irc_contract_depth *k, irc_index *a_of
 /* The step in b from each k to the next, or 0 if it is not always the same. */
 IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
   const irc_index step = k->b_steps[2], run = step * k->sizes[2];
-  return (k->sizes[1] == 1 || k->b_steps[1] == run) && (k->sizes[0] == 1 || k->b_steps[0] == run * k->sizes[1]) ? step : 0;
+  return (k->sizes[1] == 1 || k->b_steps[1] == run) && (k->sizes[0] == 1 || k->b_steps[0] == run * k->sizes[1]) ? step
+                                                                                                                : 0;
 }
 
 /* Unless `accumulates`, c is taken to hold `start`, and is not read. */
@@ -143,9 +144,11 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
     memset(spare, 0, sizeof spare); \
     for (irc_index j = 0; j < WIDEST; j++) memcpy(&starts[j], &start, sizeof start); \
     for (irc_index left = 0, width; left < columns; left += width) { \
-      width = IRC_CONTRACT_NARROWEST == 4 && columns - left <= WIDEST / 4       ? WIDEST / 4 \
-              : IRC_CONTRACT_NARROWEST >= 2 && columns - left <= WIDEST / 2 + (IRC_CONTRACT_NARROWEST == 4) * WIDEST / 4 ? WIDEST / 2 \
-                                                                                : WIDEST; \
+      width = \
+          IRC_CONTRACT_NARROWEST == 4 && columns - left <= WIDEST / 4 ? WIDEST / 4 \
+          : IRC_CONTRACT_NARROWEST >= 2 && columns - left <= WIDEST / 2 + (IRC_CONTRACT_NARROWEST == 4) * WIDEST / 4 \
+              ? WIDEST / 2 \
+              : WIDEST; \
       const irc_index used = columns - left < width ? columns - left : width; \
       const bool is_direct = c_column == 1 && used == width; \
       irc_contract_depth k = {{k1 > 0 && k2 > 0 ? k0 : 0, k1, k2}, {a_k0, a_k1, a_k2}, {b_k0, b_k1, b_k2}, {0, 0, 0}}; \
@@ -157,7 +160,8 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
         const Stored *across = is_packed && depth ? b + left + b_offsets[0] : panel; \
         const irc_index step = is_packed ? even_step : width; \
         if (!is_packed && depth) \
-          irc_contract_pack_##name(panel, width, used, b + left * b_column, b_column, b_offsets, depth, even_step == 1); \
+          irc_contract_pack_##name(panel, width, used, b + left * b_column, b_column, b_offsets, depth, \
+                                   even_step == 1); \
         for (irc_index band = 0, row = 0; band < bands && rows > 0;) { \
           const Stored *a_rows[ROWS], *from[ROWS]; \
           Stored *c_rows[ROWS], *to[ROWS]; \

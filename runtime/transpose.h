@@ -21,7 +21,8 @@ IRC_SIMD_FUNCTION IRC_INLINE void irc_transpose_square(char *to, irc_index to_st
                                                        irc_index from_step) {
   typedef uint32_t row __attribute__((vector_size(4 * IRC_TRANSPOSE_SIDE)));
   row rows[IRC_TRANSPOSE_SIDE], mixed[IRC_TRANSPOSE_SIDE];
-  IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE; i++) memcpy(&rows[i], from + 4 * i * from_step, sizeof(row));
+  IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE; i++)
+      memcpy(&rows[i], from + 4 * i * from_step, sizeof(row));
   IRC_SIMD_UNROLL for (int span = 1; span < IRC_TRANSPOSE_SIDE; span *= 2) {
     IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE / 2; i++) {
       mixed[2 * i] = __builtin_shufflevector(rows[i], rows[i + IRC_TRANSPOSE_SIDE / 2], IRC_TRANSPOSE_LOW);
@@ -29,7 +30,8 @@ IRC_SIMD_FUNCTION IRC_INLINE void irc_transpose_square(char *to, irc_index to_st
     }
     IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE; i++) rows[i] = mixed[i];
   }
-  IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE; i++) memcpy(to + 4 * i * to_step, &rows[i], sizeof(row));
+  IRC_SIMD_UNROLL for (irc_index i = 0; i < IRC_TRANSPOSE_SIDE; i++)
+      memcpy(to + 4 * i * to_step, &rows[i], sizeof(row));
 }
 #define IRC_TRANSPOSE_HAS_SQUARES 1
 #else

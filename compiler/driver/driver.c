@@ -97,6 +97,7 @@ IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name
   Compilation c = {irc_context_new(heap, &irc_registry), options, &results->log, NULL,
                    options->times_passes ? clock() : 0};
   c.ctx->index_bits = options->index_bits;
+  c.ctx->has_fast_floats = options->has_fast_floats;
   c.ctx->util = options->util;
   IrcStatus status = compile(&c, name, source, results);
   irc_put_diagnostics(&results->log, c.ctx);

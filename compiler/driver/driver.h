@@ -10,7 +10,7 @@
 typedef struct {
   const char *passes;       // If set, takes the place of the optimisations.
   const char *print_after;  // A list of passes, or "all".
-  bool optimizes;
+  bool optimizes, has_fast_floats;
   bool emits_mlir, is_generic;
   bool wants_header, needs_entry_point;
   bool times_passes, verifies_each_pass;

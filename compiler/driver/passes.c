@@ -21,6 +21,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable"},
     {"prefetch-columns", irc_prefetch_columns, "prefetches the wide columns that a scan reads behind a filter"},
     {"fuse-elementwise", irc_fuse_elementwise, "fuses elementwise ops on tensors into their users"},
+    {"tile-linalg", irc_tile_linalg, "schedules linalg.generic on memrefs as kernels"},
+    {"approximate-math", irc_approximate_math, "uses exp, log, tanh and erf that vectorise, under --fp=fast"},
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost"},
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization"},
     {"lower-llvm", irc_lower_llvm, "llvm to func, cf, arith, math, vector, tuples and low"},
@@ -48,12 +50,13 @@ const IrcStage irc_stages[] = {
      "lower-affine,expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
+    {IRC_TO_OPTIMIZE_LINALG, "tile-linalg"},
     {IRC_ALWAYS, "lower-linalg"},
     {IRC_TO_OPTIMIZE,
      "mem2reg,canonicalize,inline,specialize,symbol-dce,infer-noalias,sccp,canonicalize,licm,cse,promote-reductions,"
      "forward-stores,prefetch-columns"},
     {IRC_ALWAYS, "lower-parallel,lower-vectors,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats"},
-    {IRC_TO_OPTIMIZE, "sccp,canonicalize,cse,dead-arguments"},
+    {IRC_TO_OPTIMIZE, "sccp,canonicalize,cse,dead-arguments,approximate-math"},
     // C compilers warn about what is unused.
     {IRC_ALWAYS, "dce,symbol-dce"},
     {0},

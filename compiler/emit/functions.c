@@ -193,6 +193,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   const char **names = IRC_NEW_ARRAY(&e->function_arena, const char *, types.count);
   bool is_on_boundary = irc_is_on_boundary(function);
   irc_put(e->out, irc_symbol_is_public(function) || (!entry && !irc_has_interface(function)) ? "" : "static ");
+  if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
                      irc_symbol_c_name(e, function));
   irc_put_char(e->out, '(');

@@ -60,7 +60,8 @@ typedef struct IrcContext {
   IrcArena arena;    // The IR. Nothing in it is freed before the context is, so erased ops can still be looked at.
   IrcArena scratch;  // Temporaries. Whoever calls a hook or a pass releases what it left here.
   const IrcRegistry *registry;
-  uint32_t index_bits;  // 32 or 64 if pinned, otherwise 0.
+  uint32_t index_bits;   // 32 or 64 if pinned, otherwise 0.
+  bool has_fast_floats;  // Whether results may differ in their rounding: --fp=fast.
   IrcUtilOptions util;
 
   size_t *ops_made;  // By op id.

@@ -19,6 +19,7 @@ static const char USAGE[] =
     "  -O0, -O2              only lower, or optimise (the default)\n"
     "  --index-bits=32|64    pin the width of index; by default it is the target's pointer width\n"
     "  --fp=exact            keep the IR's order and rounding (the default)\n"
+    "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh and erf\n"
     "  --util-abi=VERSION    match LingoDB's head (the default), 0.0.5 or 0.0.4\n"
     "  --util-masks=NAME     use the host's table of tag masks, which the linker knows as NAME\n"
     "  --emit=c|mlir         write C (the default), or the verified MLIR\n"
@@ -117,7 +118,7 @@ static void apply_option(Command *command, int option) {
     case SINGLE_FILE: options->emit.is_single_file = true; break;
     case NO_MAIN: options->emit.omits_main = true; break;
     case INDEX_BITS: options->index_bits = 32u << choose("--index-bits", "32|64"); break;
-    case FP: choose("--fp", "exact"); break;
+    case FP: options->has_fast_floats = choose("--fp", "exact|fast"); break;
     case UTIL_ABI: options->util.abi = (IrcUtilAbi)choose("--util-abi", "head|0.0.5|0.0.4"); break;
     case UTIL_MASKS: options->util.masks = optarg; break;
     case EMIT: options->emits_mlir = choose("--emit", "c|mlir"); break;

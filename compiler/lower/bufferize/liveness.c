@@ -144,7 +144,7 @@ static bool replaces(const IrcUse *use, const IrcView *written) {
 // An op may overwrite an input if it reads each element just before it writes that one.
 static bool is_read_in_step(const IrcOp *op, size_t input, size_t output) {
   return op->id == IRC_OP_LINALG_GENERIC && !irc_is_destination(op, input) &&
-         irc_view_of(op->operands[input])->place == irc_view_of(op->operands[output])->place &&
+         irc_view_of(op->operands[input])->value == irc_view_of(op->operands[output])->value &&
          irc_linalg_maps(op).items[input] == irc_linalg_maps(op).items[output] && irc_visits_each_once(op, output);
 }
 

@@ -1,0 +1,105 @@
+#include "compiler/transform/linalg/factors.h"
+
+#include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/tensor/tensor.h"
+#include "compiler/ir/affine.h"
+#include "compiler/ir/effects.h"
+
+// Fewer uses of an element do not pay for writing it out.
+enum { LEAST_REUSE = 8, LONGEST_FACTOR = 8 };
+
+IrcOp *irc_summed_product(const IrcOp *generic) {
+  const IrcBlock *body = irc_generic_body(generic);
+  if (body->last->operand_count != 1) return NULL;
+  const IrcValue *sum = IRC_LAST(body->arguments);
+  bool is_float = irc_is_float(sum->type);
+  const IrcOp *add = irc_defined_by(body->last->operands[0], is_float ? IRC_OP_ARITH_ADDF : IRC_OP_ARITH_ADDI);
+  bool has_kernel = is_float ? sum->type->width == 64 || sum->type->format == &irc_float_formats[IRC_F32]
+                             : irc_is_signless(sum->type) && sum->type->width == 32;
+  if (!has_kernel || !add || !irc_has_one_use(sum) || sum->first_use->user != add) return NULL;
+  IrcOp *product =
+      irc_defined_by(add->operands[add->operands[0] == sum], is_float ? IRC_OP_ARITH_MULF : IRC_OP_ARITH_MULI);
+  return product && product->block == body ? product : NULL;
+}
+
+// Finds the one memref input that `value` depends on. Fails if it depends on anything else that varies.
+static bool find_source(const IrcOp *generic, const IrcValue *value, size_t *input, size_t *budget) {
+  if (irc_value_block(value) != irc_generic_body(generic)) return true;
+  if (value->is_argument) {
+    if (!irc_is_memref(generic->operands[value->index]->type)) return true;
+    if (*input == SIZE_MAX) *input = value->index;
+    return *input == value->index;
+  }
+  const IrcOp *op = value->owner.op;
+  if (!irc_is_speculatable(op) || !(*budget)--) return false;
+  for (size_t i = 0; i < op->operand_count; i++)
+    if (!find_source(generic, op->operands[i], input, budget)) return false;
+  return true;
+}
+
+static IrcValue *recompute(IrcBuilder *b, const IrcOp *generic, IrcValue *value) {
+  if (irc_value_block(value) != irc_generic_body(generic)) return value;
+  if (value->is_argument)
+    return irc_is_memref(generic->operands[value->index]->type) ? b->block->arguments.items[0]
+                                                                : generic->operands[value->index];
+  const IrcOp *op = value->owner.op;
+  IrcTable copies = {.arena = &b->ctx->scratch};
+  for (size_t i = 0; i < op->operand_count; i++)
+    irc_map_put(&copies, op->operands[i], recompute(b, generic, op->operands[i]));
+  return irc_clone_op(b, op, &copies)->results[value->index];
+}
+
+static bool is_reused(const IrcOp *generic, size_t input) {
+  int64_t points = 1, elements = irc_element_count(generic->operands[input]->type);
+  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
+    points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  return points == IRC_DYNAMIC || elements == IRC_DYNAMIC ? !irc_visits_each_once(generic, input)
+                                                          : points / LEAST_REUSE >= elements;
+}
+
+static IrcOp *precompute(IrcContext *ctx, IrcOp *generic, size_t input, IrcOp *product, size_t side) {
+  IrcBuilder b = irc_builder_before(ctx, generic), body;
+  IrcValue *source = generic->operands[input], *factor = product->operands[side];
+  IrcValues sizes = {0};
+  for (size_t dim = 0; dim < irc_type_rank(source->type); dim++)
+    if (source->type->shape.items[dim] == IRC_DYNAMIC)
+      IRC_PUSH(&ctx->scratch, &sizes, irc_size_of_dim(&b, source, dim));
+  IrcValue *buffer =
+      irc_memref_alloc(&b, sizes, IRC_NO_VALUES, irc_memref_type(ctx, source->type->shape, factor->type, NULL, NULL));
+  irc_memref_alloc_set_alignment(ctx, buffer->owner.op, 64);
+  const IrcAttr *identity = irc_identity_map(ctx, irc_type_rank(source->type));
+  IrcOp *maker =
+      irc_begin_generic(&b, IRC_VALUES(source), IRC_VALUES(buffer), IRC_ATTRS(identity, identity), NULL, &body);
+  irc_linalg_yield(&body, IRC_VALUES(recompute(&body, generic, factor)));
+  irc_mark_disjoint(ctx, maker);
+  IrcValues arguments = irc_values_copy(ctx, irc_generic_body(generic)->arguments);
+  arguments.items[input] = irc_value_new(ctx, factor->type);
+  irc_set_operand(product, side, arguments.items[input]);
+  irc_set_operand(generic, input, buffer);
+  irc_set_arguments(ctx, irc_generic_body(generic), arguments);
+  b = irc_builder_after(ctx, generic);
+  irc_memref_dealloc(&b, buffer);
+  return maker;
+}
+
+void irc_precompute_factors(IrcContext *ctx, IrcOp *generic, IrcArena *arena, IrcOps *added) {
+  IrcOp *product = irc_is_marked_disjoint(generic) ? irc_summed_product(generic) : NULL;
+  size_t inputs[2] = {SIZE_MAX, SIZE_MAX};
+  for (size_t side = 0; side < 2; side++) {
+    size_t budget = LONGEST_FACTOR;
+    if (!product || !find_source(generic, product->operands[side], &inputs[side], &budget) ||
+        inputs[side] == SIZE_MAX || inputs[0] == inputs[1] || !is_reused(generic, inputs[side]))
+      return;
+  }
+  IRC_WALK(op, generic) {
+    if (irc_own_effects(op)) return;
+  }
+  for (size_t side = 0; side < 2; side++)
+    if (!product->operands[side]->is_argument)
+      IRC_PUSH(arena, added, precompute(ctx, generic, inputs[side], product, side));
+  for (IrcOp *op = irc_generic_body(generic)->last->previous, *previous; op; op = previous) {
+    previous = op->previous;
+    if (irc_results_are_unused(op)) irc_op_erase(op);
+  }
+}

@@ -1,0 +1,288 @@
+#include "compiler/transform/linalg/nest.h"
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/affine.h"
+#include "compiler/ir/effects.h"
+#include "compiler/transform/overlap.h"
+
+enum { FEWEST_POINTS = 64, MOST_LOOPS = 16, MOST_OPERANDS = 64, LARGE = 1 << 10 };
+
+// A coefficient for each loop, then the constant. Null if the expression is not linear.
+static int64_t *coefficients(IrcContext *ctx, const IrcAffine *expr, size_t loop_count) {
+  int64_t *terms = IRC_NEW_ARRAY(&ctx->scratch, int64_t, loop_count + 1);
+  if (!irc_affine_strides(expr, terms, &terms[loop_count])) return NULL;
+  for (size_t i = 0; i <= loop_count; i++)
+    if (terms[i] != (int32_t)terms[i]) return NULL;
+  return terms;
+}
+
+static bool mentions(const IrcAttr *map, size_t loop) {
+  for (size_t dim = 0; dim < map->exprs.count; dim++)
+    if (map->exprs.items[dim]->kind == IRC_AFFINE_DIM && map->exprs.items[dim]->value == (int64_t)loop) return true;
+  return false;
+}
+
+// Whatever its iterator types say, a loop is a reduction if it does not move in the outputs.
+static bool is_reduction(const IrcOp *generic, size_t loop) {
+  return !mentions(IRC_LAST(irc_linalg_maps(generic)), loop) && irc_static_loop_size(generic, loop) != 1;
+}
+
+bool irc_has_reductions(const IrcOp *generic) {
+  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
+    if (is_reduction(generic, loop)) return true;
+  return false;
+}
+
+static bool is_plain_output(const IrcOp *generic, size_t operand) {
+  const IrcAttr *map = irc_linalg_maps(generic).items[operand];
+  for (size_t dim = 0; dim < map->exprs.count; dim++)
+    if (map->exprs.items[dim]->lhs) return false;
+  for (size_t loop = 0; loop < map->dim_count; loop++)
+    if (irc_static_loop_size(generic, loop) != 1 && mentions(map, loop) == is_reduction(generic, loop)) return false;
+  return true;
+}
+
+bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic) {
+  size_t loop_count = irc_linalg_loop_count(generic), input_count = irc_linalg_generic_inputs(generic).count;
+  if (loop_count > MOST_LOOPS || generic->operand_count > MOST_OPERANDS || input_count == generic->operand_count)
+    return false;
+  int64_t points = 1;
+  for (size_t loop = 0; loop < loop_count; loop++) points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  if (points != IRC_DYNAMIC && points < FEWEST_POINTS) return false;
+  for (size_t i = 0; i < generic->operand_count; i++) {
+    const IrcAttr *map = irc_linalg_maps(generic).items[i];
+    const IrcType *element = irc_linalg_element(generic->operands[i]->type);
+    if (!irc_is_number(element) || element->width > 64 || (i >= input_count && !is_plain_output(generic, i)))
+      return false;
+    for (size_t dim = 0; dim < map->exprs.count; dim++)
+      if (!coefficients(ctx, map->exprs.items[dim], loop_count)) return false;
+  }
+  unsigned allowed = irc_is_marked_disjoint(generic) ? IRC_READS : 0;
+  IRC_WALK(op, generic) {
+    if (irc_own_effects(op) & ~allowed || op->successor_count || op->id == IRC_OP_LINALG_GENERIC) return false;
+  }
+  return true;
+}
+
+// Streams that start at one element share their pointer, since it will be `restrict`.
+static IrcValue *pointer_to(IrcBuilder *b, const IrcNest *nest, IrcValue *memref, const IrcAttr *shifting_map,
+                            IrcValue *offset) {
+  const IrcNestStage *stages[] = {&nest->main, &nest->start, &nest->finish};
+  for (size_t i = 0; i < IRC_COUNT(stages); i++)
+    for (size_t j = 0; stages[i]->generic && j < stages[i]->generic->operand_count; j++)
+      if (stages[i]->streams[j].memref == memref && stages[i]->streams[j].shifting_map == shifting_map)
+        return stages[i]->streams[j].pointer;
+  IrcValue *first = irc_first_element(b, memref);
+  return shifting_map ? irc_low_element(b, first, IRC_VALUES(offset, irc_const_index(b, 1))) : first;
+}
+
+static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, size_t operand) {
+  IrcValue *memref = stage->generic->operands[operand], *zero = irc_const_index(b, 0), *offset = zero;
+  const IrcAttr *map = irc_linalg_maps(stage->generic).items[operand];
+  IrcValue **steps = IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, nest->loop_count);
+  for (size_t loop = 0; loop < nest->loop_count; loop++) steps[loop] = zero;
+  if (!irc_is_memref(memref->type)) return (IrcStream){.steps = steps};
+  IrcValues strides = irc_strides_of(b, memref);
+  for (size_t dim = 0; dim < strides.count; dim++) {
+    const int64_t *terms = coefficients(b->ctx, map->exprs.items[dim], map->dim_count);
+    for (size_t i = 0; i <= map->dim_count; i++) {
+      if (!terms[i] || (i < map->dim_count && stage->loops[i] == SIZE_MAX)) continue;
+      IrcValue **sum = i < map->dim_count ? &steps[stage->loops[i]] : &offset, *stride = strides.items[dim];
+      *sum = irc_add_indices(b, *sum,
+                             terms[i] == 1 ? stride : irc_multiply_indices(b, stride, irc_const_index(b, terms[i])));
+    }
+  }
+  const IrcAttr *shifting_map = offset == zero ? NULL : map;
+  IrcValue *pointer = pointer_to(b, nest, memref, shifting_map, offset);
+  if (!pointer->name_length) irc_set_name(pointer, irc_str(irc_is_destination(stage->generic, operand) ? "out" : "in"));
+  return (IrcStream){memref, pointer, steps, shifting_map};
+}
+
+// An elementwise stage's loops are matched with the main one's through the dimensions of the sums.
+static void add_stage(IrcBuilder *b, IrcNest *nest, IrcNestStage *stage, IrcOp *generic) {
+  if (!generic) return;
+  IrcArena *arena = &b->ctx->scratch;
+  *stage = (IrcNestStage){generic, IRC_NEW_ARRAY(arena, IrcStream, generic->operand_count),
+                          IRC_NEW_ARRAY(arena, size_t, irc_linalg_loop_count(generic))};
+  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
+    stage->loops[loop] = stage == &nest->main ? loop : SIZE_MAX;
+  for (size_t i = 0; stage != &nest->main && i < generic->operand_count; i++) {
+    IrcAffines own = irc_linalg_maps(generic).items[i]->exprs,
+               main = IRC_LAST(irc_linalg_maps(nest->main.generic))->exprs;
+    for (size_t dim = 0; generic->operands[i] == nest->sums && dim < own.count; dim++)
+      if (own.items[dim]->has_dims && main.items[dim]->has_dims)
+        stage->loops[own.items[dim]->value] = (size_t)main.items[dim]->value;
+  }
+  for (size_t i = generic->operand_count; i--;) stage->streams[i] = stream_of(b, nest, stage, i);
+}
+
+IrcNest irc_nest(IrcBuilder *b, IrcOp *start, IrcOp *main, IrcOp *finish, bool needs_sums) {
+  IrcNest nest = {.keeps_sums = needs_sums, .loop_count = irc_linalg_loop_count(main)};
+  nest.sums = start || finish ? IRC_LAST(irc_operands(main)) : NULL;
+  nest.sizes = IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, nest.loop_count);
+  for (size_t loop = 0; loop < nest.loop_count; loop++) {
+    nest.sizes[loop] = irc_loop_size(b, main, loop);
+    IrcLoops *loops = is_reduction(main, loop) ? &nest.reductions : &nest.parallel;
+    if (!irc_is_int_constant(nest.sizes[loop], 1)) IRC_PUSH(&b->ctx->scratch, loops, loop);
+  }
+  add_stage(b, &nest, &nest.main, main);
+  add_stage(b, &nest, &nest.start, start);
+  add_stage(b, &nest, &nest.finish, finish);
+  return nest;
+}
+
+int64_t irc_estimate(const IrcValue *size) {
+  int64_t known;
+  return irc_match_int(size, &known) ? known : LARGE;
+}
+
+int64_t irc_estimate_trips(const IrcNest *nest, IrcLoops loops) {
+  int64_t trips = 1;
+  for (size_t i = 0; i < loops.count && trips <= INT32_MAX; i++) trips *= irc_estimate(nest->sizes[loops.items[i]]);
+  return trips < INT32_MAX ? trips : INT32_MAX;
+}
+
+IrcLoops irc_loops_without(IrcContext *ctx, IrcLoops loops, size_t left_out) {
+  IrcLoops kept = {0};
+  for (size_t i = 0; i < loops.count; i++)
+    if (loops.items[i] != left_out) IRC_PUSH(&ctx->scratch, &kept, loops.items[i]);
+  return kept;
+}
+
+static bool runs_on(const IrcNest *nest, const IrcNestStage *stage, size_t outer, size_t inner) {
+  if (!stage->generic) return true;
+  IRC_FOR_OPS(op, irc_generic_body(stage->generic)) {
+    size_t indexed = op->id == IRC_OP_LINALG_INDEX ? stage->loops[irc_linalg_index_dim(op)] : SIZE_MAX;
+    if (indexed == outer || indexed == inner) return false;
+  }
+  for (size_t i = 0; i < stage->generic->operand_count; i++) {
+    int64_t size, step, outer_step;
+    IrcValue **steps = stage->streams[i].steps;
+    if (!irc_match_int(steps[inner], &step) || !irc_match_int(steps[outer], &outer_step)) return false;
+    if ((step || outer_step) && (!irc_match_int(nest->sizes[inner], &size) || outer_step != step * size)) return false;
+  }
+  return true;
+}
+
+static void merge_adjacent(IrcBuilder *b, IrcNest *nest, IrcLoops *loops) {
+  for (size_t i = 0; i + 1 < loops->count;) {
+    size_t outer = loops->items[i], inner = loops->items[i + 1];
+    if (runs_on(nest, &nest->start, outer, inner) && runs_on(nest, &nest->main, outer, inner) &&
+        runs_on(nest, &nest->finish, outer, inner)) {
+      nest->sizes[inner] = irc_multiply_indices(b, nest->sizes[outer], nest->sizes[inner]);
+      *loops = irc_loops_without(b->ctx, *loops, outer);
+    } else {
+      i++;
+    }
+  }
+}
+
+// Later dimensions are taken to be the closer together, as they are unless a layout says otherwise.
+void irc_merge_loops(IrcBuilder *b, IrcNest *nest) {
+  IrcAffines output = IRC_LAST(irc_linalg_maps(nest->main.generic))->exprs;
+  IrcLoops sorted = {0};
+  for (size_t dim = 0; dim < output.count; dim++) {
+    IrcLoops others = irc_loops_without(b->ctx, nest->parallel,
+                                        output.items[dim]->has_dims ? (size_t)output.items[dim]->value : SIZE_MAX);
+    if (others.count < nest->parallel.count) IRC_PUSH(&b->ctx->scratch, &sorted, (size_t)output.items[dim]->value);
+    nest->parallel = others;
+  }
+  nest->parallel = sorted;
+  merge_adjacent(b, nest, &nest->parallel);
+  merge_adjacent(b, nest, &nest->reductions);
+}
+
+IrcPoint irc_origin_point(IrcContext *ctx, const IrcNest *nest) {
+  return IRC_NEW_ARRAY(&ctx->scratch, IrcValue *, nest->loop_count);
+}
+
+static IrcValues terms_of(IrcContext *ctx, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
+  IrcValues terms = {0};
+  for (size_t loop = 0; loop < nest->loop_count; loop++) {
+    if (!point[loop] || irc_is_int_constant(stream->steps[loop], 0)) continue;
+    IRC_PUSH(&ctx->scratch, &terms, point[loop]);
+    IRC_PUSH(&ctx->scratch, &terms, stream->steps[loop]);
+  }
+  return terms;
+}
+
+IrcValue *irc_stream_address(IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
+  IrcValues terms = terms_of(b->ctx, nest, stream, point);
+  return terms.count ? irc_low_element(b, stream->pointer, terms) : stream->pointer;
+}
+
+static bool is_written(const IrcNestStage *stage, const IrcValue *memref) {
+  IrcValues outputs = stage->generic ? irc_linalg_generic_outputs(stage->generic) : IRC_NO_VALUES;
+  for (size_t i = 0; i < outputs.count; i++)
+    if (outputs.items[i] == memref) return true;
+  return false;
+}
+
+static bool any_is_defined_in(IrcValues values, const IrcBlock *block) {
+  for (size_t i = 0; i < values.count; i++)
+    if (irc_value_block(values.items[i]) == block) return true;
+  return false;
+}
+
+// An input is read outside the loops that it does not move in.
+static IrcValue *load(const IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
+  IrcValues terms = terms_of(b->ctx, nest, stream, point);
+  IrcBuilder at = *b;
+  bool may_change = is_written(&nest->main, stream->memref) || is_written(&nest->finish, stream->memref);
+  while (!may_change && at.block->region->op && !any_is_defined_in(terms, at.block))
+    at = irc_builder_before(b->ctx, at.block->region->op);
+  return irc_low_load(&at, stream->pointer, terms);
+}
+
+// `sums` stand for the main stage's outputs, unless there are none.
+static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
+                          IrcValues sums) {
+  const IrcOp *generic = stage->generic;
+  const IrcBlock *body = irc_generic_body(generic);
+  IrcTable copies = {.arena = &b->ctx->scratch};
+  for (size_t i = 0, first_output = irc_linalg_generic_inputs(generic).count; i < generic->operand_count; i++) {
+    IrcValue *element = generic->operands[i];
+    if (!body->arguments.items[i]->first_use) continue;
+    if (sums.count && element == nest->sums) element = sums.items[0];
+    else if (sums.count && stage == &nest->main && i >= first_output) element = sums.items[i - first_output];
+    else if (stage->streams[i].memref) element = load(b, nest, &stage->streams[i], point);
+    irc_map_put(&copies, body->arguments.items[i], element);
+  }
+  for (const IrcOp *op = body->first; op != body->last; op = op->next) {
+    size_t loop = op->id == IRC_OP_LINALG_INDEX ? stage->loops[irc_linalg_index_dim(op)] : 0;
+    if (op->id != IRC_OP_LINALG_INDEX) irc_clone_op(b, op, &copies);
+    else irc_map_put(&copies, irc_result(op), loop != SIZE_MAX && point[loop] ? point[loop] : irc_const_index(b, 0));
+  }
+  IrcValues results = irc_values_copy(b->ctx, irc_operands(body->last));
+  for (size_t i = 0; i < results.count; i++) {
+    IrcValue *copy = irc_map_get(&copies, results.items[i]);
+    if (copy) results.items[i] = copy;
+  }
+  return results;
+}
+
+IrcValues irc_first_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point) {
+  if (nest->start.generic) return evaluate(b, nest, &nest->start, point, IRC_NO_VALUES);
+  IrcValues sums = {0};
+  for (size_t i = 0; i < irc_linalg_generic_outputs(nest->main.generic).count; i++)
+    IRC_PUSH(&b->ctx->scratch, &sums, load(b, nest, irc_output_stream(&nest->main) + i, point));
+  return sums;
+}
+
+IrcValues irc_next_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums) {
+  return evaluate(b, nest, &nest->main, point, sums);
+}
+
+static void store_outputs(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
+                          IrcValues values) {
+  for (size_t i = 0; i < values.count; i++) {
+    const IrcStream *stream = irc_output_stream(stage) + i;
+    irc_low_store(b, values.items[i], stream->pointer, terms_of(b->ctx, nest, stream, point));
+  }
+}
+
+void irc_store_results(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums) {
+  if (nest->keeps_sums) store_outputs(b, nest, &nest->main, point, sums);
+  if (nest->finish.generic) store_outputs(b, nest, &nest->finish, point, evaluate(b, nest, &nest->finish, point, sums));
+}

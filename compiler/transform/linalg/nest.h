@@ -1,0 +1,65 @@
+// A linalg.generic on memrefs as loops over strided streams, in which form it is scheduled.
+//
+// Its parallel loops may be reordered, tiled and merged at will. Its reductions keep their order for each output,
+// unless the arithmetic allows otherwise. The elementwise ops just before and after a reduction run in the same nest.
+#ifndef IRC_TRANSFORM_LINALG_NEST_H
+#define IRC_TRANSFORM_LINALG_NEST_H
+
+#include "compiler/dialect/linalg/structured.h"
+
+typedef struct {
+  IrcValue *memref;             // Null for a scalar operand.
+  IrcValue *pointer;            // The element at the origin of the loops.
+  IrcValue **steps;             // By loop, in elements.
+  const IrcAttr *shifting_map;  // Its map, if that does not start at the first element.
+} IrcStream;
+
+typedef struct {
+  IrcOp *generic;  // Null if there is no such stage.
+  IrcStream *streams;
+  size_t *loops;  // The nest's loop for each of the generic's, or SIZE_MAX for one that makes one trip.
+} IrcNestStage;
+
+typedef IRC_LIST(size_t) IrcLoops;
+
+// Loops have the numbers that they have in the main generic.
+typedef struct {
+  IrcNestStage start, main, finish;
+  IrcValue *sums;   // The memref that the stages pass values through, if there are several stages.
+  bool keeps_sums;  // Whether the main stage's results are stored.
+  size_t loop_count;
+  IrcValue **sizes;
+  IrcLoops parallel, reductions;  // Outermost first. Loops that make one trip, or were merged, are in neither.
+} IrcNest;
+
+// The value of each loop's variable; null for zero.
+typedef IrcValue **IrcPoint;
+
+// Whether the generic is large enough to gain, and its maps, types and body allow a nest.
+bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic);
+bool irc_has_reductions(const IrcOp *generic);
+// Builds the pointers, sizes and steps at `b`. `start` and `finish` may be null. `needs_sums` says whether
+// anything but `finish` reads what `main` computes.
+IrcNest irc_nest(IrcBuilder *b, IrcOp *start, IrcOp *main, IrcOp *finish, bool needs_sums);
+// Sorts the parallel loops by their steps in the output, and merges loops that run on from each other.
+void irc_merge_loops(IrcBuilder *b, IrcNest *nest);
+
+static inline IrcStream *irc_output_stream(const IrcNestStage *stage) {
+  return &stage->streams[irc_linalg_generic_inputs(stage->generic).count];
+}
+// A number that is not static is taken to be large.
+int64_t irc_estimate(const IrcValue *size);
+int64_t irc_estimate_trips(const IrcNest *nest, IrcLoops loops);
+IrcLoops irc_loops_without(IrcContext *ctx, IrcLoops loops, size_t left_out);
+
+IrcPoint irc_origin_point(IrcContext *ctx, const IrcNest *nest);
+IrcValue *irc_stream_address(IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point);
+// What the main stage's outputs hold before it runs, and after one more point, and what is then done with them.
+IrcValues irc_first_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point);
+IrcValues irc_next_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
+void irc_store_results(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
+
+// schedule.c. It gives a word for the kernel's name.
+const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest);
+
+#endif

@@ -1,0 +1,306 @@
+// The loops of a nest that is not a contraction, in the order that lets a C compiler vectorise them.
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/dialect/scf/build.h"
+#include "compiler/transform/linalg/nest.h"
+#include "compiler/transform/loop_building.h"
+
+enum {
+  LEAST_THREADED_WORK = 1 << 15,  // In ops. Starting threads costs about a tenth of that.
+  LARGEST_WINDOW = 25,            // A reduction of up to this many points is written out...
+  LARGEST_UNROLLED = 128,         // ...if that takes at most this many ops.
+  SQUARE = 16,                    // The side of a block of a transpose.
+  JAMMED_ROWS = 8,                // Enough sums at once to hide the latency of an addition.
+};
+
+static int64_t body_size(const IrcNestStage *stage) {
+  int64_t size = 0;
+  for (const IrcOp *op = stage->generic; op && (op = irc_walk_next(stage->generic, op));) size += op->def->libm ? 8 : 1;
+  return size;
+}
+
+static bool is_worth_threads(const IrcNest *nest) {
+  int64_t points = irc_estimate_trips(nest, nest->parallel) * irc_estimate_trips(nest, nest->reductions);
+  return points >= LEAST_THREADED_WORK / body_size(&nest->main);
+}
+
+// The first loop of a kernel is the one that gets threads.
+static IrcValue *enter_parallel(IrcBuilder *b, const IrcNest *nest, IrcValue *upper, int64_t step) {
+  bool is_outermost = !b->block->region->op;
+  IrcValue *variable = irc_enter_loop(b, NULL, upper, step);
+  if (is_outermost && is_worth_threads(nest)) irc_mark_threaded(b->ctx, variable);
+  return variable;
+}
+
+static IrcPoint enter_loops(IrcBuilder *b, const IrcNest *nest, IrcLoops loops) {
+  IrcPoint point = irc_origin_point(b->ctx, nest);
+  for (size_t i = 0; i < loops.count; i++)
+    point[loops.items[i]] = enter_parallel(b, nest, nest->sizes[loops.items[i]], 1);
+  return point;
+}
+
+static IrcValue *end_of_tile(IrcBuilder *b, IrcValue *start, int64_t tile, IrcValue *size) {
+  return irc_add_indices(b, start, irc_tile_length(b, start, irc_const_index(b, tile), size));
+}
+
+// The parallel loop along which an input is contiguous, if it is not so along the innermost. Otherwise SIZE_MAX.
+static size_t transposed_loop(const IrcNest *nest) {
+  size_t inner = IRC_LAST(nest->parallel);
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++) {
+    if (irc_estimate(input->steps[inner]) < SQUARE || irc_estimate(nest->sizes[inner]) < SQUARE / 2) continue;
+    for (size_t i = 0; i < nest->parallel.count; i++) {
+      size_t loop = nest->parallel.items[i];
+      if (irc_is_int_constant(input->steps[loop], 1) && irc_estimate(nest->sizes[loop]) >= SQUARE / 2) return loop;
+    }
+  }
+  return SIZE_MAX;
+}
+
+static bool copies_words(const IrcNest *nest, size_t inner) {
+  const IrcOp *generic = nest->main.generic;
+  const IrcBlock *body = irc_generic_body(generic);
+  return generic->operand_count == 2 && body->first == body->last &&
+         body->last->operands[0] == body->arguments.items[0] && body->arguments.items[0]->type->width == 32 &&
+         irc_is_int_constant(nest->main.streams[1].steps[inner], 1);
+}
+
+static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across) {
+  size_t inner = IRC_LAST(nest->parallel);
+  IrcPoint point =
+      enter_loops(&b, nest, irc_loops_without(b.ctx, irc_loops_without(b.ctx, nest->parallel, inner), across));
+  if (copies_words(nest, inner)) {
+    const IrcStream *from = nest->main.streams, *to = from + 1;
+    point[inner] = enter_parallel(&b, nest, nest->sizes[inner], 4 * SQUARE);
+    IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, 4 * SQUARE), nest->sizes[inner]);
+    IrcValue *target = irc_stream_address(&b, nest, to, point), *source = irc_stream_address(&b, nest, from, point);
+    irc_call_runtime(&b, "irc_transpose_32",
+                     IRC_VALUES(target, to->steps[across], source, from->steps[inner], rows, nest->sizes[across]),
+                     NULL);
+    return;
+  }
+  IrcValue *top = enter_parallel(&b, nest, nest->sizes[across], SQUARE);
+  IrcValue *left = irc_enter_loop(&b, NULL, nest->sizes[inner], SQUARE);
+  point[across] = irc_enter_loop(&b, top, end_of_tile(&b, top, SQUARE, nest->sizes[across]), 1);
+  point[inner] = irc_enter_loop(&b, left, end_of_tile(&b, left, SQUARE, nest->sizes[inner]), 1);
+  irc_store_results(&b, nest, point, irc_next_sums(&b, nest, point, IRC_NO_VALUES));
+}
+
+// The innermost parallel loop along which each input is contiguous or fixed, or SIZE_MAX.
+static size_t lane_loop(const IrcNest *nest) {
+  for (size_t i = nest->parallel.count; i--;) {
+    size_t loop = nest->parallel.items[i];
+    bool fits = irc_estimate(nest->sizes[loop]) >= 4;
+    for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
+      fits = fits && (irc_is_int_constant(input->steps[loop], 0) || irc_is_int_constant(input->steps[loop], 1));
+    if (fits) return loop;
+  }
+  return SIZE_MAX;
+}
+
+// A small window is straight code, which leaves a parallel loop innermost.
+static void schedule_window(IrcBuilder b, const IrcNest *nest, size_t lane) {
+  IrcLoops order = irc_loops_without(b.ctx, nest->parallel, lane);
+  if (lane != SIZE_MAX) IRC_PUSH(&b.ctx->scratch, &order, lane);
+  IrcBuilder top = b;
+  IrcValues numbers = {0};
+  int64_t points = irc_estimate_trips(nest, nest->reductions);
+  while ((int64_t)numbers.count < points)
+    IRC_PUSH(&b.ctx->scratch, &numbers, irc_const_index(&top, (int64_t)numbers.count));
+  IrcPoint point = enter_loops(&b, nest, order);
+  IrcValues sums = irc_first_sums(&b, nest, point);
+  for (int64_t position = 0; position < points; position++) {
+    int64_t rest = position;
+    for (size_t i = nest->reductions.count; i--;) {
+      int64_t size = irc_estimate(nest->sizes[nest->reductions.items[i]]);
+      point[nest->reductions.items[i]] = numbers.items[rest % size];
+      rest /= size;
+    }
+    sums = irc_next_sums(&b, nest, point, sums);
+  }
+  irc_store_results(&b, nest, point, sums);
+}
+
+static IrcValues local_arrays(IrcBuilder *b, const IrcNest *nest, int64_t length) {
+  IrcValues outputs = irc_linalg_generic_outputs(nest->main.generic), arrays = {0};
+  for (size_t i = 0; i < outputs.count; i++) {
+    IRC_PUSH(&b->ctx->scratch, &arrays,
+             irc_low_local(b, length, irc_low_ptr_type(b->ctx, outputs.items[i]->type->element)));
+    irc_set_name(IRC_LAST(arrays), irc_str("sums"));
+  }
+  return arrays;
+}
+
+static IrcValues load_lane(IrcBuilder *b, IrcValues arrays, IrcValue *lane) {
+  IrcValues values = irc_values_copy(b->ctx, arrays);
+  for (size_t i = 0; i < arrays.count; i++)
+    values.items[i] = irc_low_load(b, arrays.items[i], IRC_VALUES(lane, irc_const_index(b, 1)));
+  return values;
+}
+
+static void store_lane(IrcBuilder *b, IrcValues arrays, IrcValue *lane, IrcValues values) {
+  for (size_t i = 0; i < arrays.count; i++)
+    irc_low_store(b, values.items[i], arrays.items[i], IRC_VALUES(lane, irc_const_index(b, 1)));
+}
+
+static void enter_reductions(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    point[nest->reductions.items[i]] = irc_enter_loop(b, NULL, nest->sizes[nest->reductions.items[i]], 1);
+}
+
+// Moves `b` into a loop over `count` lanes, in which *position runs on from `start`.
+static IrcValue *enter_lanes(IrcBuilder *b, IrcValue *start, IrcValue *count, IrcValue **position) {
+  IrcValue *lane = irc_enter_loop(b, NULL, count, 1);
+  irc_set_name(lane, irc_str("lane"));
+  *position = start ? irc_add_indices(b, start, lane) : lane;
+  return lane;
+}
+
+// A strip of neighbouring sums advances together.
+static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop) {
+  // A long reduction reads a matrix, whose rows the processor prefetches better in long runs.
+  int64_t width = irc_estimate_trips(nest, nest->reductions) >= 256 ? 256 : 64;
+  IrcPoint point = enter_loops(&b, nest, irc_loops_without(b.ctx, nest->parallel, loop));
+  IrcValue *size = nest->sizes[loop];
+  bool is_whole = irc_estimate(size) <= width;
+  IrcValue *start = is_whole ? NULL : enter_parallel(&b, nest, size, width);
+  IrcValue *count = is_whole ? size : irc_tile_length(&b, start, irc_const_index(&b, width), size);
+  IrcValues arrays = local_arrays(&b, nest, is_whole ? irc_estimate(size) : width);
+  IrcBuilder in = b;
+  IrcValue *lane = enter_lanes(&in, start, count, &point[loop]);
+  store_lane(&in, arrays, lane, irc_first_sums(&in, nest, point));
+  in = b;
+  enter_reductions(&in, nest, point, nest->reductions.count);
+  lane = enter_lanes(&in, start, count, &point[loop]);
+  store_lane(&in, arrays, lane, irc_next_sums(&in, nest, point, load_lane(&in, arrays, lane)));
+  in = b;
+  lane = enter_lanes(&in, start, count, &point[loop]);
+  irc_store_results(&in, nest, point, load_lane(&in, arrays, lane));
+}
+
+// The kind of a reduction that is one operation on floats, if any order may be used for it. Otherwise -1.
+static int64_t reorderable_kind(const IrcContext *ctx, const IrcNest *nest) {
+  const IrcBlock *body = irc_generic_body(nest->main.generic);
+  const IrcValue *sum = IRC_LAST(body->arguments);
+  const IrcOp *op = irc_defining_op(body->last->operands[0]);
+  if (body->last->operand_count != 1 || !irc_has_one_use(sum) || sum->first_use->user != op ||
+      !irc_has_one_use(irc_result(op)))
+    return -1;
+  switch (op->id) {
+    case IRC_OP_ARITH_MAXIMUMF: return IRC_ATOMIC_MAXIMUMF;
+    case IRC_OP_ARITH_MINIMUMF: return IRC_ATOMIC_MINIMUMF;
+    case IRC_OP_ARITH_MAXNUMF: return IRC_ATOMIC_MAXNUMF;
+    case IRC_OP_ARITH_MINNUMF: return IRC_ATOMIC_MINNUMF;
+    case IRC_OP_ARITH_ADDF:
+    case IRC_OP_ARITH_MULF:
+      if (!ctx->has_fast_floats && !(irc_arith_addf_fastmath(op) & IRC_FASTMATH_REASSOC)) return -1;
+      return op->id == IRC_OP_ARITH_ADDF ? IRC_ATOMIC_ADDF : IRC_ATOMIC_MULF;
+    default: return -1;
+  }
+}
+
+// One long reduction is dealt out among partial sums, which are then combined in pairs.
+static void schedule_partial_sums(IrcBuilder b, const IrcNest *nest, int64_t kind) {
+  size_t loop = IRC_LAST(nest->reductions);
+  int64_t width = irc_estimate(nest->sizes[loop]) >= 256 ? 32 : 16;
+  IrcPoint point = enter_loops(&b, nest, nest->parallel);
+  IrcValues arrays = local_arrays(&b, nest, width);
+  IrcValue *count = irc_const_index(&b, width), *whole = irc_round_down(&b, nest->sizes[loop], width);
+  IrcValue *neutral = irc_neutral_value(&b, kind, irc_pointee(arrays.items[0]->type));
+  IrcBuilder in = b, outer = b;
+  store_lane(&in, arrays, irc_enter_loop(&in, NULL, count, 1), IRC_VALUES(neutral));
+  enter_reductions(&outer, nest, point, nest->reductions.count - 1);
+  for (int is_rest = 0; is_rest < 2; is_rest++) {
+    in = outer;
+    IrcValue *start = is_rest ? whole : irc_enter_loop(&in, NULL, whole, width);
+    IrcValue *lane =
+        enter_lanes(&in, start, is_rest ? irc_subtract_indices(&in, nest->sizes[loop], whole) : count, &point[loop]);
+    store_lane(&in, arrays, lane, irc_next_sums(&in, nest, point, load_lane(&in, arrays, lane)));
+  }
+  for (int64_t half = width / 2; half; half /= 2) {
+    in = b;
+    IrcValue *distance = irc_const_index(&in, half), *partner, *lane = enter_lanes(&in, distance, distance, &partner);
+    IrcValue *own = load_lane(&in, arrays, lane).items[0], *other = load_lane(&in, arrays, partner).items[0];
+    store_lane(&in, arrays, lane, IRC_VALUES(irc_combine(&in, kind, own, other)));
+  }
+  IrcValue *first = irc_first_sums(&b, nest, point).items[0],
+           *total = load_lane(&b, arrays, irc_const_index(&b, 0)).items[0];
+  irc_store_results(&b, nest, point, IRC_VALUES(irc_combine(&b, kind, first, total)));
+}
+
+// Carries the sums of every row through the reductions from number `depth` inwards.
+static IrcValues reduce_rows(IrcBuilder *b, const IrcNest *nest, const IrcPoint *rows, size_t row_count, size_t depth,
+                             IrcValues sums) {
+  if (depth == nest->reductions.count) {
+    IrcValues next = {0};
+    for (size_t row = 0, each = sums.count / row_count; row < row_count; row++) {
+      IrcValues own = irc_next_sums(b, nest, rows[row], irc_values_slice(sums, row * each, each));
+      IRC_PUSH_ALL(&b->ctx->scratch, &next, own);
+    }
+    return next;
+  }
+  size_t loop = nest->reductions.items[depth];
+  IrcBuilder body;
+  IrcValue *zero = irc_const_index(b, 0);
+  IrcOp *op = irc_begin_for(b, zero, nest->sizes[loop], irc_const_index(b, 1), sums, &body);
+  for (size_t row = 0; row < row_count; row++) rows[row][loop] = body.block->arguments.items[0];
+  irc_scf_yield(&body, reduce_rows(&body, nest, rows, row_count, depth + 1, irc_values_from(body.block->arguments, 1)));
+  return irc_results(op);
+}
+
+// The rows from `point` on along `loop`.
+static void compute_rows(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t loop, size_t row_count) {
+  IrcPoint rows[JAMMED_ROWS];
+  IrcValues sums = {0};
+  for (size_t row = 0; row < row_count; row++) {
+    rows[row] = irc_arena_copy(&b->ctx->scratch, point, nest->loop_count, sizeof *point);
+    if (row) rows[row][loop] = irc_add_indices(b, point[loop], irc_const_index(b, (int64_t)row));
+    IrcValues own = irc_first_sums(b, nest, rows[row]);
+    IRC_PUSH_ALL(&b->ctx->scratch, &sums, own);
+  }
+  sums = reduce_rows(b, nest, rows, row_count, 0, sums);
+  for (size_t row = 0, each = sums.count / row_count; row < row_count; row++)
+    irc_store_results(b, nest, rows[row], irc_values_slice(sums, row * each, each));
+}
+
+// Each sum must wait for its last step, so several rows are reduced side by side. C compilers reorder integers.
+static void schedule_rows(IrcBuilder b, const IrcNest *nest) {
+  IrcValues outputs = irc_linalg_generic_outputs(nest->main.generic);
+  size_t loop = nest->parallel.count ? IRC_LAST(nest->parallel) : SIZE_MAX, rows = JAMMED_ROWS;
+  while (rows > 1 && (loop == SIZE_MAX || !irc_is_float(outputs.items[0]->type->element) ||
+                      (int64_t)rows > irc_estimate(nest->sizes[loop]) ||
+                      (int64_t)rows * (body_size(&nest->main) + body_size(&nest->finish)) > LARGEST_UNROLLED / 2))
+    rows /= 2;
+  IrcPoint point = enter_loops(&b, nest, rows > 1 ? irc_loops_without(b.ctx, nest->parallel, loop) : nest->parallel);
+  if (rows > 1) {
+    IrcValue *whole = irc_round_down(&b, nest->sizes[loop], (int64_t)rows);
+    IrcBuilder in = b;
+    point[loop] = enter_parallel(&in, nest, whole, (int64_t)rows);
+    compute_rows(&in, nest, point, loop, rows);
+    point[loop] = irc_enter_loop(&b, whole, nest->sizes[loop], 1);
+  }
+  compute_rows(&b, nest, point, loop, 1);
+}
+
+const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
+  if (!nest->reductions.count) {
+    size_t across = nest->parallel.count ? transposed_loop(nest) : SIZE_MAX;
+    if (across != SIZE_MAX) {
+      schedule_transpose(*b, nest, across);
+      return "transpose";
+    }
+    IrcBuilder in = *b;
+    IrcPoint point = enter_loops(&in, nest, nest->parallel);
+    irc_store_results(&in, nest, point, irc_next_sums(&in, nest, point, IRC_NO_VALUES));
+    return irc_filled_value(nest->main.generic) ? "fill" : "elementwise";
+  }
+  size_t lane = lane_loop(nest);
+  int64_t window = irc_estimate_trips(nest, nest->reductions), kind = reorderable_kind(b->ctx, nest);
+  int64_t row_length = irc_estimate(nest->sizes[IRC_LAST(nest->reductions)]);
+  bool is_short_row = lane == SIZE_MAX && row_length > 8;
+  if (window <= LARGEST_WINDOW && window * body_size(&nest->main) <= LARGEST_UNROLLED && !is_short_row)
+    schedule_window(*b, nest, lane);
+  else if (lane != SIZE_MAX) schedule_strips(*b, nest, lane);
+  else if (kind >= 0 && row_length >= 32) schedule_partial_sums(*b, nest, kind);
+  else schedule_rows(*b, nest);
+  return "reduction";
+}

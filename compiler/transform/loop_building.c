@@ -1,0 +1,46 @@
+#include "compiler/transform/loop_building.h"
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/dialect/scf/build.h"
+
+IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_t step) {
+  IrcBuilder body;
+  if (!lower) lower = irc_const_index(b, 0);
+  IrcOp *loop = irc_begin_for(b, lower, upper, irc_const_index(b, step), IRC_NO_VALUES, &body);
+  if (step != 1) loop->discardable = irc_dictionary_with(b->ctx, NULL, IRC_NO_WRAP_ATTR, irc_unit_attr(b->ctx));
+  body.before = irc_scf_yield(&body, IRC_NO_VALUES);
+  *b = body;
+  return body.block->arguments.items[0];
+}
+
+void irc_mark_threaded(IrcContext *ctx, const IrcValue *variable) {
+  IrcOp *loop = variable->owner.block->region->op;
+  loop->discardable = irc_dictionary_with(ctx, loop->discardable, IRC_PARALLEL_ATTR, irc_string_attr(ctx, irc_str("")));
+}
+
+IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y) {
+  int64_t left, right;
+  if (irc_match_int(x, &left) && irc_match_int(y, &right)) return left < right ? x : y;
+  return irc_arith_minsi(b, x, y);
+}
+
+IrcValue *irc_divide_up(IrcBuilder *b, IrcValue *x, IrcValue *divisor) {
+  int64_t left, right;
+  if (irc_match_int(x, &left) && irc_match_int(divisor, &right)) return irc_const_index(b, (left + right - 1) / right);
+  IrcValue *almost = irc_subtract_indices(b, divisor, irc_const_index(b, 1));
+  return irc_arith_divui(b, irc_add_indices(b, x, almost), divisor);
+}
+
+IrcValue *irc_round_down(IrcBuilder *b, IrcValue *x, int64_t multiple) {
+  int64_t known;
+  if (irc_match_int(x, &known)) return irc_const_index(b, known - known % multiple);
+  return irc_subtract_indices(b, x, irc_arith_remui(b, x, irc_const_index(b, multiple)));
+}
+
+IrcValue *irc_tile_length(IrcBuilder *b, IrcValue *start, IrcValue *tile, IrcValue *size) {
+  int64_t length, total;
+  if (irc_match_int(tile, &length) && irc_match_int(size, &total) && (total <= length || total % length == 0))
+    return total <= length ? size : tile;
+  return irc_smaller_index(b, tile, irc_subtract_indices(b, size, start));
+}

@@ -1,0 +1,19 @@
+// The loops that schedules are made of.
+#ifndef IRC_TRANSFORM_LOOP_BUILDING_H
+#define IRC_TRANSFORM_LOOP_BUILDING_H
+
+#include "compiler/ir/builder.h"
+
+// Builds a complete loop whose variable cannot overflow, moves `b` inside, and gives the variable. A null `lower` is 0.
+IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_t step);
+// The loop whose variable this is may run on several threads.
+void irc_mark_threaded(IrcContext *ctx, const IrcValue *variable);
+
+// For indices that are not negative. These fold constants as they build.
+IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y);
+IrcValue *irc_divide_up(IrcBuilder *b, IrcValue *x, IrcValue *divisor);
+IrcValue *irc_round_down(IrcBuilder *b, IrcValue *x, int64_t multiple);
+// The length of the tile at `start`, of a range of `size` that is cut into tiles of `tile`.
+IrcValue *irc_tile_length(IrcBuilder *b, IrcValue *start, IrcValue *tile, IrcValue *size);
+
+#endif

@@ -1,0 +1,14 @@
+// Kernels as functions of their own. That gives their pointers `restrict`, keeps each C function quick to compile,
+// and lets equal kernels share their code.
+#ifndef IRC_TRANSFORM_OUTLINE_H
+#define IRC_TRANSFORM_OUTLINE_H
+
+#include "compiler/ir/builder.h"
+
+// A builder inside a new function. What is built there may use any value that `at` can.
+IrcBuilder irc_begin_kernel(const IrcBuilder *at);
+// Turns those values into parameters, and calls the function at `at`. Nothing that it writes through one pointer may
+// be reached through another. `kernels` holds the module's kernels so far.
+void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, const char *kind, IrcTable *kernels);
+
+#endif
