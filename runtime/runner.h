@@ -18,7 +18,8 @@ enum {
   IRC_RUNNER_F32,
   IRC_RUNNER_F64,
   IRC_RUNNER_COMPLEX_F32,
-  IRC_RUNNER_COMPLEX_F64
+  IRC_RUNNER_COMPLEX_F64,
+  IRC_RUNNER_VECTOR_4X4_F32
 };
 
 typedef struct {
@@ -68,6 +69,16 @@ IRC_INLINE void irc_runner_print_number(irc_runner_number number, uint32_t eleme
   }
 }
 
+/* The spaces are as uneven as MLIR's. */
+IRC_INLINE void irc_runner_print_4x4(void *descriptor, irc_index at) {
+  static const char *const before_row[] = {"((", "),   (", "),   (", "),  ("};
+  for (irc_index lane = 0; lane < 16; lane++) {
+    irc_print_text(lane % 4 ? ", " : before_row[lane / 4]);
+    irc_print_f64(irc_load_f32((const float *)irc_descriptor_aligned(descriptor), 16 * at + lane));
+  }
+  irc_print_text("))");
+}
+
 IRC_INLINE void irc_runner_print_f16(uint16_t bits) { irc_print_f64(irc_f16_to_f32(bits)); }
 IRC_INLINE void irc_runner_print_bf16(uint16_t bits) { irc_print_f64(irc_bf16_to_f32(bits)); }
 
@@ -100,7 +111,8 @@ IRC_INLINE void irc_runner_print_shape(irc_index rank, void *descriptor, bool is
 IRC_INLINE void irc_runner_print_dimension(irc_index rank, void *descriptor, irc_index dim, irc_index at,
                                            uint32_t element) {
   if (dim == rank) {
-    irc_runner_print_number(irc_runner_load(descriptor, at, element), element);
+    if (element == IRC_RUNNER_VECTOR_4X4_F32) irc_runner_print_4x4(descriptor, at);
+    else irc_runner_print_number(irc_runner_load(descriptor, at, element), element);
     return;
   }
   irc_print_text("[");

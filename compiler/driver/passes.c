@@ -73,6 +73,9 @@ const IrcPassInfo *irc_find_pass(IrcStr name) {
 
 const char *irc_prerequisites_of(IrcStr name) {
   if (irc_str_is(name, "lower-llvm")) return "flatten-modules";
+  if (irc_str_is(name, "lower-vectors"))
+    return "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg,"
+           "expand-tensor,lower-affine,bufferize,lower-linalg,lower-parallel";
   if (irc_str_is(name, "lower-aggregates"))
     return "flatten-modules,lower-llvm,check-support,lower-affine,lower-parallel";
   return irc_str_is(name, "lower-narrow-floats") ? "expand-arith" : "";

@@ -1,7 +1,6 @@
 #include "compiler/lower/aggregates.h"
 
 #include "compiler/analysis/call_graph.h"
-#include "compiler/lower/memref/descriptor.h"
 #include "compiler/lower/memref/stack.h"
 #include "compiler/lower/passes.h"
 
@@ -30,32 +29,15 @@ IrcStatus irc_convert_to_zero(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, zeros);
 }
 
-static IrcStatus convert_data(IrcConversion *conversion, IrcOp *op) {
-  IrcValue *aligned = irc_parts(conversion, &op->operands[0]).items[IRC_PART_ALIGNED];
-  return irc_converted_to(
-      conversion, op, IRC_VALUES(irc_cast_pointer(&conversion->builder, aligned, irc_pointee(irc_result(op)->type))));
-}
-
-static IrcStatus convert_type_cast(IrcConversion *conversion, IrcOp *op) {
-  IrcBuilder *b = &conversion->builder;
-  const IrcType *type = irc_result(op)->type;
-  IrcDescriptor source = irc_buffer_of(conversion, op->operands[0]);
-  IrcValue *allocated = irc_cast_pointer(b, source.allocated, type->element);
-  IrcValue *aligned = irc_cast_pointer(b, source.aligned, type->element);
-  IrcValues sizes = irc_mixed_values(b, type->shape, IRC_NO_VALUES);
-  return irc_converted_to_descriptor(conversion, op, irc_dense_descriptor(b, allocated, aligned, sizes));
-}
-
 static IrcConverter *converter_for(const IrcOp *op) {
-  static IrcConverter *const *const tables[] = {
-      irc_memref_buffer_converters, irc_memref_view_converters, irc_atomic_converters,    irc_complex_converters,
-      irc_func_converters,          irc_util_memory_converters, irc_util_value_converters};
+  static IrcConverter *const *const tables[] = {irc_memref_buffer_converters, irc_memref_view_converters,
+                                                irc_atomic_converters,        irc_complex_converters,
+                                                irc_func_converters,          irc_util_memory_converters,
+                                                irc_util_value_converters,    irc_vector_buffer_converters};
   if (op->id == IRC_OP_ARITH_SELECT) return irc_is_split(irc_result(op)->type) ? convert_select : NULL;
   if (op->id == IRC_OP_LOW_REGROUP) return convert_regroup;
   if (op->id == IRC_OP_LOW_STACK_MARK || op->id == IRC_OP_LOW_STACK_RELEASE) return irc_convert_stack_mark;
   if (op->id == IRC_OP_UB_POISON) return irc_convert_to_zero;
-  if (op->id == IRC_OP_LOW_DATA) return convert_data;
-  if (op->id == IRC_OP_VECTOR_TYPE_CAST) return convert_type_cast;
   for (size_t i = 0; i < IRC_COUNT(tables); i++)
     if (tables[i][op->id]) return tables[i][op->id];
   return NULL;

@@ -14,6 +14,7 @@ extern IrcConverter *const irc_complex_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_func_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_util_memory_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_util_value_converters[IRC_OP_COUNT];
+extern IrcConverter *const irc_vector_buffer_converters[IRC_OP_COUNT];
 
 // Makes every part of the op's result zero.
 IrcConverter irc_convert_to_zero;

@@ -158,6 +158,8 @@ static void define_if_known(IrcBuilder *b, IrcOp *function) {
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
       (irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) ? try_lowered_functions : try_memref_functions)(
           b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
+  if (irc_str_is(name, "printMemrefVector4x4xf32") && takes_memrefs(type, 1) && !type->results.count)
+    define_memref_function(b, function, "irc_runner_print_memref", IRC_RUNNER_VECTOR_4X4_F32);
   if (irc_entry_block(function) && irc_str_is(name, "memrefCopy")) pin_index(b->ctx);
 }
 
