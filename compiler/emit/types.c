@@ -80,8 +80,8 @@ static const char *simd_type(IrcEmitter *e, const IrcType *type) {
   const IrcType *lane = irc_simd_vector(type)->element;
   int count = (int)irc_element_count(irc_simd_vector(type));
   if (!irc_is_first_use(e, name)) return name;
-  if (irc_is_float(lane)) irc_putf(&e->constants, "IRC_SIMD_F%u(%s, %d)\n", lane->width, name, count);
-  else irc_putf(&e->constants, "IRC_SIMD_INTEGERS(%s, %u, %d)\n", name, lane->width, count);
+  if (irc_is_float(lane)) irc_putf(&e->constants, "IRC_PIECE_F%u(%s, %d)\n", lane->width, name, count);
+  else irc_putf(&e->constants, "IRC_PIECE_INTEGERS(%s, %u, %d)\n", name, lane->width, count);
   return name;
 }
 
