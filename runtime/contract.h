@@ -2,8 +2,8 @@
  * A row is two indices and k is three, each with its own step in each operand, which covers any layout, stride and
  * dilation. A panel of b is packed on the stack. a is read where it is, a few rows at a time.
  * Provides: irc_contract_ */
-#ifndef IRC_RUNTIME_CONTRACT_H
-#define IRC_RUNTIME_CONTRACT_H
+#ifndef IRC_RT_CONTRACT_H
+#define IRC_RT_CONTRACT_H
 
 #include "runtime/transpose.h"
 
@@ -100,7 +100,7 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
 }
 
 /* Unless `accumulates`, c is taken to hold `start`, and is not read. */
-#define IRC_CONTRACT_DEFINE(name, Stored, Number) \
+#define IRC_CONTRACT_DEFINE(name, bits, Stored, Number) \
   typedef Stored irc_contract_stored_##name; \
   typedef Number irc_contract_number_##name; \
   typedef Number irc_contract_vector_##name IRC_SIMD_VECTOR; \
@@ -119,8 +119,8 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
                                                              const irc_index *offsets, irc_index depth, bool is_run) { \
     enum { LANES = IRC_CONTRACT_PANEL_BYTES / IRC_CONTRACT_NARROWEST / sizeof(Stored), AHEAD = 8 }; \
     if (used < width) memset(panel, 0, (size_t)(depth * width) * sizeof *panel); \
-    if (IRC_SIMD_BYTES && sizeof(Stored) == 4 && is_run && column_step != 1) { \
-      irc_transpose_32(panel, width, b + offsets[0], column_step, used, depth); \
+    if (IRC_SIMD_BYTES && is_run && column_step != 1) { \
+      irc_transpose_##bits(panel, width, b + offsets[0], column_step, used, depth); \
       return; \
     } \
     for (irc_index k = 0; k < depth; k++) { \
@@ -186,8 +186,8 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
     } \
   }
 
-IRC_CONTRACT_DEFINE(f32, float, float)
-IRC_CONTRACT_DEFINE(f64, double, double)
-IRC_CONTRACT_DEFINE(i32, int32_t, uint32_t)
+IRC_CONTRACT_DEFINE(f32, 32, float, float)
+IRC_CONTRACT_DEFINE(f64, 64, double, double)
+IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t)
 
 #endif

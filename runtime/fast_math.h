@@ -1,8 +1,8 @@
 /* What --fp=fast computes exp, log, tanh and erf of f32 with. They have no branches or tables, so loops over them
  * vectorise. Infinities, NaNs, zeros and subnormals are handled as libm does, but errno is not set.
  * Provides: irc_fast_expf irc_fast_logf irc_fast_tanhf irc_fast_erff */
-#ifndef IRC_RUNTIME_FAST_MATH_H
-#define IRC_RUNTIME_FAST_MATH_H
+#ifndef IRC_RT_FAST_MATH_H
+#define IRC_RT_FAST_MATH_H
 
 #include "runtime/floats.h"
 

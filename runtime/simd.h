@@ -1,7 +1,7 @@
 /* The target's vector registers, which set the sizes of tiles. Any values give the same results.
  * Provides: irc_simd_ */
-#ifndef IRC_RUNTIME_SIMD_H
-#define IRC_RUNTIME_SIMD_H
+#ifndef IRC_RT_SIMD_H
+#define IRC_RT_SIMD_H
 
 #include "runtime/base.h"
 

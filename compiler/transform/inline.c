@@ -1,6 +1,7 @@
 // Inlines small functions, callees first. Larger ones stay functions: that keeps the C readable and quick to
 // compile, and the C compiler can still inline them.
 #include "compiler/analysis/call_graph.h"
+#include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/transform/passes.h"
 
@@ -16,6 +17,8 @@ static bool has_affine_operands(const IrcOp *op) {
 static bool can_inline(const IrcOp *call, const IrcOp *callee) {
   size_t size = 0;
   if (!irc_entry_block(callee) || irc_find_attr(call, "no_inline") || irc_find_attr(callee, "no_inline")) return false;
+  // Programs get away with reading a tensor.empty that a call filled, and dropping its result, as long as it is made.
+  if (irc_any_is_tensor(irc_results(call)) && irc_results_are_unused(call)) return false;
   bool keeps_affine_scope =
       irc_has_trait(irc_parent(call), IRC_TRAIT_AFFINE_SCOPE) && irc_has_one_block(callee->regions[0]);
   IRC_WALK(op, callee) {

@@ -86,7 +86,10 @@ bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcVa
 void irc_number_ops(IrcOp *function);
 void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
 // Whether writing through operand `operand` of `op` would change something that is read by that op, or after it.
-bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand);
+// If the op may also free the buffer, even a read of undefined contents counts.
+bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free);
+// Whether the op takes scalars or a vector out of a tensor, and does nothing else.
+bool irc_only_reads_elements(const IrcOp *op);
 // Whether what an insert_slice inserts is already there.
 bool irc_is_in_place(const IrcOp *insertion);
 bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);

@@ -148,7 +148,12 @@ static bool is_read_in_step(const IrcOp *op, size_t input, size_t output) {
          irc_linalg_maps(op).items[input] == irc_linalg_maps(op).items[output] && irc_visits_each_once(op, output);
 }
 
-bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand) {
+bool irc_only_reads_elements(const IrcOp *op) {
+  return op->result_count == 1 && !irc_is_tensor(irc_result(op)->type) && !irc_is_memref(irc_result(op)->type) &&
+         !op->region_count && irc_has_trait(op, IRC_TRAIT_PURE | IRC_TRAIT_ON_TENSORS);
+}
+
+bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free) {
   const IrcView *view = irc_view_of(op->operands[operand]);
   IrcBuffer *buffer = view->buffer;
   for (size_t i = buffer->readable.count; i--;) {
@@ -161,6 +166,7 @@ bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand) {
     IRC_FOR_USES(use, value) {
       size_t index = irc_use_index(use);
       if (!needs_contents(use) || (use->user != op && replaces(use, view))) continue;
+      if (!may_free && irc_defined_by(value, IRC_OP_TENSOR_EMPTY) && irc_only_reads_elements(use->user)) continue;
       if (use->user == op && index != operand && !is_read_in_step(op, index, operand)) return true;
       if (may_follow(z, use->user, op, value)) return true;
     }

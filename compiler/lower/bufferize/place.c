@@ -64,12 +64,13 @@ static void detach_at(IrcBufferizer *z, IrcOp *anchor, IrcOp *op, size_t operand
 static void detach(IrcBufferizer *z, IrcOp *op, size_t operand) { detach_at(z, op, op, operand, true); }
 
 static bool can_write(IrcBufferizer *z, const IrcOp *op, size_t operand) {
-  return irc_view_of(op->operands[operand])->buffer->is_writable && !irc_is_needed_later(z, op, operand);
+  return irc_view_of(op->operands[operand])->buffer->is_writable && !irc_is_needed_later(z, op, operand, false);
 }
 
 static bool can_take(IrcBufferizer *z, const IrcOp *op, size_t operand) {
   const IrcView *view = irc_view_of(op->operands[operand]);
-  return view->is_dense && view->buffer->is_owned && can_write(z, op, operand);
+  return view->is_dense && view->buffer->is_owned && view->buffer->is_writable &&
+         !irc_is_needed_later(z, op, operand, true);
 }
 
 static IrcView *make_writable(IrcBufferizer *z, IrcOp *op, size_t operand, bool keeps_contents) {

@@ -65,6 +65,15 @@ static bool needs_buffer(const IrcOp *user, size_t operand) {
   return !irc_has_trait(user, IRC_TRAIT_INSPECTS);
 }
 
+// Reading a new tensor gives anything, so that needs no buffer of its own beside the one that is updated.
+static bool is_shared_with_readers(const IrcValue *empty) {
+  size_t readers = 0, others = 0;
+  IRC_FOR_USES(use, empty) {
+    if (needs_buffer(use->user, 0)) ++*(irc_only_reads_elements(use->user) ? &readers : &others);
+  }
+  return readers && others == 1;
+}
+
 static bool may_update(const IrcOp *user, size_t operand) {
   return irc_is_destination(user, operand) || (user->def->flow_count && irc_has_trait(user, IRC_TRAIT_LOOP));
 }
@@ -110,7 +119,7 @@ static void compute_in_slice(IrcContext *ctx, IrcOp *op) {
       irc_tensor_insert_slice_static_sizes(op), irc_tensor_insert_slice_static_strides(op), source->type);
   slice->owner.op->note = empty->note;
   irc_replace_op(&b, empty, IRC_VALUES(slice));
-  if (anchor != op) return;
+  if (anchor != op || source->owner.op->next == op) return;
   // The next piece of a concatenation can then go in what this gives.
   irc_op_move(op, op->block, source->owner.op->next);
   op->note = source->owner.op->note;
@@ -154,7 +163,9 @@ void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
       remake_at_uses(ctx, op, may_update);
   }
   for (size_t i = 0; i < ops.count; i++)
-    if (ops.items[i]->block && ops.items[i]->id == IRC_OP_TENSOR_EMPTY) remake_at_uses(ctx, ops.items[i], needs_buffer);
+    if (ops.items[i]->block && ops.items[i]->id == IRC_OP_TENSOR_EMPTY &&
+        !is_shared_with_readers(irc_result(ops.items[i])))
+      remake_at_uses(ctx, ops.items[i], needs_buffer);
   irc_number_ops(function);
   for (size_t i = 0; i < ops.count; i++)
     if (ops.items[i]->block &&

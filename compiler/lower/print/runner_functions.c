@@ -154,6 +154,9 @@ static void define_if_known(IrcBuilder *b, IrcOp *function) {
         strcmp(irc_types_text(b->ctx, type->members), SCALAR_FUNCTIONS[i].arguments) == 0 &&
         strcmp(irc_types_text(b->ctx, type->results), SCALAR_FUNCTIONS[i].results) == 0)
       define_scalar_function(b, function, SCALAR_FUNCTIONS[i].function, SCALAR_FUNCTIONS[i].text);
+  if (irc_str_is(name, "printMemrefVector4x4xf32") && takes_memrefs(type, 1) && !type->results.count &&
+      type->members.items[0]->element == irc_vector_type(b->ctx, IRC_INTS(4, 4), irc_f32_type(b->ctx)))
+    define_memref_function(b, function, "irc_runner_print_memref", IRC_RUNNER_VECTOR_4X4_F32);
   for (size_t i = 0; i < IRC_COUNT(ELEMENT_SUFFIXES); i++)
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
       (irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) ? try_lowered_functions : try_memref_functions)(

@@ -118,10 +118,10 @@ static void add_stage(IrcBuilder *b, IrcNest *nest, IrcNestStage *stage, IrcOp *
 }
 
 IrcNest irc_nest(IrcBuilder *b, IrcOp *start, IrcOp *main, IrcOp *finish, bool needs_sums) {
-  IrcNest nest = {.keeps_sums = needs_sums, .loop_count = irc_linalg_loop_count(main)};
+  IrcNest nest = {.keeps_sums = needs_sums, .loop_count = irc_linalg_loop_count(main) + IRC_SPARE_LOOPS};
   nest.sums = start || finish ? IRC_LAST(irc_operands(main)) : NULL;
   nest.sizes = IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, nest.loop_count);
-  for (size_t loop = 0; loop < nest.loop_count; loop++) {
+  for (size_t loop = 0; loop < irc_linalg_loop_count(main); loop++) {
     nest.sizes[loop] = irc_loop_size(b, main, loop);
     IrcLoops *loops = is_reduction(main, loop) ? &nest.reductions : &nest.parallel;
     if (!irc_is_int_constant(nest.sizes[loop], 1)) IRC_PUSH(&b->ctx->scratch, loops, loop);

@@ -22,7 +22,8 @@ typedef struct {
 
 typedef IRC_LIST(size_t) IrcLoops;
 
-// Loops have the numbers that they have in the main generic.
+// Loops have the numbers that they have in the main generic. The last few are spare: no stream moves in them.
+enum { IRC_SPARE_LOOPS = 2 };
 typedef struct {
   IrcNestStage start, main, finish;
   IrcValue *sums;   // The memref that the stages pass values through, if there are several stages.

@@ -10,7 +10,7 @@ enum {
   LARGEST_WINDOW = 25,            // A reduction of up to this many points is written out...
   LARGEST_UNROLLED = 128,         // ...if that takes at most this many ops.
   SQUARE = 16,                    // The side of a block of a transpose.
-  JAMMED_ROWS = 8,                // Enough sums at once to hide the latency of an addition.
+  STAGED_DEPTH = 64,              // How much of each row is transposed at a time.
 };
 
 static int64_t body_size(const IrcNestStage *stage) {
@@ -56,11 +56,23 @@ static size_t transposed_loop(const IrcNest *nest) {
   return SIZE_MAX;
 }
 
+static bool has_fast_transpose(const IrcStream *stream) {
+  const IrcType *element = stream->memref->type->element;
+  return !irc_is_index(element) && (element->width == 32 || element->width == 64);
+}
+
+// `to[j * to_step + i] = from[i * from_step + j]`
+static void transpose(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
+                      IrcValue *rows, IrcValue *columns) {
+  const char *function = irc_pointee(to->type)->width == 32 ? "irc_transpose_32" : "irc_transpose_64";
+  irc_call_runtime(b, function, IRC_VALUES(to, to_step, from, from_step, rows, columns), NULL);
+}
+
 static bool copies_words(const IrcNest *nest, size_t inner) {
   const IrcOp *generic = nest->main.generic;
   const IrcBlock *body = irc_generic_body(generic);
   return generic->operand_count == 2 && body->first == body->last &&
-         body->last->operands[0] == body->arguments.items[0] && body->arguments.items[0]->type->width == 32 &&
+         body->last->operands[0] == body->arguments.items[0] && has_fast_transpose(nest->main.streams) &&
          irc_is_int_constant(nest->main.streams[1].steps[inner], 1);
 }
 
@@ -85,13 +97,17 @@ static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across)
   irc_store_results(&b, nest, point, irc_next_sums(&b, nest, point, IRC_NO_VALUES));
 }
 
+static bool fits_lanes(const IrcStream *stream, size_t loop) {
+  return irc_is_int_constant(stream->steps[loop], 0) || irc_is_int_constant(stream->steps[loop], 1);
+}
+
 // The innermost parallel loop along which each input is contiguous or fixed, or SIZE_MAX.
 static size_t lane_loop(const IrcNest *nest) {
   for (size_t i = nest->parallel.count; i--;) {
     size_t loop = nest->parallel.items[i];
     bool fits = irc_estimate(nest->sizes[loop]) >= 4;
     for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
-      fits = fits && (irc_is_int_constant(input->steps[loop], 0) || irc_is_int_constant(input->steps[loop], 1));
+      fits = fits && fits_lanes(input, loop);
     if (fits) return loop;
   }
   return SIZE_MAX;
@@ -155,10 +171,40 @@ static IrcValue *enter_lanes(IrcBuilder *b, IrcValue *start, IrcValue *count, Ir
   return lane;
 }
 
+// Whether the inputs that are not contiguous along `loop` are so along the last reduction, and can be transposed.
+static bool can_stage(const IrcNest *nest, size_t loop) {
+  size_t depth = IRC_LAST(nest->reductions);
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
+    if (!fits_lanes(input, loop) && !(irc_is_int_constant(input->steps[depth], 1) && has_fast_transpose(input)))
+      return false;
+  return irc_estimate(nest->sizes[loop]) >= SQUARE / 2 && irc_estimate(nest->sizes[depth]) >= SQUARE / 2;
+}
+
+// Moves `b` into the last reduction. Piece by piece, the `count` rows from `point` on are transposed into local
+// arrays, which the nest then reads through its two spare loops: one along a row, and one across the lanes.
+static void stage_rows(IrcBuilder *b, IrcNest *nest, IrcPoint point, size_t loop, IrcValue *count) {
+  size_t depth = IRC_LAST(nest->reductions), along = nest->loop_count - 2, across = nest->loop_count - 1;
+  IrcValue *zero = irc_const_index(b, 0), *one = irc_const_index(b, 1), *width = irc_const_index(b, SQUARE);
+  IrcValue *start = point[depth] = irc_enter_loop(b, NULL, nest->sizes[depth], STAGED_DEPTH);
+  IrcValue *length = irc_tile_length(b, start, irc_const_index(b, STAGED_DEPTH), nest->sizes[depth]);
+  nest->main.streams =
+      irc_arena_copy(&b->ctx->scratch, nest->main.streams, nest->main.generic->operand_count, sizeof(IrcStream));
+  for (IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++) {
+    if (fits_lanes(input, loop)) continue;
+    IrcValue *staged = irc_low_local(b, (int64_t)STAGED_DEPTH * SQUARE, input->pointer->type);
+    irc_set_name(staged, irc_str("staged"));
+    transpose(b, staged, width, irc_stream_address(b, nest, input, point), input->steps[loop], count, length);
+    input->pointer = staged;
+    input->steps = IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, nest->loop_count);
+    for (size_t i = 0; i < nest->loop_count; i++) input->steps[i] = i == along ? width : i == across ? one : zero;
+  }
+  point[along] = enter_lanes(b, start, length, &point[depth]);
+}
+
 // A strip of neighbouring sums advances together.
-static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop) {
+static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop, bool is_staged) {
   // A long reduction reads a matrix, whose rows the processor prefetches better in long runs.
-  int64_t width = irc_estimate_trips(nest, nest->reductions) >= 256 ? 256 : 64;
+  int64_t width = is_staged ? SQUARE : irc_estimate_trips(nest, nest->reductions) >= 256 ? 256 : 64;
   IrcPoint point = enter_loops(&b, nest, irc_loops_without(b.ctx, nest->parallel, loop));
   IrcValue *size = nest->sizes[loop];
   bool is_whole = irc_estimate(size) <= width;
@@ -169,9 +215,12 @@ static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop) {
   IrcValue *lane = enter_lanes(&in, start, count, &point[loop]);
   store_lane(&in, arrays, lane, irc_first_sums(&in, nest, point));
   in = b;
-  enter_reductions(&in, nest, point, nest->reductions.count);
-  lane = enter_lanes(&in, start, count, &point[loop]);
-  store_lane(&in, arrays, lane, irc_next_sums(&in, nest, point, load_lane(&in, arrays, lane)));
+  IrcNest inner = *nest;
+  point[loop] = start;
+  enter_reductions(&in, nest, point, nest->reductions.count - is_staged);
+  if (is_staged) stage_rows(&in, &inner, point, loop, count);
+  lane = point[nest->loop_count - 1] = enter_lanes(&in, start, count, &point[loop]);
+  store_lane(&in, arrays, lane, irc_next_sums(&in, &inner, point, load_lane(&in, arrays, lane)));
   in = b;
   lane = enter_lanes(&in, start, count, &point[loop]);
   irc_store_results(&in, nest, point, load_lane(&in, arrays, lane));
@@ -227,58 +276,22 @@ static void schedule_partial_sums(IrcBuilder b, const IrcNest *nest, int64_t kin
   irc_store_results(&b, nest, point, IRC_VALUES(irc_combine(&b, kind, first, total)));
 }
 
-// Carries the sums of every row through the reductions from number `depth` inwards.
-static IrcValues reduce_rows(IrcBuilder *b, const IrcNest *nest, const IrcPoint *rows, size_t row_count, size_t depth,
-                             IrcValues sums) {
-  if (depth == nest->reductions.count) {
-    IrcValues next = {0};
-    for (size_t row = 0, each = sums.count / row_count; row < row_count; row++) {
-      IrcValues own = irc_next_sums(b, nest, rows[row], irc_values_slice(sums, row * each, each));
-      IRC_PUSH_ALL(&b->ctx->scratch, &next, own);
-    }
-    return next;
-  }
+// Carries the sums through the reductions from number `depth` inwards.
+static IrcValues reduce(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t depth, IrcValues sums) {
+  if (depth == nest->reductions.count) return irc_next_sums(b, nest, point, sums);
   size_t loop = nest->reductions.items[depth];
   IrcBuilder body;
   IrcValue *zero = irc_const_index(b, 0);
   IrcOp *op = irc_begin_for(b, zero, nest->sizes[loop], irc_const_index(b, 1), sums, &body);
-  for (size_t row = 0; row < row_count; row++) rows[row][loop] = body.block->arguments.items[0];
-  irc_scf_yield(&body, reduce_rows(&body, nest, rows, row_count, depth + 1, irc_values_from(body.block->arguments, 1)));
+  point[loop] = body.block->arguments.items[0];
+  irc_scf_yield(&body, reduce(&body, nest, point, depth + 1, irc_values_from(body.block->arguments, 1)));
   return irc_results(op);
 }
 
-// The rows from `point` on along `loop`.
-static void compute_rows(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t loop, size_t row_count) {
-  IrcPoint rows[JAMMED_ROWS];
-  IrcValues sums = {0};
-  for (size_t row = 0; row < row_count; row++) {
-    rows[row] = irc_arena_copy(&b->ctx->scratch, point, nest->loop_count, sizeof *point);
-    if (row) rows[row][loop] = irc_add_indices(b, point[loop], irc_const_index(b, (int64_t)row));
-    IrcValues own = irc_first_sums(b, nest, rows[row]);
-    IRC_PUSH_ALL(&b->ctx->scratch, &sums, own);
-  }
-  sums = reduce_rows(b, nest, rows, row_count, 0, sums);
-  for (size_t row = 0, each = sums.count / row_count; row < row_count; row++)
-    irc_store_results(b, nest, rows[row], irc_values_slice(sums, row * each, each));
-}
-
-// Each sum must wait for its last step, so several rows are reduced side by side. C compilers reorder integers.
+// One sum at a time. A C compiler vectorises that for integers, which it may reorder.
 static void schedule_rows(IrcBuilder b, const IrcNest *nest) {
-  IrcValues outputs = irc_linalg_generic_outputs(nest->main.generic);
-  size_t loop = nest->parallel.count ? IRC_LAST(nest->parallel) : SIZE_MAX, rows = JAMMED_ROWS;
-  while (rows > 1 && (loop == SIZE_MAX || !irc_is_float(outputs.items[0]->type->element) ||
-                      (int64_t)rows > irc_estimate(nest->sizes[loop]) ||
-                      (int64_t)rows * (body_size(&nest->main) + body_size(&nest->finish)) > LARGEST_UNROLLED / 2))
-    rows /= 2;
-  IrcPoint point = enter_loops(&b, nest, rows > 1 ? irc_loops_without(b.ctx, nest->parallel, loop) : nest->parallel);
-  if (rows > 1) {
-    IrcValue *whole = irc_round_down(&b, nest->sizes[loop], (int64_t)rows);
-    IrcBuilder in = b;
-    point[loop] = enter_parallel(&in, nest, whole, (int64_t)rows);
-    compute_rows(&in, nest, point, loop, rows);
-    point[loop] = irc_enter_loop(&b, whole, nest->sizes[loop], 1);
-  }
-  compute_rows(&b, nest, point, loop, 1);
+  IrcPoint point = enter_loops(&b, nest, nest->parallel);
+  irc_store_results(&b, nest, point, reduce(&b, nest, point, 0, irc_first_sums(&b, nest, point)));
 }
 
 const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
@@ -299,8 +312,11 @@ const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
   bool is_short_row = lane == SIZE_MAX && row_length > 8;
   if (window <= LARGEST_WINDOW && window * body_size(&nest->main) <= LARGEST_UNROLLED && !is_short_row)
     schedule_window(*b, nest, lane);
-  else if (lane != SIZE_MAX) schedule_strips(*b, nest, lane);
+  else if (lane != SIZE_MAX) schedule_strips(*b, nest, lane, false);
   else if (kind >= 0 && row_length >= 32) schedule_partial_sums(*b, nest, kind);
+  else if (irc_is_float(irc_output_stream(&nest->main)->memref->type->element) && nest->parallel.count &&
+           can_stage(nest, IRC_LAST(nest->parallel)))
+    schedule_strips(*b, nest, IRC_LAST(nest->parallel), true);
   else schedule_rows(*b, nest);
   return "reduction";
 }

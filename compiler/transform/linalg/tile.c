@@ -77,14 +77,18 @@ static bool only_reads_operands(const IrcOp *generic) {
   return true;
 }
 
+static bool is_known_apart_from(const IrcOp *generic, const IrcValue *buffer) {
+  return irc_is_marked_disjoint(generic) && IRC_LAST(irc_operands(generic)) == buffer;
+}
+
 // Whether one op writes memory that the other touches, leaving out `shared`.
 static bool conflict(const IrcOp *generic, const IrcOp *other, const IrcValue *shared) {
   for (size_t i = 0; i < generic->operand_count; i++) {
     for (size_t j = 0; j < other->operand_count; j++) {
-      bool either_writes = irc_is_destination(generic, i) || irc_is_destination(other, j);
-      if (either_writes && (generic->operands[i] != shared || other->operands[j] != shared) &&
-          may_overlap(generic->operands[i], other->operands[j]))
-        return true;
+      const IrcValue *x = generic->operands[i], *y = other->operands[j];
+      if (x == shared && (y == shared || is_known_apart_from(other, shared))) continue;
+      if (y == shared && is_known_apart_from(generic, shared)) continue;
+      if ((irc_is_destination(generic, i) || irc_is_destination(other, j)) && may_overlap(x, y)) return true;
     }
   }
   return false;
