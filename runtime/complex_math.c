@@ -113,6 +113,8 @@ IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d) 
 
 IRC_API irc_complex_f64 irc_complex_pow(double a, double b, double c, double d) {
   if ((c == 0 && d == 0) || (a == 1 && b == 0)) return irc_complex_make(1, 0);
+  /* Zero has no direction, so neither has its reciprocal. */
+  if (a == 0 && b == 0 && c < 0) return irc_complex_make(NAN, NAN);
   const double length = hypot(a, b), angle = atan2(b, a);
   if (d == 0 && b == 0 && a >= 0) return irc_complex_make(pow(fabs(a), c), 0);
   const double new_length = pow(length, c) * exp(-d * angle), new_angle = c * angle + d * log(length);
@@ -140,4 +142,17 @@ IRC_API irc_complex_f64 irc_complex_atan2(double a, double b, double c, double d
   const irc_complex_f64 unit = irc_complex_div(c - b, d + a, root.re, root.im);
   const irc_complex_f64 logarithm = irc_complex_log(unit.re, unit.im);
   return irc_complex_make(logarithm.im, -logarithm.re);
+}
+
+/* The same formula in f32, where MLIR rounds each of its steps. Scaling all by a power of two changes no digit, and
+ * keeps the squares in range. */
+IRC_API irc_complex_f64 irc_complex_atan2_f32(double y_re, double y_im, double x_re, double x_im) {
+  const double largest = fmax(fmax(fabs(y_re), fabs(y_im)), fmax(fabs(x_re), fabs(x_im)));
+  const double scale = isnormal(largest) ? ldexp(1, -ilogb(largest)) : 1;
+  const float a = (float)(y_re * scale), b = (float)(y_im * scale), c = (float)(x_re * scale),
+              d = (float)(x_im * scale);
+  const irc_complex_f64 root = irc_complex_sqrt((c * c - d * d) + (a * a - b * b), 2 * (c * d + a * b));
+  const irc_complex_f64 unit = irc_complex_div(c - b, d + a, (float)root.re, (float)root.im);
+  const float re = (float)unit.re, im = (float)unit.im;
+  return irc_complex_make(atan2f(im, re), -logf(sqrtf(re * re + im * im)));
 }

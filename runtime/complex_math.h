@@ -1,4 +1,4 @@
-/* The elementary functions of a complex number. Every precision is computed in double.
+/* The elementary functions of a complex number. Every precision is computed in double, except by atan2.
  * Provides: irc_complex_ */
 #ifndef IRC_RT_COMPLEX_MATH_H
 #define IRC_RT_COMPLEX_MATH_H
@@ -32,5 +32,6 @@ IRC_API irc_complex_f64 irc_complex_powi(double re, double im, double exponent);
 IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d);
 IRC_API irc_complex_f64 irc_complex_pow(double a, double b, double c, double d);
 IRC_API irc_complex_f64 irc_complex_atan2(double a, double b, double c, double d);
+IRC_API irc_complex_f64 irc_complex_atan2_f32(double y_re, double y_im, double x_re, double x_im);
 
 #endif

@@ -112,15 +112,18 @@ static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options
   const char *mode = e->ctx->has_fast_floats ? "#define IRC_MODULE\n#define IRC_FAST_MATH\n" : "#define IRC_MODULE\n";
   if (options.is_single_file) {
     put_banner(out, e->ctx, "Compile it with: cc -std=c99 -O2 THIS_FILE.c -lm");
+    irc_put_hiding(out, e);
     irc_putf(out, "%s#define IRC_SINGLE_FILE\n\n", mode);
     irc_put_needed_runtime(out, parts, IRC_COUNT(parts), true);
     irc_put(out, "/* The module. */\n");
   } else {
     put_banner(out, e->ctx, "Compile it with: irc --runtime . && cc -std=c99 -O2 THIS_FILE.c irc_rt.c -lm");
+    irc_put_hiding(out, e);
     irc_putf(out, "%s#include \"irc_rt.h\"\n", mode);
   }
   for (size_t i = 0; irc_libc_headers[i].header; i++)
     if (e->libc_headers >> i & 1) irc_putf(out, "#include <%s>\n", irc_libc_headers[i].header);
+  irc_put_unhiding(out, e);
   if (e->uses_restrict) irc_put(out, "#ifdef __cplusplus\n#define restrict __restrict\n#endif\n");
 
   put_declarations(out, e, external);

@@ -33,7 +33,8 @@ typedef struct {
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
   IrcTable constant_names;                 // From an attribute to its name in `constants`.
   size_t constant_count, temporary_count;
-  uint32_t libc_headers;  // A bit for each of irc_libc_headers that must be included.
+  uint32_t libc_headers;              // A bit for each of irc_libc_headers that must be included.
+  IRC_LIST(const char *) redeclared;  // Functions that the module declares, and that a header may declare too.
   bool uses_restrict;
   const IrcOp *function;
   const IrcOp *unsupported;  // The first op that could not be written.
@@ -171,6 +172,9 @@ extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
 
 // Fails if the module's declaration cannot be a way to call a function of C's library.
 IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function);
+// These go before and after the includes, whose declarations of `redeclared` would clash with the module's.
+void irc_put_hiding(IrcText *out, const IrcEmitter *e);
+void irc_put_unhiding(IrcText *out, const IrcEmitter *e);
 bool irc_libc_is_variadic(const char *shape);
 // Each writes a cast, if one is needed.
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);

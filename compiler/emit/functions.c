@@ -79,7 +79,8 @@ static bool is_variadic(const IrcOp *op) { return irc_dictionary_get(op->discard
 
 // C99 has no `(...)`. Without a prototype, a call passes its arguments in the same way.
 static void end_parameters(IrcEmitter *e, const IrcOp *op, size_t count) {
-  irc_put(e->out, !is_variadic(op) ? (count ? ")" : "void)") : count ? ", ...)" : ")");
+  bool has_only_direct_calls = irc_has_trait(op, IRC_TRAIT_FUNCTION) && !irc_is_on_boundary(op);
+  irc_put(e->out, !is_variadic(op) || has_only_direct_calls ? (count ? ")" : "void)") : count ? ", ...)" : ")");
 }
 
 static void put_indirect_callee(IrcEmitter *e, const IrcOp *op) {

@@ -76,6 +76,7 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
       (entry->value && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
     return irc_error(e->ctx, op->loc, "%s is defined outside the module, but C cannot declare that name",
                      irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
+  if (entry->value == irc_reserved_function) IRC_PUSH(&e->module_arena, &e->redeclared, name.data);
   if (!entry->value) entry->value = (void *)TAKEN;
   irc_map_put(&e->symbol_names, op, name.data);
   return irc_check_libc_declaration(e, op);

@@ -18,7 +18,8 @@ static int64_t lanes(const IrcValue *value) { return irc_is_vector(value->type) 
 IrcStatus irc_llvm_member_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *container = op->operands[0]->type,
                 *member = irc_llvm_member_at(container, irc_attr_ints(op->attrs[0]));
-  if (!member) return irc_op_error(ctx, op, "names no member of %s", irc_type_text(ctx, container));
+  if (!member || member == container)
+    return irc_op_error(ctx, op, "names no member of %s", irc_type_text(ctx, container));
   return irc_expect_types(ctx, op, "the member", op->operand_count > 1 ? IRC_VALUES(op->operands[1]) : irc_results(op),
                           IRC_TYPES(member));
 }

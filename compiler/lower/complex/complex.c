@@ -91,6 +91,11 @@ static IrcStatus convert_function(IrcConversion *conversion, IrcOp *op) {
   return call_in_f64(conversion, op, function, irc_all_parts(conversion, irc_operands(op)));
 }
 
+static IrcStatus convert_atan2(IrcConversion *conversion, IrcOp *op) {
+  const char *function = irc_result(op)->type->element->width > 32 ? "irc_complex_atan2" : "irc_complex_atan2_f32";
+  return call_in_f64(conversion, op, function, irc_all_parts(conversion, irc_operands(op)));
+}
+
 static IrcStatus convert_powi(IrcConversion *conversion, IrcOp *op) {
   IrcBuilder *b = &conversion->builder;
   IrcValue **z = parts_of(conversion, op), *exponent = irc_arith_sitofp(b, z[OTHER_RE], irc_f64_type(b->ctx));
@@ -112,5 +117,5 @@ IrcConverter *const irc_complex_converters[IRC_OP_COUNT] = {
     [IRC_OP_COMPLEX_SIN] = convert_function,      [IRC_OP_COMPLEX_COS] = convert_function,
     [IRC_OP_COMPLEX_TAN] = convert_function,      [IRC_OP_COMPLEX_TANH] = convert_function,
     [IRC_OP_COMPLEX_DIV] = convert_function,      [IRC_OP_COMPLEX_POW] = convert_function,
-    [IRC_OP_COMPLEX_ATAN2] = convert_function,
+    [IRC_OP_COMPLEX_ATAN2] = convert_atan2,
 };

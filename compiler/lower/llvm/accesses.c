@@ -42,7 +42,7 @@ static IrcValue *subscripted(IrcBuilder *b, IrcValue *address, const IrcType *el
   const IrcOp *sum = cast ? irc_defined_by(cast->operands[0], IRC_OP_LOW_ELEMENT) : NULL;
   bool fits = sum && irc_pointee(irc_result(sum)->type) == element;
   *terms = fits ? irc_low_element_terms(sum) : IRC_NO_VALUES;
-  return fits ? irc_low_element_base(sum) : irc_cast_pointer(b, address, element);
+  return fits ? irc_low_element_base(sum) : irc_llvm_typed_address(b, address, element);
 }
 
 // What the runtime's functions on bytes take after the address.

@@ -46,16 +46,17 @@ static void add_leaves(IrcBuilder *b, IrcValues *leaves, IrcValue *value) {
 
 static bool is_address(const IrcType *type) { return irc_is_low_ptr(type) || irc_is_function(type); }
 
-// The llvm dialect has no index, no signedness, and no float below 16 bits.
+// The llvm dialect has no index, and no float below 16 bits.
 static bool stands_for(const IrcType *integer, const IrcType *type) {
   if (!irc_is_signless(integer)) return false;
-  return irc_is_index(type) || (integer->width == type->width && (irc_is_integer(type) || type->width <= 8));
+  return irc_is_index(type) || (integer->width == type->width && type->width <= 8);
 }
 
 static bool leaves_match(const IrcType *a, const IrcType *b) {
   if (irc_is_vector(a) && irc_is_vector(b))
     return irc_element_count(a) == irc_element_count(b) && irc_type_rank(a) <= 1 && irc_type_rank(b) <= 1 &&
            !a->scalable && !b->scalable && leaves_match(a->element, b->element);
+  if (irc_is_integer(a) && irc_is_integer(b)) return a->width == b->width;
   if (irc_is_number(a) && irc_is_number(b)) return a == b || stands_for(a, b) || stands_for(b, a);
   return is_address(a) && is_address(b);
 }

@@ -77,7 +77,8 @@ IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer, irc_l
 
 // memory.c
 
-// The address of element `index` of an array of `element`, which is a lowered type.
+// `element` is a lowered type. The first gives a pointer to it, and the second an untyped one into an array of it.
+IrcValue *irc_llvm_typed_address(IrcBuilder *b, IrcValue *address, const IrcType *element);
 IrcValue *irc_llvm_element_address(IrcBuilder *b, IrcValue *base, const IrcType *element, IrcValue *index);
 // A dense memref with a static shape, at an address.
 IrcValue *irc_llvm_view(IrcBuilder *b, IrcValue *address, const IrcType *memref);

@@ -3,9 +3,17 @@
 #include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
 
+// Looks through what made the address untyped, so that the C has one cast and not two.
+IrcValue *irc_llvm_typed_address(IrcBuilder *b, IrcValue *address, const IrcType *element) {
+  const IrcOp *global = irc_defined_by(address, IRC_OP_LOW_ADDRESS_OF),
+              *cast = irc_defined_by(address, IRC_OP_LOW_CAST);
+  if (global) return irc_low_address_of(b, irc_low_address_of_name(global), irc_low_ptr_type(b->ctx, element));
+  return irc_cast_pointer(b, cast && irc_is_low_ptr(cast->operands[0]->type) ? cast->operands[0] : address, element);
+}
+
 IrcValue *irc_llvm_element_address(IrcBuilder *b, IrcValue *base, const IrcType *element, IrcValue *index) {
   if (irc_is_int_constant(index, 0)) return base;
-  IrcValue *typed = irc_cast_pointer(b, base, element);
+  IrcValue *typed = irc_llvm_typed_address(b, base, element);
   return irc_low_cast(b, irc_low_element(b, typed, IRC_VALUES(index, irc_const_index(b, 1))), base->type);
 }
 

@@ -76,11 +76,35 @@ static const uint8_t REDUCTION_KINDS[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMIN] = IRC_COMBINING_MINNUMF,
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMAXIMUM] = IRC_COMBINING_MAXIMUMF,
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMINIMUM] = IRC_COMBINING_MINIMUMF,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_ADD] = IRC_COMBINING_ADD,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_MUL] = IRC_COMBINING_MUL,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_AND] = IRC_COMBINING_AND,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_OR] = IRC_COMBINING_OR,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_XOR] = IRC_COMBINING_XOR,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_SMAX] = IRC_COMBINING_MAXSI,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_SMIN] = IRC_COMBINING_MINSI,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_UMAX] = IRC_COMBINING_MAXUI,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_UMIN] = IRC_COMBINING_MINUI,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FADD] = IRC_COMBINING_ADD,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMUL] = IRC_COMBINING_MUL,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMAX] = IRC_COMBINING_MAXNUMF,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMIN] = IRC_COMBINING_MINNUMF,
 };
 
 static IrcStatus lower_reduction(IrcBuilder *b, IrcOp *op) {
   IrcValue *vector = op->operands[op->operand_count - 1], *start = op->operand_count > 1 ? op->operands[0] : NULL;
   return irc_lowered_to(b, op, IRC_VALUES(irc_vector_reduction(b, vector, start, REDUCTION_KINDS[op->id])));
+}
+
+static IrcStatus lower_predicated_reduction(IrcBuilder *b, IrcOp *op) {
+  IrcValue *result = op->operands[0], *vector = op->operands[1], *mask = op->operands[2], *length = op->operands[3];
+  int64_t kind = irc_combining_as_atomic(REDUCTION_KINDS[op->id], result->type);
+  for (int64_t i = 0; i < irc_element_count(vector->type); i++) {
+    IrcValue *is_inside = irc_arith_cmpi(b, irc_const_int(b, length->type, i), length, IRC_CMPI_ULT);
+    IrcValue *counts = irc_arith_andi(b, is_inside, irc_llvm_lane(b, mask, i));
+    result = irc_arith_select(b, counts, irc_combine(b, kind, result, irc_llvm_lane(b, vector, i)), result);
+  }
+  return irc_lowered_to(b, op, IRC_VALUES(result));
 }
 
 IrcLowering *const irc_llvm_vector_lowerings[IRC_OP_COUNT] = {
@@ -105,4 +129,17 @@ IrcLowering *const irc_llvm_vector_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMIN] = lower_reduction,
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMAXIMUM] = lower_reduction,
     [IRC_OP_LLVM_INTR_VECTOR_REDUCE_FMINIMUM] = lower_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_ADD] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_MUL] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_AND] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_OR] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_XOR] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_SMAX] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_SMIN] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_UMAX] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_UMIN] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FADD] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMUL] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMAX] = lower_predicated_reduction,
+    [IRC_OP_LLVM_INTR_VP_REDUCE_FMIN] = lower_predicated_reduction,
 };

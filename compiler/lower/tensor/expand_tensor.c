@@ -1,8 +1,8 @@
 // Leaves only the tensor ops that bufferization knows: those that allocate, view, read or update a buffer, and a
 // tensor.pad with one value. The others become those, or a linalg.generic.
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/linalg/structured.h"
+#include "compiler/dialect/low_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/tensor/tensor.h"
@@ -97,9 +97,7 @@ static IrcStatus expand_concat(IrcBuilder *b, IrcOp *op) {
 
 // arith has no signed or unsigned integers.
 static IrcValue *change_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type) {
-  return value->type == type
-             ? value
-             : irc_result(irc_builtin_unrealized_conversion_cast(b, IRC_VALUES(value), IRC_TYPES(type)));
+  return value->type == type ? value : irc_low_cast(b, value, type);
 }
 
 static const IrcType *without_signedness(IrcContext *ctx, const IrcType *type) {

@@ -1,0 +1,77 @@
+#include "compiler/testing/compile.h"
+
+namespace irc_testing {
+namespace {
+
+std::string InFunction(const std::string &body) {
+  return "llvm.func @f(%p: !llvm.ptr, %i: i32, %x: f32, %v: vector<4xi32>) {\n" + body + "\nllvm.return\n}";
+}
+
+TEST(LlvmTest, PrintsWhatItRead) {
+  for (const char *line : {
+           "%r = llvm.add %i, %i overflow<nsw,nuw> : i32",
+           "%r = llvm.icmp \"ule\" %p, %p : !llvm.ptr",
+           "%r = llvm.getelementptr inbounds|nuw %p[%i, 1] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.struct<(i8, i8)>",
+           "llvm.store volatile %i, %p atomic syncscope(\"one\") release {alignment = 4 : i64} : i32, !llvm.ptr",
+           "%r = llvm.call fastcc tail %p(%i) vararg(!llvm.func<i8 (...)>) : !llvm.ptr, (i32 {llvm.noundef}) -> i8",
+           "%r = llvm.mlir.zero : !llvm.struct<\"s\", packed (ptr<3>, array<2 x struct<\"t\", opaque>>)>",
+       })
+    EXPECT_THAT(After(nullptr, InFunction(line)), HasSubstr(line));
+}
+
+TEST(LlvmTest, RefusesWhatIsWrong) {
+  const std::pair<const char *, const char *> cases[] = {
+      {"%r = llvm.zext %i : i32 to i32", "needs a wider result"},
+      {"%r = llvm.bitcast %i : i32 to f64", "as many bits"},
+      {"%r = llvm.getelementptr %p[0, %i] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.struct<(i8)>", "to be a constant"},
+      {"%r = llvm.shufflevector %v, %v [8] : vector<4xi32>", "no element for entry 0"},
+      {"%r = llvm.load %p atomic release : !llvm.ptr -> i32", "cannot have the ordering release"},
+      {"%r = llvm.atomicrmw add %p, %x monotonic : !llvm.ptr, f32", "needs an integer"},
+      {"%r = llvm.mlir.constant(dense<1> : vector<3xi8>) : !llvm.array<2 x i8>", "cannot make"},
+      {"%r = llvm.mlir.addressof @missing : !llvm.ptr", "no llvm.mlir.global or llvm.func"},
+      {"llvm.call @f(%i) : (i32) -> ()", "the callee is declared here"},
+      {"llvm.intr.vastart %p : !llvm.ptr", "unknown operation 'llvm.intr.vastart'"},
+  };
+  for (const auto &test : cases) {
+    std::string log = Refusal(InFunction(test.first), ToMlir());
+    EXPECT_THAT(log, HasSubstr("in.mlir:2:"));
+    EXPECT_THAT(log, HasSubstr(test.second));
+  }
+}
+
+TEST(LlvmTest, RefusesWhatCHasNoWayToSay) {
+  EXPECT_THAT(Refusal("llvm.mlir.global thread_local @g(1 : i32) : i32"), HasSubstr("no thread-local"));
+  EXPECT_THAT(Refusal("llvm.func @g(!llvm.ptr {llvm.byval = i32})"), HasSubstr("the function's body"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.load %p : !llvm.ptr -> !llvm.array<70000 x i8>")),
+              HasSubstr("at most 65536"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.mlir.zero : vector<[4]xi8>")), HasSubstr("scalable"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.alloca %i x !llvm.struct<\"s\", opaque> : (i32) -> !llvm.ptr")),
+              HasSubstr("has no size"));
+}
+
+TEST(LlvmTest, AnOffsetIsRightOnEachTarget) {
+  auto offset_of_last = [](const std::string &members, int last) {
+    return Output("llvm.func @f(%p: !llvm.ptr) -> !llvm.ptr { %r = llvm.getelementptr inbounds %p[0, " +
+                      std::to_string(last) + "] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<" + members +
+                      ">\nllvm.return %r : !llvm.ptr }",
+                  ToC());
+  };
+  EXPECT_THAT(offset_of_last("(ptr, i8, ptr, f64)", 3), HasSubstr("irc_llvm_by_target(24, 16, 12)"));
+  EXPECT_THAT(offset_of_last("packed (i8, f64, i16)", 2), HasSubstr("p + 9"));
+}
+
+TEST(LlvmTest, ALoweredModuleKeepsItsOwnInterface) {
+  std::string c = Output("llvm.func @f() { llvm.return }\nllvm.func @_mlir_ciface_f() { llvm.return }", ToC());
+  EXPECT_EQ(Count(c, "_mlir_ciface_f"), 2u);
+  EXPECT_EQ(Count(c, "_mlir_ciface_f(void)"), 2u);
+}
+
+TEST(LlvmTest, ADeclarationOfTheCLibraryMustFit) {
+  EXPECT_THAT(Refusal("func.func private @fabsf()\nfunc.func @f() { call @fabsf() : () -> ()\nreturn }"),
+              HasSubstr("in.mlir:1:1: error: this is not the type of C's fabsf, which takes (a number)"));
+  EXPECT_THAT(Refusal("func.func private @puts(f32)\nfunc.func @f(%x: f32) { call @puts(%x) : (f32) -> ()\nreturn }"),
+              HasSubstr("takes (a pointer)"));
+}
+
+}  // namespace
+}  // namespace irc_testing
