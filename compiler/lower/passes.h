@@ -23,4 +23,7 @@ IrcPass irc_lower_io;
 IrcPass irc_lower_aggregates;
 IrcPass irc_lower_narrow_floats;
 
+// Removes unreachable blocks, and the unrealized casts that cancel, whatever type lies between them.
+void irc_reconcile_casts(IrcContext *ctx, IrcOp *module);
+
 #endif

@@ -96,8 +96,13 @@ static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
   return check_values(ctx, irc_results(op));
 }
 
-// Casts that cancel are no obstacle, whatever type lies between them.
-static void reconcile_casts(IrcContext *ctx, IrcOps casts) {
+void irc_reconcile_casts(IrcContext *ctx, IrcOp *module) {
+  IrcOps casts = {0};
+  irc_region_ops(&ctx->scratch, module);
+  if (!irc_may_have_op(ctx, IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST)) return;
+  IRC_WALK(op, module) {
+    if (is_unrealized_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
+  }
   for (size_t i = 0; i < casts.count; i++) {
     IrcBuilder b = irc_builder_before(ctx, casts.items[i]);
     irc_builtin_unrealized_conversion_cast_simplify(&b, casts.items[i]);
@@ -109,12 +114,7 @@ static void reconcile_casts(IrcContext *ctx, IrcOps casts) {
 }
 
 IrcStatus irc_check_support(IrcContext *ctx, IrcOp *module) {
-  IrcOps casts = {0};
-  irc_region_ops(&ctx->scratch, module);
-  IRC_WALK(op, module) {
-    if (is_unrealized_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
-  }
-  reconcile_casts(ctx, casts);
+  irc_reconcile_casts(ctx, module);
   IRC_WALK(op, module) IRC_TRY(check_op(ctx, op));
   return IRC_OK;
 }

@@ -1,6 +1,7 @@
 // The casts that a partial conversion to the llvm dialect leaves: between a memref and its descriptor, a complex
 // number and a struct, an n-D vector and an array of 1-D ones, index and i64, and their kin. Both sides are seen as
 // lists of leaves, which must match one to one.
+#include "compiler/dialect/tensor_ops.h"
 #include "compiler/dialect/vector/vector.h"
 #include "compiler/lower/llvm/lowering.h"
 
@@ -56,6 +57,9 @@ static bool leaves_match(const IrcType *a, const IrcType *b) {
   if (irc_is_vector(a) && irc_is_vector(b))
     return irc_element_count(a) == irc_element_count(b) && irc_type_rank(a) <= 1 && irc_type_rank(b) <= 1 &&
            !a->scalable && !b->scalable && leaves_match(a->element, b->element);
+  if (irc_is_ranked_tensor(a) && irc_is_ranked_tensor(b))
+    return irc_ints_equal(a->shape, b->shape) && irc_is_integer(a->element) && irc_is_integer(b->element) &&
+           leaves_match(a->element, b->element);
   if (irc_is_integer(a) && irc_is_integer(b)) return a->width == b->width;
   if (irc_is_number(a) && irc_is_number(b)) return a == b || stands_for(a, b) || stands_for(b, a);
   return is_address(a) && is_address(b);
@@ -64,6 +68,7 @@ static bool leaves_match(const IrcType *a, const IrcType *b) {
 static IrcValue *adapt(IrcBuilder *b, IrcValue *value, const IrcType *type) {
   const IrcType *from = irc_scalar_of(value->type), *to = irc_scalar_of(type);
   if (value->type == type) return value;
+  if (irc_is_tensor(type)) return irc_tensor_bitcast(b, value, type);
   if (irc_is_vector(type) && (from->signedness || to->signedness)) {
     IrcValue *row = irc_vector_shape_cast(b, value, irc_vector_type(b->ctx, IRC_INTS(irc_element_count(type)), from));
     IrcValues lanes = {0};

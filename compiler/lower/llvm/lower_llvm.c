@@ -1,5 +1,4 @@
 // Rewrites the llvm dialect in terms of func, cf, arith, math, vector, tuples and low.
-#include "compiler/dialect/builtin_ops.h"
 #include "compiler/lower/llvm/lowering.h"
 #include "compiler/lower/passes.h"
 
@@ -81,21 +80,10 @@ static IrcStatus plan(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
   return IRC_OK;
 }
 
-// Casts that cancel go first: the type between them may be one that cannot be compiled.
 static IrcStatus prepare(IrcContext *ctx, IrcOp *module) {
-  IrcOps casts = {0};
-  irc_region_ops(&ctx->scratch, module);
-  IRC_WALK(op, module) {
-    if (is_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
+  irc_reconcile_casts(ctx, module);
+  IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_LLVM_FUNC) IRC_TRY(irc_llvm_copy_byval_arguments(ctx, op));
-  }
-  for (size_t i = 0; i < casts.count; i++) {
-    IrcBuilder b = irc_builder_before(ctx, casts.items[i]);
-    irc_builtin_unrealized_conversion_cast_simplify(&b, casts.items[i]);
-  }
-  while (casts.count) {
-    IrcOp *cast = IRC_POP(&casts);
-    if (cast->block && irc_results_are_unused(cast)) irc_op_erase(cast);
   }
   return irc_llvm_lower_globals(ctx, module);
 }

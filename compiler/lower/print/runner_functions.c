@@ -118,7 +118,7 @@ static void try_lowered_functions(IrcBuilder *b, IrcOp *function, IrcStr name, i
   int64_t rank = is_interface ? MOST_PRINTED_RANK : -1;
   while (rank >= 0 && !irc_str_is(name, irc_format(&ctx->scratch, "printMemref%dd", (int)rank))) rank--;
   if (!compares && !is_shape && rank < 0 && !irc_str_is(name, "printMemref")) return;
-  if (type->members.count != (compares ? 2u : 1u) * (is_interface ? 1 : 2) ||
+  if (type->members.count != (size_t)(compares ? 2 : 1) * (is_interface ? 1 : 2) ||
       !irc_types_equal(type->results, compares ? IRC_TYPES(irc_i64_type(ctx)) : IRC_NO_TYPES))
     return;
   for (size_t i = 0; i < type->members.count; i++)
