@@ -13,7 +13,7 @@ typedef struct {
 } Command;
 
 // Exits after --help and --version, and on wrong usage.
-Command parse_command(int argc, char **argv);
+Command parse_command(IrcArena *arena, int argc, char **argv);
 
 typedef struct {
   const char *path;  // Null or "-" for standard output.

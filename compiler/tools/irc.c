@@ -58,8 +58,8 @@ int main(int argc, char **argv) {
     fputs("irc: error: out of memory\n", stderr);
     return EXIT_BAD_INPUT;
   }
-  Command command = parse_command(argc, argv);
   IrcArena arena = irc_arena(&heap);
+  Command command = parse_command(&arena, argc, argv);
   if (command.runtime_folder && !write_runtime(&arena, command.runtime_folder)) return EXIT_BAD_INPUT;
   return command.input ? translate(&arena, &command) : 0;
 }

@@ -1,3 +1,5 @@
+#include "compiler/driver/options.h"
+
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,43 +36,26 @@ static const char USAGE[] =
     "\n"
     "Passes:\n";
 
-enum {
-  HEADER = 256,
-  RUNTIME,
-  SINGLE_FILE,
-  NO_MAIN,
-  INDEX_BITS,
-  FP,
-  UTIL_ABI,
-  UTIL_MASKS,
-  EMIT,
-  GENERIC,
-  PASSES,
-  PRINT_AFTER,
-  VERIFY_EACH,
-  TIME_PASSES,
-  VERSION
-};
+// The code of an option of the compilation is FIRST_SHARED and its position in irc_option_defs.
+enum { HEADER = 256, RUNTIME, VERSION, FIRST_SHARED };
 
-static const struct option LONG_OPTIONS[] = {
+static const struct option OWN_OPTIONS[] = {
     {"header", required_argument, NULL, HEADER},
     {"runtime", required_argument, NULL, RUNTIME},
-    {"single-file", no_argument, NULL, SINGLE_FILE},
-    {"no-main", no_argument, NULL, NO_MAIN},
-    {"index-bits", required_argument, NULL, INDEX_BITS},
-    {"fp", required_argument, NULL, FP},
-    {"util-abi", required_argument, NULL, UTIL_ABI},
-    {"util-masks", required_argument, NULL, UTIL_MASKS},
-    {"emit", required_argument, NULL, EMIT},
-    {"generic", no_argument, NULL, GENERIC},
-    {"passes", required_argument, NULL, PASSES},
-    {"print-after", required_argument, NULL, PRINT_AFTER},
-    {"verify-each", no_argument, NULL, VERIFY_EACH},
-    {"time-passes", no_argument, NULL, TIME_PASSES},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
-    {0},
 };
+
+static const struct option *long_options(IrcArena *arena) {
+  IRC_LIST(struct option) all = {(struct option *)OWN_OPTIONS, IRC_COUNT(OWN_OPTIONS), 0};
+  for (int i = 0; irc_option_defs[i].spelling; i++) {
+    const IrcOptionDef *def = &irc_option_defs[i];
+    struct option option = {def->spelling + 2, def->read ? required_argument : no_argument, NULL, FIRST_SHARED + i};
+    if (def->spelling[1] == '-') IRC_PUSH(arena, &all, option);
+  }
+  IRC_PUSH(arena, &all, (struct option){0});
+  return all.items;
+}
 
 IRC_DOES_NOT_RETURN static void exit_with_hint(void) {
   fputs("Try 'irc --help'.\n", stderr);
@@ -87,20 +72,6 @@ IRC_DOES_NOT_RETURN IRC_PRINTF(1) static void wrong_usage(const char *format, ..
   exit_with_hint();
 }
 
-// The position of the option's argument among `choices`, which are separated by '|'.
-static uint32_t choose(const char *option, const char *choices) {
-  IrcStr rest = irc_str(choices);
-  for (uint32_t position = 0; rest.length; position++)
-    if (irc_str_is(irc_str_split(&rest, '|'), optarg)) return position;
-  wrong_usage("%s takes %s, not '%s'", option, choices, optarg);
-}
-
-static const char *pass_list(void) {
-  IrcStr unknown = irc_first_unknown_pass(optarg);
-  if (unknown.data) wrong_usage("there is no pass '%.*s'", IRC_STR_ARGS(unknown));
-  return optarg;
-}
-
 IRC_DOES_NOT_RETURN static void print_help(void) {
   fputs(USAGE, stdout);
   for (const IrcPassInfo *const *list = irc_pass_lists; *list; list++)
@@ -108,36 +79,28 @@ IRC_DOES_NOT_RETURN static void print_help(void) {
   exit(0);
 }
 
-static void apply_option(Command *command, int option) {
+static void apply_option(IrcArena *arena, Command *command, int option) {
   IrcOptions *options = &command->options;
+  const char *fault = NULL;
   switch (option) {
     case 'o': command->output = optarg; break;
-    case 'O': options->optimizes = choose("-O", "0|1|2|3") > 0; break;
+    case 'O': fault = irc_apply_option_word(arena, options, irc_format(arena, "-O%s", optarg)); break;
     case HEADER: command->header = optarg; break;
     case RUNTIME: command->runtime_folder = optarg; break;
-    case SINGLE_FILE: options->emit.is_single_file = true; break;
-    case NO_MAIN: options->emit.omits_main = true; break;
-    case INDEX_BITS: options->index_bits = 32u << choose("--index-bits", "32|64"); break;
-    case FP: options->has_fast_floats = choose("--fp", "exact|fast"); break;
-    case UTIL_ABI: options->util.abi = (IrcUtilAbi)choose("--util-abi", "head|0.0.5|0.0.4"); break;
-    case UTIL_MASKS: options->util.masks = optarg; break;
-    case EMIT: options->emits_mlir = choose("--emit", "c|mlir"); break;
-    case GENERIC: options->is_generic = true; break;
-    case PASSES: options->passes = pass_list(); break;
-    case PRINT_AFTER: options->print_after = strcmp(optarg, "all") == 0 ? optarg : pass_list(); break;
-    case VERIFY_EACH: options->verifies_each_pass = true; break;
-    case TIME_PASSES: options->times_passes = true; break;
     case 'h': print_help();
     case VERSION: puts("irc " IRC_VERSION); exit(0);
-    default: exit_with_hint();
+    case '?': exit_with_hint();
+    default: fault = irc_apply_option(arena, options, &irc_option_defs[option - FIRST_SHARED], optarg);
   }
+  if (fault) wrong_usage("%s", fault);
 }
 
-Command parse_command(int argc, char **argv) {
-  Command command = {.options = {.optimizes = true}};
+Command parse_command(IrcArena *arena, int argc, char **argv) {
+  Command command = {.options = irc_default_options()};
   IrcOptions *options = &command.options;
-  for (int option; (option = getopt_long(argc, argv, "o:O:h", LONG_OPTIONS, NULL)) != -1;)
-    apply_option(&command, option);
+  const struct option *known = long_options(arena);
+  for (int option; (option = getopt_long(argc, argv, "o:O:h", known, NULL)) != -1;)
+    apply_option(arena, &command, option);
   command.runs = optind < argc && strcmp(argv[optind], "run") == 0;
   optind += command.runs;
   if (optind < argc) command.input = argv[optind++];

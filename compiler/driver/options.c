@@ -1,0 +1,85 @@
+#include "compiler/driver/options.h"
+
+#include "compiler/driver/passes.h"
+
+static const char *choose(IrcArena *arena, const IrcOptionDef *def, const char *value, uint32_t *position) {
+  IrcStr rest = irc_str(def->choices);
+  for (*position = 0; rest.length; ++*position)
+    if (irc_str_is(irc_str_split(&rest, '|'), value)) return NULL;
+  return irc_format(arena, "%s takes %s, not '%s'", def->spelling, def->choices, value);
+}
+
+// The first choice is false, and the others true.
+static const char *read_switch(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  uint32_t position;
+  const char *fault = choose(arena, def, value, &position);
+  if (!fault) *(bool *)field = position > 0;
+  return fault;
+}
+
+static const char *read_index_bits(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  uint32_t position;
+  const char *fault = choose(arena, def, value, &position);
+  if (!fault) *(uint32_t *)field = 32u << position;
+  return fault;
+}
+
+static const char *read_util_abi(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  uint32_t position;
+  const char *fault = choose(arena, def, value, &position);
+  if (!fault) *(IrcUtilAbi *)field = (IrcUtilAbi)position;
+  return fault;
+}
+
+static const char *read_text(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  (void)arena;
+  (void)def;
+  *(const char **)field = value;
+  return NULL;
+}
+
+// Its one choice, if it has one, may stand for the list.
+static const char *read_passes(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  IrcStr unknown = irc_first_unknown_pass(value);
+  if (unknown.data && !(def->choices && strcmp(value, def->choices) == 0))
+    return irc_format(arena, "there is no pass '%.*s'", IRC_STR_ARGS(unknown));
+  return read_text(arena, def, value, field);
+}
+
+#define FIELD(name) .field = offsetof(IrcOptions, name)
+
+const IrcOptionDef irc_option_defs[] = {
+    {"-O", FIELD(optimizes), read_switch, "0|1|2|3"},
+    {"--single-file", FIELD(emit.is_single_file)},
+    {"--no-main", FIELD(emit.omits_main)},
+    {"--index-bits", FIELD(index_bits), read_index_bits, "32|64"},
+    {"--fp", FIELD(has_fast_floats), read_switch, "exact|fast"},
+    {"--util-abi", FIELD(util.abi), read_util_abi, "head|0.0.5|0.0.4"},
+    {"--util-masks", FIELD(util.masks), read_text},
+    {"--emit", FIELD(emits_mlir), read_switch, "c|mlir"},
+    {"--generic", FIELD(is_generic)},
+    {"--passes", FIELD(passes), read_passes},
+    {"--print-after", FIELD(print_after), read_passes, "all"},
+    {"--verify-each", FIELD(verifies_each_pass)},
+    {"--time-passes", FIELD(times_passes)},
+    {0},
+};
+
+IrcOptions irc_default_options(void) { return (IrcOptions){.optimizes = true}; }
+
+const char *irc_apply_option(IrcArena *arena, IrcOptions *options, const IrcOptionDef *def, const char *value) {
+  void *field = (char *)options + def->field;
+  if (!def->read != !value) return irc_format(arena, "%s %s value", def->spelling, value ? "takes no" : "needs a");
+  if (def->read) return def->read(arena, def, value, field);
+  *(bool *)field = true;
+  return NULL;
+}
+
+const char *irc_apply_option_word(IrcArena *arena, IrcOptions *options, const char *word) {
+  bool is_long = irc_str_starts_with(irc_str(word), "--");
+  IrcStr spelling = {word, is_long ? strcspn(word, "=") : irc_min(strlen(word), 2)};
+  const char *value = word[spelling.length] ? word + spelling.length + is_long : NULL;
+  for (const IrcOptionDef *def = irc_option_defs; def->spelling; def++)
+    if (irc_str_is(spelling, def->spelling)) return irc_apply_option(arena, options, def, value);
+  return irc_format(arena, "there is no option '%s'", word);
+}
