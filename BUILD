@@ -1,5 +1,24 @@
+load("//scripts/bazel:defs.bzl", "irc_runtime")
+load("//scripts/bazel:internal.bzl", "source_archive")
+
 alias(
     name = "irc",
     actual = "//compiler/tools:irc",
     visibility = ["//visibility:public"],
+)
+
+irc_runtime(
+    name = "runtime",
+    visibility = ["//visibility:public"],
+)
+
+source_archive(
+    name = "dist",
+    srcs = glob(["scripts/**"]) + [
+        "BUILD",
+        "MODULE.bazel",
+        "README.md",
+        "WORKSPACE",
+    ],
+    out = "irc.tar.gz",
 )

@@ -1,5 +1,7 @@
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
-load("//scripts/bazel:internal.bzl", "program_tests")
+load("//scripts/bazel:internal.bzl", "program_tests", "sources")
+
+sources()
 
 program_tests(
     name = "examples",

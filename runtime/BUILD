@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//scripts/bazel:internal.bzl", "WARNINGS", "unit_tests")
+load("//scripts/bazel:internal.bzl", "WARNINGS", "sources", "unit_tests")
+
+sources()
 
 # What irc embeds, and writes out as irc_rt.h and irc_rt.c.
 filegroup(

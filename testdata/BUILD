@@ -1,4 +1,6 @@
-load("//scripts/bazel:internal.bzl", "program_tests")
+load("//scripts/bazel:internal.bzl", "program_tests", "sources")
+
+sources()
 
 exports_files(["run_program.sh"])
 

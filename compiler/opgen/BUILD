@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "visible_above")
+load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "sources", "visible_above")
+
+sources()
 
 cc_binary(
     name = "opgen",

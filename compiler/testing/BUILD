@@ -1,4 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//scripts/bazel:internal.bzl", "sources")
+
+sources()
 
 cc_library(
     name = "testing",

@@ -1,6 +1,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
-load("//scripts/bazel:internal.bzl", "COMPILER_COPTS")
+load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "sources")
+
+sources()
 
 cc_binary(
     name = "irc",

@@ -1,0 +1,3 @@
+load(":internal.bzl", "sources")
+
+sources()

@@ -13,14 +13,30 @@ def visible_above(layer):
     """The visibility that lets only later layers depend on `layer`."""
     return ["//compiler/%s:__pkg__" % later for later in _LAYERS[_LAYERS.index(layer) + 1:]]
 
+def sources(name = "sources"):
+    """All the files of a package, for the source archive."""
+    native.filegroup(name = name, srcs = native.glob(["**"]), visibility = ["//:__pkg__"])
+
+def source_archive(name, srcs, out):
+    """A folder irc/ with `srcs` and the `sources` of every package. The same files give the same bytes."""
+    packages = ["compiler/" + layer for layer in _LAYERS] + ["docs", "runtime", "scripts/bazel", "testdata"]
+    native.genrule(
+        name = name,
+        srcs = srcs + ["//%s:sources" % package for package in packages],
+        outs = [out],
+        cmd = "printf '%s\\n' $(SRCS) | LC_ALL=C sort | tar --create --files-from=- --dereference --hard-dereference " +
+              "--transform='s|^|irc/|' --mtime=2000-01-01Z --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX " +
+              "| gzip --no-name >$@",
+    )
+
 def unit_tests(name, deps):
     """One GoogleTest binary from the package's *_test.cc files, if it has any."""
-    sources = native.glob(["**/*_test.cc"], allow_empty = True)
-    if sources:
+    files = native.glob(["**/*_test.cc"], allow_empty = True)
+    if files:
         cc_test(
             name = name,
             size = "small",
-            srcs = sources,
+            srcs = files,
             copts = ["-Wall", "-Wextra", "-Werror"],
             linkstatic = True,
             deps = deps + ["@googletest//:gtest_main"],
@@ -46,6 +62,7 @@ def compiler_layer(name, deps, generated = [], test_deps = []):
         deps = deps,
     )
     unit_tests(name + "_test", [name] + test_deps)
+    sources()
 
 def program_tests(name, pattern = "*.mlir"):
     """A test for each NAME.mlir that has a NAME.expected. NAME.c, if there is one, is its host.
