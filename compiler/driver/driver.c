@@ -78,28 +78,40 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL);
 }
 
-static IrcStatus compile(Compilation *c, const char *name, IrcStr source, IrcResults *results) {
-  c->module = irc_parse(c->ctx, name, source);
-  if (!c->module) return IRC_FAILED;
-  finish_step(c, "parse");
-  IRC_TRY(irc_verify(c->ctx, c->module));
-  IRC_TRY(irc_util_pin_index(c->ctx, c->module));
-  finish_step(c, "verify");
-  IRC_TRY(run_chosen_passes(c));
-  if (c->options->emits_mlir) irc_print_module(c->ctx, &results->output, c->module, c->options->is_generic);
-  else IRC_TRY(lower_to_c(c, results));
-  finish_step(c, "emit");
+static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log) {
+  ctx->index_bits = options->index_bits;
+  ctx->has_fast_floats = options->has_fast_floats;
+  ctx->util = options->util;
+  return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0};
+}
+
+IrcStatus irc_transform_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log) {
+  Compilation c = begin(ctx, module, options, log);
+  IRC_TRY(irc_verify(ctx, module));
+  IRC_TRY(irc_util_pin_index(ctx, module));
+  finish_step(&c, "verify");
+  return run_chosen_passes(&c);
+}
+
+IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcResults *results) {
+  IRC_TRY(irc_transform_module(ctx, module, options, &results->log));
+  Compilation c = {ctx, options, &results->log, module, options->times_passes ? clock() : 0};
+  if (options->emits_mlir) irc_print_module(ctx, &results->output, module, options->is_generic);
+  else IRC_TRY(lower_to_c(&c, results));
+  finish_step(&c, "emit");
   return IRC_OK;
 }
 
+IrcResults irc_empty_results(IrcHeap *heap) {
+  return (IrcResults){.output = irc_text(heap), .header = irc_text(heap), .log = irc_text(heap)};
+}
+
 IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results) {
-  results->output = results->header = results->log = irc_text(heap);
-  Compilation c = {irc_context_new(heap, &irc_registry), options, &results->log, NULL,
-                   options->times_passes ? clock() : 0};
-  c.ctx->index_bits = options->index_bits;
-  c.ctx->has_fast_floats = options->has_fast_floats;
-  c.ctx->util = options->util;
-  IrcStatus status = compile(&c, name, source, results);
+  *results = irc_empty_results(heap);
+  Compilation c = begin(irc_context_new(heap, &irc_registry), NULL, options, &results->log);
+  IrcOp *module = irc_parse(c.ctx, name, source);
+  finish_step(&c, "parse");
+  IrcStatus status = module ? irc_compile_module(c.ctx, module, options, results) : IRC_FAILED;
   irc_put_diagnostics(&results->log, c.ctx);
   return status;
 }

@@ -28,4 +28,10 @@ typedef struct {
 // A zero byte must follow `source`. Running out of memory jumps to the heap's `on_exhaustion`.
 IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results);
 
+// The same in steps, for a module that is in memory. They change it, and leave diagnostics in its context.
+IrcResults irc_empty_results(IrcHeap *heap);
+IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcResults *results);
+// Only verifies, and runs `options->passes`.
+IrcStatus irc_transform_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log);
+
 #endif

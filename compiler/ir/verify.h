@@ -9,6 +9,8 @@
 IrcStatus irc_verify(IrcContext *ctx, IrcOp *module);
 // The checks that need only the op and its row.
 IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op);
+// Those of them that hold before its regions are filled.
+IrcStatus irc_verify_outside(IrcContext *ctx, const IrcOp *op);
 
 // For hooks: fails with "'op' op needs WHAT to be (expected), but got (actual)".
 IrcStatus irc_expect_types(IrcContext *ctx, const IrcOp *op, const char *what, IrcValues actual, IrcTypes expected);

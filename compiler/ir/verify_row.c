@@ -171,13 +171,17 @@ static IrcStatus verify_flows(IrcContext *ctx, IrcOp *op) {
   return IRC_OK;
 }
 
-IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op) {
+IrcStatus irc_verify_outside(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(verify_position(ctx, op));
   IRC_TRY(verify_attrs(ctx, op));
   IRC_TRY(verify_groups(ctx, op));
   if (irc_has_trait(op, IRC_TRAIT_ELEMENTWISE)) IRC_TRY(verify_elementwise(ctx, op));
+  return verify_successors(ctx, op);
+}
+
+IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op) {
+  IRC_TRY(irc_verify_outside(ctx, op));
   for (size_t i = 0; i < op->region_count; i++)
     IRC_TRY(verify_region(ctx, op, irc_region_def(op->def, i), op->regions[i]));
-  IRC_TRY(verify_successors(ctx, op));
   return verify_flows(ctx, op);
 }

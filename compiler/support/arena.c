@@ -9,6 +9,12 @@ struct IrcArenaChunk {
 
 IrcArena irc_arena(IrcHeap *heap) { return (IrcArena){.heap = heap}; }
 
+bool irc_arena_holds(const IrcArena *arena, const void *pointer) {
+  for (const IrcArenaChunk *chunk = arena->top.chunk; chunk; chunk = chunk->previous)
+    if ((uintptr_t)pointer - (uintptr_t)(chunk + 1) < chunk->size) return true;
+  return false;
+}
+
 void irc_arena_add_chunk(IrcArena *arena, size_t size) {
   IrcArenaChunk *chunk = arena->spare;
   if (chunk && chunk->size > size) {

@@ -22,6 +22,7 @@ typedef struct IrcArena {
 
 IrcArena irc_arena(IrcHeap *heap);
 void irc_arena_free(IrcArena *arena);
+bool irc_arena_holds(const IrcArena *arena, const void *pointer);
 void irc_arena_add_chunk(IrcArena *arena, size_t size);
 void irc_arena_drop_chunk(IrcArena *arena);
 

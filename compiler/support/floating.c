@@ -51,6 +51,29 @@ IrcInt irc_float_from_double(IrcArena *arena, const IrcFloatFormat *format, doub
                   NULL};
 }
 
+// strtod's point is the locale's, so it is given none: 1.25e3 is read as 125e1.
+double irc_read_decimal(IrcArena *arena, IrcStr digits) {
+  enum { FAR_OUT_OF_RANGE = 1 << 30, EXPONENT_DIGITS = 11 };
+  IrcArenaMark mark = irc_arena_mark(arena);
+  char *text = irc_arena_take(arena, digits.length + EXPONENT_DIGITS + 3), *end = text;
+  int64_t exponent = 0;
+  size_t at = 0;
+  for (bool is_fraction = false; at < digits.length && !irc_is_letter(digits.data[at]); at++) {
+    exponent -= is_fraction;
+    if (digits.data[at] == '.') is_fraction = true;
+    else *end++ = digits.data[at];
+  }
+  long written = at < digits.length ? strtol(digits.data + at + 1, NULL, 10) : 0;
+  exponent += written > FAR_OUT_OF_RANGE ? FAR_OUT_OF_RANGE : written < -FAR_OUT_OF_RANGE ? -FAR_OUT_OF_RANGE : written;
+  *end++ = 'e';
+  *end++ = exponent < 0 ? '-' : '+';
+  end[EXPONENT_DIGITS] = '\0';
+  for (size_t i = EXPONENT_DIGITS; i--; exponent /= 10) end[i] = (char)('0' + llabs(exponent % 10));
+  double value = strtod(text, NULL);
+  irc_arena_release(arena, mark);
+  return value;
+}
+
 static bool reads_back(const char *digits, const IrcFloatFormat *format, double x) {
   uint64_t bits = irc_float_from_double(NULL, format, strtod(digits, NULL), 0).low;
   return irc_float_to_double(format, bits) == x && (format->width != 32 || strtof(digits, NULL) == x);
@@ -62,8 +85,9 @@ void irc_put_decimal(IrcText *text, const IrcFloatFormat *format, double x) {
     snprintf(digits, sizeof digits, "%.*g", precision, x);
     if (reads_back(digits, format, x)) break;
   }
-  size_t mantissa = strcspn(digits, "e");
-  irc_put_str(text, (IrcStr){digits, mantissa});
-  if (!strchr(digits, '.')) irc_put(text, ".0");
-  irc_put(text, digits + mantissa);
+  size_t whole = strspn(digits, "-0123456789");
+  const char *after_point = digits + whole + strcspn(digits + whole, "0123456789e");
+  irc_put_str(text, (IrcStr){digits, whole});
+  irc_put(text, irc_is_digit(*after_point) ? "." : ".0");
+  irc_put(text, after_point);
 }

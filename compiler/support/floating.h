@@ -22,6 +22,8 @@ static inline bool irc_float_fits_double(const IrcFloatFormat *format) { return 
 double irc_float_to_double(const IrcFloatFormat *format, uint64_t bits);
 // `rounding` is one of arith's rounding modes; 0 is to nearest even.
 IrcInt irc_float_from_double(IrcArena *arena, const IrcFloatFormat *format, double x, uint32_t rounding);
+// `digits` are a decimal with a point, and perhaps an exponent. Neither of these depends on the locale.
+double irc_read_decimal(IrcArena *arena, IrcStr digits);
 // A short decimal with a point in it that reads back as the finite `x`, through double or, for f32, directly.
 void irc_put_decimal(IrcText *text, const IrcFloatFormat *format, double x);
 

@@ -14,15 +14,22 @@ static void point_neighbours(IrcHeap *heap, const IrcHeapBlock *block, IrcHeapBl
   if (block->next) block->next->previous = backwards;
 }
 
+static void release(const IrcHeap *heap, IrcHeapBlock *block) {
+  if (heap->reallocate) heap->reallocate(heap->user, block, 0);
+  else free(block);
+}
+
 void irc_heap_exhausted(IrcHeap *heap) { longjmp(heap->on_exhaustion, 1); }
 
 void *irc_heap_resize(IrcHeap *heap, void *memory, size_t size) {
   if (size > PTRDIFF_MAX - sizeof(IrcHeapBlock)) irc_heap_exhausted(heap);
-  IrcHeapBlock *block = realloc(memory ? (IrcHeapBlock *)memory - 1 : NULL, sizeof *block + size);
+  IrcHeapBlock *block = memory ? (IrcHeapBlock *)memory - 1 : NULL;
+  size_t total = sizeof *block + size;
+  block = heap->reallocate ? heap->reallocate(heap->user, block, total) : realloc(block, total);
   if (!block) irc_heap_exhausted(heap);
   if (!memory) *block = (IrcHeapBlock){.next = heap->blocks};
   point_neighbours(heap, block, block, block);
-  if (heap->on_large_block && size >= LARGE_BLOCK) heap->on_large_block(block, sizeof *block + size);
+  if (heap->on_large_block && size >= LARGE_BLOCK) heap->on_large_block(block, total);
   return block + 1;
 }
 
@@ -30,13 +37,13 @@ void irc_heap_free(IrcHeap *heap, void *memory) {
   if (!memory) return;
   IrcHeapBlock *block = (IrcHeapBlock *)memory - 1;
   point_neighbours(heap, block, block->next, block->previous);
-  free(block);
+  release(heap, block);
 }
 
 void irc_heap_free_all(IrcHeap *heap) {
   for (IrcHeapBlock *block = heap->blocks, *next; block; block = next) {
     next = block->next;
-    free(block);
+    release(heap, block);
   }
   heap->blocks = NULL;
 }

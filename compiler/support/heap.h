@@ -14,6 +14,9 @@ typedef struct IrcHeap {
   IrcHeapBlock *blocks;
   // If set, hears of each block of megabytes before it is filled, and may ask the system for large pages.
   void (*on_large_block)(void *memory, size_t size);
+  // If set, takes the place of realloc, and of free when `size` is zero.
+  void *(*reallocate)(void *user, void *memory, size_t size);
+  void *user;
   jmp_buf on_exhaustion;
 } IrcHeap;
 

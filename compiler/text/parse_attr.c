@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "compiler/ir/dense.h"
 #include "compiler/text/parser.h"
 
@@ -25,7 +23,7 @@ static IrcInt integer_bits(IrcParser *p, const char *start, IrcStr digits, const
 static IrcInt float_bits(IrcParser *p, const char *start, IrcStr digits, bool has_point, const IrcType *type) {
   IrcInt bits;
   if (has_point) {
-    double magnitude = strtod(digits.data, NULL);
+    double magnitude = irc_read_decimal(&p->ctx->scratch, digits);
     return irc_float_from_double(&p->ctx->scratch, type->format, *start == '-' ? -magnitude : magnitude, 0);
   }
   if (!irc_str_starts_with(digits, "0x"))
