@@ -53,6 +53,11 @@ const IrcAffine *irc_affine_negate(IrcContext *ctx, const IrcAffine *expr) {
   return irc_affine_binary(ctx, IRC_AFFINE_MUL, expr, irc_affine_constant(ctx, -1));
 }
 
+const IrcAffine *irc_affine_add_multiple(IrcContext *ctx, const IrcAffine *sum, const IrcAffine *term, int64_t factor) {
+  if (factor != 1) term = irc_affine_binary(ctx, IRC_AFFINE_MUL, term, irc_affine_constant(ctx, factor));
+  return !sum || sum == irc_affine_constant(ctx, 0) ? term : irc_affine_binary(ctx, IRC_AFFINE_ADD, sum, term);
+}
+
 const IrcAffine *irc_affine_substitute(IrcContext *ctx, const IrcAffine *expr, IrcAffines dims, IrcAffines symbols) {
   if (expr->kind == IRC_AFFINE_CONSTANT) return expr;
   if (!expr->lhs) return (expr->kind == IRC_AFFINE_DIM ? dims : symbols).items[expr->value];

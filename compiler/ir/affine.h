@@ -30,6 +30,8 @@ const IrcAffine *irc_affine_dim(IrcContext *ctx, size_t position);
 const IrcAffine *irc_affine_symbol(IrcContext *ctx, size_t position);
 const IrcAffine *irc_affine_binary(IrcContext *ctx, IrcAffineKind kind, const IrcAffine *lhs, const IrcAffine *rhs);
 const IrcAffine *irc_affine_negate(IrcContext *ctx, const IrcAffine *expr);
+// `sum + term * factor`, where a null `sum` is zero.
+const IrcAffine *irc_affine_add_multiple(IrcContext *ctx, const IrcAffine *sum, const IrcAffine *term, int64_t factor);
 // Puts dims[i] in place of each d<i>, and symbols[i] in place of each s<i>.
 const IrcAffine *irc_affine_substitute(IrcContext *ctx, const IrcAffine *expr, IrcAffines dims, IrcAffines symbols);
 

@@ -18,6 +18,7 @@ IrcPass irc_mem2reg;
 IrcPass irc_promote_reductions;
 IrcPass irc_prefetch_columns;
 IrcPass irc_fuse_elementwise;
+IrcPass irc_optimize_loops;
 IrcPass irc_tile_linalg;
 IrcPass irc_approximate_math;
 

@@ -25,11 +25,6 @@ static int64_t *linearize(IrcContext *ctx, const IrcAttr *map, IrcInts shape) {
   return steps;
 }
 
-static const IrcAffine *add_term(IrcContext *ctx, const IrcAffine *sum, const IrcAffine *term, int64_t factor) {
-  if (factor != 1) term = irc_affine_binary(ctx, IRC_AFFINE_MUL, term, irc_affine_constant(ctx, factor));
-  return sum == irc_affine_constant(ctx, 0) ? term : irc_affine_binary(ctx, IRC_AFFINE_ADD, sum, term);
-}
-
 const IrcAttr *irc_map_onto_reshaped(IrcContext *ctx, const IrcOp *generic, size_t operand, const IrcType *type) {
   size_t loop_count = irc_linalg_loop_count(generic);
   const int64_t *steps =
@@ -45,7 +40,7 @@ const IrcAttr *irc_map_onto_reshaped(IrcContext *ctx, const IrcOp *generic, size
       if (trips == 1 || steps[loop] < stride || (steps[loop] >= span && dim)) continue;
       if (trips <= 0 || steps[loop] % stride) return NULL;
       last = irc_static_add(last, irc_static_mul(trips - 1, steps[loop] / stride));
-      expr = add_term(ctx, expr, irc_affine_dim(ctx, loop), steps[loop] / stride);
+      expr = irc_affine_add_multiple(ctx, expr, irc_affine_dim(ctx, loop), steps[loop] / stride);
     }
     // A dimension that one loop alone indexes gives that loop its size.
     if (last < 0 || last >= size || (expr->kind == IRC_AFFINE_DIM && last != size - 1)) return NULL;

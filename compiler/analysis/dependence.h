@@ -1,0 +1,31 @@
+// Whether the trips of an scf.for depend on each other through memory.
+#ifndef IRC_ANALYSIS_DEPENDENCE_H
+#define IRC_ANALYSIS_DEPENDENCE_H
+
+#include "compiler/ir/op.h"
+
+enum { IRC_MOST_TERMS = 6 };
+
+// An index as a constant plus multiples of values that are not themselves such sums.
+typedef struct {
+  struct {
+    IrcValue *value;
+    int64_t factor;
+  } terms[IRC_MOST_TERMS];
+  size_t count;
+  int64_t constant;
+} IrcLinear;
+
+IrcLinear irc_linear(IrcValue *index);
+int64_t irc_factor_of(const IrcLinear *linear, const IrcValue *value);
+// The scf.for that counts up in `value`, or null.
+IrcOp *irc_loop_of(const IrcValue *value);
+
+// The loads and stores in `loop`, in the scratch arena. Fails if it has any other effect or kind of loop, is very
+// large, or makes a memref of its own, or if two subscripts could name one element of a memref that it writes.
+bool irc_collect_accesses(IrcContext *ctx, const IrcOp *loop, IrcOps *accesses);
+bool irc_is_stored_to(IrcOps accesses, const IrcValue *memref);
+// For a loop whose accesses can be collected. Different memrefs are taken not to overlap.
+bool irc_trips_are_independent(IrcContext *ctx, const IrcOp *loop);
+
+#endif
