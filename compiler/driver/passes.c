@@ -47,7 +47,7 @@ static const IrcPassInfo CORE_PASSES[] = {
 
 const IrcStage irc_stages[] = {
     {IRC_ALWAYS,
-     "lower-ml-program,symbol-dce,lower-llvm,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
+     "symbol-dce,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
      "lower-affine,expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
