@@ -1,0 +1,230 @@
+"""Programs that update, slice and hand around a few tensors, so that their buffers conflict in every way."""
+from program import Program, Value, declared, names, typed, types
+
+WHOLE, TILE = "tensor<8x8xi32>", "tensor<4x4xi32>"
+SIDES = {WHOLE: 8, TILE: 4}
+SAME, SWAPPED = "affine_map<(i, j) -> (i, j)>", "affine_map<(i, j) -> (j, i)>"
+
+
+def any_tensors(p: Program, least: int = 1) -> list[Value]:
+    return [p.pick(p.random.choice([WHOLE, WHOLE, TILE])) for _ in range(p.random.randint(least, 3))]
+
+
+def destination(p: Program, type: str) -> Value:
+    """A tensor that is about to be overwritten. A new one is never picked, since its contents are undefined."""
+    if p.chance(0.6):
+        return p.pick(type)
+    p.op(f"tensor.empty() : {type}", type)
+    return p.scopes[-1].pop()
+
+
+def position(p: Program, limit: int) -> Value:
+    return p.op(f"arith.remui {p.pick('index')}, {p.constant(limit)} : index", "index")
+
+
+def condition(p: Program) -> Value:
+    return p.op(f"arith.cmpi eq, {position(p, 2)}, {p.constant(p.random.randrange(2))} : index", "i1")
+
+
+def make(p: Program, type: str) -> None:
+    side = SIDES[type]
+    rows = [[p.random.randrange(100) for _ in range(side)] for _ in range(side)]
+    p.op(f"arith.constant dense<{rows if p.chance(0.7) else rows[0][0]}> : {type}", type)
+
+
+def fill(p: Program, type: str) -> None:
+    number = p.constant(p.random.randrange(100), "i32")
+    p.op(f"linalg.fill ins({number} : i32) outs({destination(p, type)} : {type}) -> {type}", type)
+
+
+def insert(p: Program, type: str) -> None:
+    at = [position(p, SIDES[type]) for _ in range(2)]
+    old = p.op(f"tensor.extract {p.pick(type)}[{names(at[::-1])}] : {type}", "i32")
+    new = p.op(f"arith.addi {old}, {p.constant(p.random.randrange(100), 'i32')} : i32", "i32")
+    p.op(f"tensor.insert {new} into {p.pick(type)}[{names(at)}] : {type}", type)
+
+
+def combine(p: Program, type: str) -> None:
+    reads_output = p.chance(0.4)
+    inputs = [p.pick(type) for _ in range(p.random.randint(1, 2))]
+    output = p.pick(type) if reads_output else destination(p, type)
+    maps = [p.random.choice([SAME, SAME, SWAPPED]) for _ in [*inputs, output]]
+    elements = [p.fresh("i32") for _ in maps]
+    result, = p.begin(f'linalg.generic {{indexing_maps = [{names(maps)}], iterator_types = ["parallel", "parallel"]}} '
+                      f"ins({typed(inputs)}) outs({typed([output])}) {{", [type])
+    with p.scope(closing=f"}} -> {type}"):
+        p.line(f"^bb0({declared(elements)}):")
+        value = elements[0]
+        for element in elements[1:len(inputs) + reads_output]:
+            tripled = p.op(f"arith.muli {value}, {p.constant(3, 'i32')} : i32", "i32")
+            value = p.op(f"arith.subi {tripled}, {element} : i32", "i32")
+        p.line(f"linalg.yield {value} : i32")
+    p.scopes[-1].append(result)
+
+
+def multiply(p: Program, type: str) -> None:
+    p.op(f"linalg.matmul ins({typed([p.pick(type), p.pick(type)])}) outs({typed([p.pick(type)])}) -> {type}", type)
+
+
+def reshape(p: Program, type: str) -> None:
+    side = SIDES[type]
+    flat = f"tensor<{side * side}xi32>"
+    if p.chance(0.3):
+        other = p.random.choice(["tensor<?x?xi32>", "tensor<*xi32>"])
+        p.op(f"tensor.cast {p.op(f'tensor.cast {p.pick(type)} : {type} to {other}', other)} : {other} to {type}", type)
+        return
+    row = p.op(f"tensor.collapse_shape {p.pick(type)} [[0, 1]] : {type} into {flat}", flat)
+    if p.chance(0.7):
+        row = p.op(f"tensor.insert {p.constant(7, 'i32')} into {row}[{position(p, side * side)}] : {flat}", flat)
+    p.op(f"tensor.expand_shape {row} [[0, 1]] output_shape [{side}, {side}] : {flat} into {type}", type)
+
+
+def select(p: Program, type: str) -> None:
+    p.op(f"arith.select {condition(p)}, {p.pick(type)}, {p.pick(type)} : {type}", type)
+
+
+def observe(p: Program, type: str) -> None:
+    p.print_digest(p.pick(type), [SIDES[type]] * 2, "i32")
+
+
+def any_slice(p: Program) -> str:
+    step = p.random.choice([1, 1, 2])
+    offsets = [position(p, 2) if p.chance(0.3) else p.random.choice([0, 1] if step == 2 else [0, 2, 4]) for _ in "ij"]
+    return f"[{names(offsets)}] [4, 4] [{step}, {step}]"
+
+
+def extract_slice(p: Program, _: str) -> None:
+    p.op(f"tensor.extract_slice {p.pick(WHOLE)}{any_slice(p)} : {WHOLE} to {TILE}", TILE)
+
+
+def insert_slice(p: Program, _: str) -> None:
+    p.op(f"tensor.insert_slice {p.pick(TILE)} into {p.pick(WHOLE)}{any_slice(p)} : {TILE} into {WHOLE}", WHOLE)
+
+
+def pad(p: Program, _: str) -> None:
+    low, number = p.random.randrange(5), p.constant(9, "i32")
+    p.op(f"tensor.pad {p.pick(TILE)} low[{low}, 1] high[{4 - low}, 3] {{ ^bb0(%i: index, %j: index): "
+         f"tensor.yield {number} : i32 }} : {TILE} to {WHOLE}", WHOLE)
+
+
+def update_tile(p: Program, depth: int) -> None:
+    whole, where = p.pick(WHOLE), any_slice(p)
+    p.op(f"tensor.extract_slice {whole}{where} : {WHOLE} to {TILE}", TILE)
+    statements(p, depth, TILE)
+    p.op(f"tensor.insert_slice {p.pick(TILE)} into {whole}{where} : {TILE} into {WHOLE}", WHOLE)
+
+
+def hand_on(p: Program, depth: int, like: list[Value]) -> list[Value]:
+    statements(p, depth)
+    return [p.pick(value.type) for value in like]
+
+
+def renamed(p: Program, values: list[Value]) -> list[Value]:
+    return [p.fresh(value.type) for value in values]
+
+
+def assigned(targets: list[Value], values: list[Value]) -> str:
+    return names([f"{target} = {value}" for target, value in zip(targets, values)])
+
+
+def branch(p: Program, depth: int) -> None:
+    like = any_tensors(p)
+    results = p.begin(f"scf.if {condition(p)} -> ({types(like)}) {{", [value.type for value in like])
+    for closing in ("} else {", "}"):
+        with p.scope(closing=closing):
+            p.line(f"scf.yield {typed(hand_on(p, depth, like))}")
+    p.scopes[-1] += results
+
+
+def loop(p: Program, depth: int) -> None:
+    initial, index = any_tensors(p), p.fresh("index")
+    carried = renamed(p, initial)
+    results = p.begin(f"scf.for {index} = {p.constant(0)} to {p.opaque(p.random.randrange(4))} step {p.constant(1)} "
+                      f"iter_args({assigned(carried, initial)}) -> ({types(initial)}) {{", [v.type for v in initial])
+    with p.scope([index, *carried]):
+        p.line(f"scf.yield {typed(hand_on(p, depth, initial))}")
+    p.scopes[-1] += results
+
+
+def count_down(p: Program, count: Value) -> Value:
+    return p.op(f"arith.subi {count}, {p.constant(1)} : index", "index")
+
+
+def is_positive(p: Program, count: Value) -> Value:
+    return p.op(f"arith.cmpi sgt, {count}, {p.constant(0)} : index", "i1")
+
+
+def while_loop(p: Program, depth: int) -> None:
+    initial = [p.opaque(p.random.randrange(3)), *any_tensors(p)]
+    before, after = renamed(p, initial), renamed(p, initial)
+    head = f"scf.while ({assigned(before, initial)}) : ({types(initial)}) -> ({types(initial)}) {{"
+    results = p.begin(head, [value.type for value in initial])
+    with p.scope(before, closing="} do {"):
+        passed = [before[0], *hand_on(p, depth, initial[1:])] if p.chance(0.3) else before
+        p.line(f"scf.condition({is_positive(p, before[0])}) {typed(passed)}")
+    with p.scope(after):
+        p.line(f"^bb0({declared(after)}):")
+        p.line(f"scf.yield {typed([count_down(p, after[0]), *hand_on(p, depth, initial[1:])])}")
+    p.scopes[-1] += results
+
+
+def parallel_tiles(p: Program, _: int) -> None:
+    row, column, shared = p.fresh("index"), p.fresh("index"), p.fresh(WHOLE)
+    where, initial = f"[{row}, {column}] [4, 4] [1, 1]", p.pick(WHOLE)
+    results = p.begin(f"scf.forall ({row}, {column}) = (0, 0) to (8, 8) step (4, 4) "
+                      f"shared_outs({shared} = {initial}) -> ({WHOLE}) {{", [WHOLE])
+    with p.scope([row, column]):
+        p.op(f"tensor.extract_slice {p.random.choice([shared, shared, initial])}{where} : {WHOLE} to {TILE}", TILE)
+        for _ in range(p.random.randrange(3)):
+            p.random.choice([fill, insert, combine, multiply])(p, TILE)
+        p.line(f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {p.pick(TILE)} into {shared}{where} : "
+               f"{TILE} into {WHOLE} }}")
+    p.scopes[-1] += results
+
+
+def loop_of_blocks(p: Program, depth: int) -> None:
+    """Leaves the function in the block after the loop."""
+    initial = [p.opaque(p.random.randrange(3)), *any_tensors(p)]
+    carried, passed, kept = renamed(p, initial), renamed(p, initial[1:]), renamed(p, initial[1:])
+    p.line(f"cf.br ^head({typed(initial)})")
+    p.line(f"^head({declared(carried)}):")
+    p.scopes[-1] += carried
+    p.line(f"cf.cond_br {is_positive(p, carried[0])}, ^body({typed([p.pick(value.type) for value in passed])}), "
+           f"^done({typed([p.pick(value.type) for value in kept])})")
+    with p.scope(passed, closing=f"^done({declared(kept)}):"):
+        p.line(f"^body({declared(passed)}):")
+        p.line(f"cf.br ^head({typed([count_down(p, carried[0]), *hand_on(p, depth, initial[1:])])})")
+    p.scopes[-1] += kept
+
+
+def call(p: Program, depth: int) -> None:
+    arguments = [p.pick("index"), p.pick(TILE), p.pick(WHOLE), *any_tensors(p, 0)]
+    like = any_tensors(p)
+    with p.function(renamed(p, arguments), [value.type for value in like]) as name:
+        if p.chance(0.25):
+            loop_of_blocks(p, depth)
+        p.line(f"return {typed(hand_on(p, depth, like))}")
+    for _ in range(p.random.randint(1, 2)):
+        p.call(name, [p.pick(argument.type) for argument in arguments], [value.type for value in like])
+
+
+def statements(p: Program, depth: int, type: str = "") -> None:
+    simple = [make, fill, insert, insert, insert, combine, combine, multiply, reshape, select, observe, extract_slice,
+              insert_slice, pad]
+    for _ in range(p.random.randrange(4)):
+        if depth and p.chance(0.4):
+            p.random.choice([update_tile, branch, loop, loop, while_loop, parallel_tiles, call])(p, depth - 1)
+        else:
+            p.random.choice(simple)(p, type or p.random.choice([WHOLE, WHOLE, TILE]))
+
+
+def generate(p: Program) -> None:
+    p.opaque(p.random.randrange(100))
+    for type in (TILE, WHOLE, WHOLE):
+        make(p, type)
+        if p.chance(0.7):
+            insert(p, type)
+    for _ in range(4):
+        statements(p, 3)
+    for type in (TILE, WHOLE, WHOLE):
+        observe(p, type)
