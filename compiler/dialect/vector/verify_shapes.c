@@ -97,7 +97,7 @@ static IrcStatus verify_position(IrcContext *ctx, const IrcOp *op, IrcMixedList 
                           irc_type_text(ctx, vector));
   }
   const IrcType *rest = irc_vector_of_shape(ctx, irc_trailing_shape(ctx, vector, length), vector->element);
-  // Up to MLIR 20, a vector of one element could stand for it.
+  // Some releases of MLIR let a vector of one element stand for it.
   bool is_one_element = irc_is_vector(part->type) && part->type->element == vector->element && !part->type->scalable &&
                         irc_element_count(part->type) == 1 && irc_type_rank(part->type) <= 1;
   if (length == irc_type_rank(vector) && is_one_element) return IRC_OK;
@@ -139,7 +139,6 @@ IrcStatus irc_vector_extract_strided_slice_verify(IrcContext *ctx, const IrcOp *
           sizes = irc_vector_positions(ctx, irc_vector_extract_strided_slice_sizes(op));
   IrcVectorShape shape = irc_trailing_shape(ctx, source, 0);
   IRC_TRY(irc_expect_count(ctx, op, "a size for each offset", sizes.count, offsets.count));
-  IRC_TRY(verify_unit_strides(ctx, op, irc_vector_extract_strided_slice_strides(op), offsets.count));
   if (offsets.count > irc_type_rank(source))
     return irc_op_error(ctx, op, "has %zu offsets, which is too many for %s", offsets.count,
                         irc_type_text(ctx, source));
@@ -149,6 +148,7 @@ IrcStatus irc_vector_extract_strided_slice_verify(IrcContext *ctx, const IrcOp *
       return irc_op_error(ctx, op, "needs all of scalable dimension %zu", dim);
     shape.sizes.items[dim] = sizes.items[dim];
   }
+  IRC_TRY(verify_unit_strides(ctx, op, irc_vector_extract_strided_slice_strides(op), offsets.count));
   return irc_expect_vector_type(ctx, op, "its result", irc_result(op),
                                 irc_vector_of_shape(ctx, shape, source->element));
 }
