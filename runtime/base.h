@@ -74,6 +74,13 @@
 #define IRC_FALLBACK extern
 #endif
 
+/* For a struct that functions return. tcc stores whole registers of it, and would overwrite what follows its end. */
+#if defined(__TINYC__) && defined(__x86_64__)
+#define IRC_RETURNED __attribute((aligned(8)))
+#else
+#define IRC_RETURNED
+#endif
+
 #define IRC_INLINE static inline IRC_MAYBE_UNUSED
 
 /* A single-file module keeps its copy of the runtime to itself, so that several can be linked. */

@@ -105,12 +105,13 @@ const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
 }
 
 const char *irc_memory_c_type(IrcEmitter *e, const IrcType *type) {
+  if (irc_is_vector(type)) return irc_format(&e->ctx->scratch, "%s_stored", vector_type(e, type));
   return irc_is_integer(type) ? integer_type(e, type->width, type->signedness != IRC_UNSIGNED)
                               : irc_value_c_type(e, type);
 }
 
 const char *irc_boundary_c_type(IrcEmitter *e, const IrcType *type) {
-  return type->width == 1 ? "bool" : irc_memory_c_type(e, type);
+  return type->width == 1 || irc_is_vector(type) ? irc_value_c_type(e, type) : irc_memory_c_type(e, type);
 }
 
 void irc_put_declarator(IrcText *out, const char *type, const char *name) {
@@ -132,7 +133,7 @@ const char *irc_results_c_type(IrcEmitter *e, IrcTypes results) {
     irc_put(&text, "  ");
     irc_put_declarator(&text, irc_boundary_c_type(e, results.items[i]), irc_format(arena, "r%zu;\n", i));
   }
-  irc_putf(&text, "} %s;", name);
+  irc_putf(&text, "} IRC_RETURNED %s;", name);
   define(e, name, irc_text_finish(&text, arena).data);
   return name;
 }

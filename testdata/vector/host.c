@@ -9,7 +9,7 @@ irc_vector4_f32 from_host(irc_vector2x3_i16 row) {
 }
 
 int main(void) {
-  irc_vector2x3_i16 rows[] = {{{0}}, {{1, 2, 3, 4, 5, -6}}};
+  irc_vector2x3_i16_stored rows[] = {{{0}}, {{1, 2, 3, 4, 5, -6}}};
   irc_memref1_vector2x3_i16 memref = {rows, rows, 0, {2}, {1}};
   irc_vector4_f32 x = {{1, 2, 3, 4}};
   irc_vector4_f32 y = _mlir_ciface_scale(x, &memref);
