@@ -21,6 +21,12 @@ static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
   irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel for");
   for (size_t i = 0; i < op->result_count; i++)
     irc_putf(e->out, " reduction(%s : %s)", symbol->bytes.data, irc_variable(op->results[i])->text);
+  const IrcAttr *least = irc_dictionary_get(op->discardable, IRC_LEAST_BOUND_ATTR);
+  if (irc_attr_is(least, IRC_ATTR_INTEGER) && !irc_constant_of(irc_scf_for_upper_bound(op))) {
+    irc_put(e->out, " if (");
+    irc_put_signed_operand(e, irc_scf_for_upper_bound(op));
+    irc_putf(e->out, " >= %d)", (int)irc_attr_int(least));
+  }
   irc_put(e->out, "\n#endif\n");
 }
 

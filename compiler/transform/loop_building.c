@@ -14,9 +14,22 @@ IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_
   return body.block->arguments.items[0];
 }
 
-void irc_mark_threaded(IrcContext *ctx, const IrcValue *variable) {
+void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work) {
+  enum { LEAST_WORK = 1 << 16 };  // Several times what it costs to start threads that are waiting.
   IrcOp *loop = variable->owner.block->region->op;
+  int64_t upper, least = work >= LEAST_WORK / 2 ? 2 : LEAST_WORK / (work > 0 ? work : 1);
+  bool is_static = irc_match_int(irc_scf_for_upper_bound(loop), &upper);
+  if (is_static && upper < least) return;
   loop->discardable = irc_dictionary_with(ctx, loop->discardable, IRC_PARALLEL_ATTR, irc_string_attr(ctx, irc_str("")));
+  if (!is_static)
+    loop->discardable =
+        irc_dictionary_with(ctx, loop->discardable, IRC_LEAST_BOUND_ATTR, irc_integer_attr(ctx, ctx->index, least));
+}
+
+int64_t irc_estimate_work(const IrcOp *op) {
+  int64_t work = 0;
+  IRC_WALK(inner, op) work += inner->def->libm ? 128 : !irc_has_trait(inner, IRC_TRAIT_CONSTANT);
+  return work;
 }
 
 IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y) {

@@ -6,8 +6,11 @@
 
 // Builds a complete loop whose variable cannot overflow, moves `b` inside, and gives the variable. A null `lower` is 0.
 IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_t step);
-// The loop whose variable this is may run on several threads.
-void irc_mark_threaded(IrcContext *ctx, const IrcValue *variable);
+// Lets the loop whose variable this is run on several threads, if it has enough work. `work` is the number of
+// simple ops for each step of one in the variable.
+void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work);
+// The ops inside `op`, each counted once. A call of libm counts for many.
+int64_t irc_estimate_work(const IrcOp *op);
 
 // For indices that are not negative. These fold constants as they build.
 IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y);

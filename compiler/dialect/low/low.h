@@ -12,6 +12,8 @@
 // On an scf.for whose iterations may run at the same time. Its value is the C operator that combines each
 // carried value.
 #define IRC_PARALLEL_ATTR "low.parallel"
+// Beside that: the least upper bound at which it is worth threads.
+#define IRC_LEAST_BOUND_ATTR "low.least_bound"
 // On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
 // On a public function that gets no _mlir_ciface_NAME.

@@ -17,7 +17,6 @@ enum {
   BLOCK_ROWS = 512,
   TILE_ROWS = 12,  // A multiple of the runtime's on every target.
   LEAST_WORK = 1 << 13,
-  LEAST_THREADED_WORK = 1 << 18,
   ROW_LOOPS = 2,
   DEPTH_LOOPS = 3,  // What the runtime takes.
 };
@@ -179,8 +178,8 @@ static Block enter_blocks(IrcBuilder *b, const Plan *plan) {
   }
   IrcValue *rest = irc_enter_loop(b, NULL, total, 1);
   irc_set_name(rest, irc_str("block"));
-  if (irc_estimate_trips(nest, nest->parallel) * irc_estimate_trips(nest, nest->reductions) >= LEAST_THREADED_WORK)
-    irc_mark_threaded(b->ctx, rest);
+  int64_t products = irc_estimate_trips(nest, nest->parallel) * irc_estimate_trips(nest, nest->reductions);
+  irc_offer_threads(b->ctx, rest, irc_estimate(total) ? products / irc_estimate(total) : 0);
   for (size_t i = loops.count; i--;) {
     size_t loop = loops.items[i];
     if (tiles[loop]) block.lengths[loop] = nest->sizes[loop];

@@ -6,36 +6,26 @@
 #include "compiler/transform/loop_building.h"
 
 enum {
-  LEAST_THREADED_WORK = 1 << 15,  // In ops. Starting threads costs about a tenth of that.
-  LARGEST_WINDOW = 25,            // A reduction of up to this many points is written out...
-  LARGEST_UNROLLED = 128,         // ...if that takes at most this many ops.
-  SQUARE = 16,                    // The side of a block of a transpose.
-  STAGED_DEPTH = 64,              // How much of each row is transposed at a time.
+  LARGEST_WINDOW = 25,     // A reduction of up to this many points is written out...
+  LARGEST_UNROLLED = 128,  // ...if that takes at most this many ops.
+  SQUARE = 16,             // The side of a block of a transpose.
+  STAGED_DEPTH = 64,       // How much of each row is transposed at a time.
 };
 
-static int64_t body_size(const IrcNestStage *stage) {
-  int64_t size = 0;
-  for (const IrcOp *op = stage->generic; op && (op = irc_walk_next(stage->generic, op));) size += op->def->libm ? 8 : 1;
-  return size;
-}
-
-static bool is_worth_threads(const IrcNest *nest) {
-  int64_t points = irc_estimate_trips(nest, nest->parallel) * irc_estimate_trips(nest, nest->reductions);
-  return points >= LEAST_THREADED_WORK / body_size(&nest->main);
-}
-
 // The first loop of a kernel is the one that gets threads.
-static IrcValue *enter_parallel(IrcBuilder *b, const IrcNest *nest, IrcValue *upper, int64_t step) {
+static IrcValue *enter_parallel(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t step) {
   bool is_outermost = !b->block->region->op;
-  IrcValue *variable = irc_enter_loop(b, NULL, upper, step);
-  if (is_outermost && is_worth_threads(nest)) irc_mark_threaded(b->ctx, variable);
+  IrcValue *variable = irc_enter_loop(b, NULL, nest->sizes[loop], step);
+  int64_t points = irc_estimate_trips(nest, irc_loops_without(b->ctx, nest->parallel, loop)) *
+                   irc_estimate_trips(nest, nest->reductions);
+  int64_t work = irc_estimate_work(nest->main.generic) + nest->main.generic->operand_count;
+  if (is_outermost) irc_offer_threads(b->ctx, variable, points < INT32_MAX ? points * work : points);
   return variable;
 }
 
 static IrcPoint enter_loops(IrcBuilder *b, const IrcNest *nest, IrcLoops loops) {
   IrcPoint point = irc_origin_point(b->ctx, nest);
-  for (size_t i = 0; i < loops.count; i++)
-    point[loops.items[i]] = enter_parallel(b, nest, nest->sizes[loops.items[i]], 1);
+  for (size_t i = 0; i < loops.count; i++) point[loops.items[i]] = enter_parallel(b, nest, loops.items[i], 1);
   return point;
 }
 
@@ -82,7 +72,7 @@ static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across)
       enter_loops(&b, nest, irc_loops_without(b.ctx, irc_loops_without(b.ctx, nest->parallel, inner), across));
   if (copies_words(nest, inner)) {
     const IrcStream *from = nest->main.streams, *to = from + 1;
-    point[inner] = enter_parallel(&b, nest, nest->sizes[inner], 4 * SQUARE);
+    point[inner] = enter_parallel(&b, nest, inner, 4 * SQUARE);
     IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, 4 * SQUARE), nest->sizes[inner]);
     IrcValue *target = irc_stream_address(&b, nest, to, point), *source = irc_stream_address(&b, nest, from, point);
     irc_call_runtime(&b, "irc_transpose_32",
@@ -90,7 +80,7 @@ static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across)
                      NULL);
     return;
   }
-  IrcValue *top = enter_parallel(&b, nest, nest->sizes[across], SQUARE);
+  IrcValue *top = enter_parallel(&b, nest, across, SQUARE);
   IrcValue *left = irc_enter_loop(&b, NULL, nest->sizes[inner], SQUARE);
   point[across] = irc_enter_loop(&b, top, end_of_tile(&b, top, SQUARE, nest->sizes[across]), 1);
   point[inner] = irc_enter_loop(&b, left, end_of_tile(&b, left, SQUARE, nest->sizes[inner]), 1);
@@ -208,7 +198,7 @@ static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop, bool
   IrcPoint point = enter_loops(&b, nest, irc_loops_without(b.ctx, nest->parallel, loop));
   IrcValue *size = nest->sizes[loop];
   bool is_whole = irc_estimate(size) <= width;
-  IrcValue *start = is_whole ? NULL : enter_parallel(&b, nest, size, width);
+  IrcValue *start = is_whole ? NULL : enter_parallel(&b, nest, loop, width);
   IrcValue *count = is_whole ? size : irc_tile_length(&b, start, irc_const_index(&b, width), size);
   IrcValues arrays = local_arrays(&b, nest, is_whole ? irc_estimate(size) : width);
   IrcBuilder in = b;
@@ -310,7 +300,7 @@ const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
   int64_t window = irc_estimate_trips(nest, nest->reductions), kind = reorderable_kind(b->ctx, nest);
   int64_t row_length = irc_estimate(nest->sizes[IRC_LAST(nest->reductions)]);
   bool is_short_row = lane == SIZE_MAX && row_length > 8;
-  if (window <= LARGEST_WINDOW && window * body_size(&nest->main) <= LARGEST_UNROLLED && !is_short_row)
+  if (window <= LARGEST_WINDOW && window * irc_estimate_work(nest->main.generic) <= LARGEST_UNROLLED && !is_short_row)
     schedule_window(*b, nest, lane);
   else if (lane != SIZE_MAX) schedule_strips(*b, nest, lane, false);
   else if (kind >= 0 && row_length >= 32) schedule_partial_sums(*b, nest, kind);

@@ -7,7 +7,7 @@
 #include "compiler/transform/overlap.h"
 #include "compiler/transform/passes.h"
 
-enum { LARGE = 1 << 9, LEAST_WORK = 1 << 10, LEAST_THREADED_WORK = 1 << 16, MOST_OVERLAP_TESTS = 32 };
+enum { LARGE = 1 << 9, LEAST_WORK = 1 << 10, MOST_OVERLAP_TESTS = 32 };
 
 bool irc_has_inner_loop(const IrcOp *op) {
   IRC_WALK(inner, op) {
@@ -77,40 +77,46 @@ static void test_suspects(Root *root) {
   irc_scf_yield(&inside, irc_results(irc_clone_op(&inside, root->loop, &(IrcTable){.arena = &b.ctx->scratch})));
 }
 
-static void optimize(Root *root, IrcOp *loop, bool may_have_threads) {
-  IrcContext *ctx = root->ctx;
-  if (!irc_has_inner_loop(loop) || irc_estimate_nest(loop) < LEAST_WORK) return;
-  if (irc_is_worth_raising(ctx, loop)) {
-    test_suspects(root);
-    irc_raise(ctx, loop);
-    return;
-  }
-  bool wants_threads = may_have_threads && irc_estimate_nest(loop) >= LEAST_THREADED_WORK;
-  if (irc_is_worth_sinking(ctx, loop)) {
-    test_suspects(root);
-    IrcOp *strips = irc_sink(ctx, loop);
-    if (wants_threads) irc_mark_threaded(ctx, irc_loop_variable(strips));
-    return;
-  }
-  // Threads alone are not worth a second copy of the nest.
-  wants_threads = wants_threads && irc_trips_are_independent(ctx, loop);
-  IRC_FOR_OPS(op, irc_loop_body(loop)) {
-    if (op->id == IRC_OP_SCF_FOR) optimize(root, op, may_have_threads && !wants_threads);
-  }
-  if (wants_threads && !root->suspects.count) irc_mark_threaded(ctx, irc_loop_variable(loop));
+static int64_t work_per_trip(const IrcOp *loop) {
+  return irc_estimate_work(loop) * (irc_estimate_nest(loop) / (irc_estimate_loop(loop) ? irc_estimate_loop(loop) : 1));
 }
 
-static void optimize_inside(IrcContext *ctx, const IrcOp *parent, bool may_have_threads) {
+static void optimize(Root *root, IrcOp *loop, bool may_have_threads) {
+  IrcContext *ctx = root->ctx;
+  bool is_nest = irc_has_inner_loop(loop) && irc_estimate_nest(loop) >= LEAST_WORK;
+  int64_t work = work_per_trip(loop);
+  if (is_nest && irc_is_worth_raising(ctx, loop)) {
+    test_suspects(root);
+    irc_raise(ctx, loop);
+  } else if (is_nest && irc_is_worth_sinking(ctx, loop)) {
+    test_suspects(root);
+    IrcOp *strips = irc_sink(ctx, loop);
+    if (may_have_threads) irc_offer_threads(ctx, irc_loop_variable(strips), work);
+  } else {
+    // An innermost loop may be entered too often to ask each time whether it is long.
+    bool has_threads = may_have_threads && (is_nest || loop == root->loop) && irc_trips_are_independent(ctx, loop);
+    IRC_FOR_OPS(op, irc_loop_body(loop)) {
+      if (is_nest && op->id == IRC_OP_SCF_FOR) optimize(root, op, may_have_threads && !has_threads);
+    }
+    // Threads alone are not worth a second copy of the nest.
+    if (has_threads && !root->suspects.count) irc_offer_threads(ctx, irc_loop_variable(loop), work);
+  }
+}
+
+static void optimize_inside(IrcContext *ctx, const IrcOp *parent, bool is_in_loop, bool may_have_threads) {
   IRC_FOR_INNER_BLOCKS(block, parent) {
     IRC_FOR_OPS(op, block) {
-      if (!op->region_count || !irc_has_inner_loop(op)) continue;
+      if (!op->region_count || (!irc_has_inner_loop(op) && (is_in_loop || op->result_count || block->previous)))
+        continue;
       IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
       IrcOps accesses = {0};
       Root root = {.ctx = ctx, .loop = op};
       bool is_root = op->id == IRC_OP_SCF_FOR && irc_collect_accesses(ctx, op, &accesses) &&
                      (root.suspects = suspects_among(ctx, accesses)).count / 2 <= MOST_OVERLAP_TESTS;
       if (is_root) optimize(&root, op, may_have_threads);
-      else optimize_inside(ctx, op, may_have_threads && !irc_has_trait(op, IRC_TRAIT_PARALLEL));
+      else
+        optimize_inside(ctx, op, is_in_loop || irc_has_trait(op, IRC_TRAIT_LOOP),
+                        may_have_threads && !irc_has_trait(op, IRC_TRAIT_PARALLEL));
       irc_arena_release(&ctx->scratch, mark);
     }
   }
@@ -118,7 +124,7 @@ static void optimize_inside(IrcContext *ctx, const IrcOp *parent, bool may_have_
 
 static void optimize_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
   (void)arena;
-  optimize_inside(ctx, function, true);
+  optimize_inside(ctx, function, false, true);
 }
 
 IrcStatus irc_optimize_loops(IrcContext *ctx, IrcOp *module) {
