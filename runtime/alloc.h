@@ -4,9 +4,22 @@
 #ifndef IRC_RT_ALLOC_H
 #define IRC_RT_ALLOC_H
 
-#include <stdlib.h>
-
 #include "runtime/fail.h"
+
+#if defined(IRC_MALLOC) != defined(IRC_FREE)
+#error "define both IRC_MALLOC and IRC_FREE, or neither"
+#elif !defined(IRC_MALLOC) && (!IRC_FREESTANDING || defined(__cplusplus))
+#include <stdlib.h>
+#define IRC_MALLOC malloc
+#define IRC_FREE free
+#else
+#ifndef IRC_MALLOC
+#define IRC_MALLOC malloc
+#define IRC_FREE free
+#endif
+IRC_HOST void *(IRC_MALLOC)(size_t bytes);
+IRC_HOST void(IRC_FREE)(void *memory);
+#endif
 
 /* The largest buffer whose size fits both a ptrdiff_t and an index. */
 #define IRC_ALLOC_LIMIT (IRC_INDEX_BITS == 32 ? (uint64_t)INT32_MAX : (uint64_t)PTRDIFF_MAX)
@@ -19,15 +32,15 @@ IRC_INLINE irc_index irc_alloc_size(irc_index a, irc_index b) {
   return a * b;
 }
 
-/* Room for `count` elements of `size` bytes, and `padding` bytes more. A host may pass the result to free(). */
+/* Room for `count` elements of `size` bytes, and `padding` bytes more. A host frees it with IRC_FREE. */
 IRC_INLINE void *irc_alloc(irc_index count, irc_index size, irc_index padding) {
   const uint64_t bytes = (uint64_t)irc_alloc_size(count, size) + (uint64_t)padding;
-  void *buffer = bytes <= IRC_ALLOC_LIMIT ? malloc(bytes ? (size_t)bytes : 1) : NULL;
+  void *buffer = bytes <= IRC_ALLOC_LIMIT ? IRC_MALLOC(bytes ? (size_t)bytes : 1) : NULL;
   if (!buffer) irc_fail("irc: out of memory");
   return buffer;
 }
 
-IRC_INLINE void irc_free(void *buffer) { free(buffer); }
+IRC_INLINE void irc_free(void *buffer) { IRC_FREE(buffer); }
 
 /* A frame is a pointer variable that heads a list of heap blocks, each starting with a link to the next. */
 IRC_INLINE void irc_frame_open(void *frame) {

@@ -5,7 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
+
+#include "runtime/libc.h"
+
+/* The host's definitions of IRC_MALLOC, IRC_FREE, IRC_WRITE and IRC_FAIL may be in a header that this names. */
+#ifdef IRC_CONFIG
+#include IRC_CONFIG
+#endif
 
 /* Every extension is behind this test, beside a plain C99 path with the same memory layout. */
 #if defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__) && !defined(IRC_PORTABLE)
@@ -92,6 +98,28 @@
 #define IRC_API
 #endif
 
+/* Declares a function that a macro of the host names. With the name in parentheses, a macro that has parameters is
+ * not expanded, and the declaration is harmless. */
+#ifdef __cplusplus
+#define IRC_HOST extern "C"
+#else
+#define IRC_HOST
+#endif
+
+/* What the files of one module share, under --split and --weights. */
+#if IRC_GNU && defined(__ELF__)
+#define IRC_SHARED __attribute__((visibility("hidden")))
+#else
+#define IRC_SHARED
+#endif
+
+/* Goes before each array of --weights. A compiler without GNU's attributes needs its own definition. */
+#if !defined(IRC_WEIGHTS) && defined(IRC_WEIGHTS_SECTION)
+#define IRC_WEIGHTS __attribute((section(IRC_WEIGHTS_SECTION)))
+#elif !defined(IRC_WEIGHTS)
+#define IRC_WEIGHTS
+#endif
+
 /* `index` is as wide as a pointer, unless the module was translated with --index-bits.
  * Nothing in the runtime's .c files depends on it, so one build of them serves both. */
 #ifndef IRC_INDEX_BITS
@@ -162,6 +190,23 @@ IRC_INLINE void *irc_load_pointer(const void *base, irc_index at) {
 }
 IRC_INLINE void irc_store_pointer(void *base, irc_index at, void *item) {
   memcpy((char *)base + at * (ptrdiff_t)sizeof item, &item, sizeof item);
+}
+
+/* memmove, which a freestanding target need not have. */
+IRC_INLINE void irc_move_bytes(void *to, const void *from, size_t count) {
+#if IRC_FREESTANDING
+  const uintptr_t ahead = (uintptr_t)to - (uintptr_t)from;
+  if (ahead >= count && 0 - ahead >= count) {
+    memcpy(to, from, count);
+    return;
+  }
+  for (size_t i = 0; ahead && i < count; i++) {
+    const size_t at = ahead < count ? count - 1 - i : i;
+    ((volatile char *)to)[at] = ((const char *)from)[at];
+  }
+#else
+  memmove(to, from, count);
+#endif
 }
 
 /* The first address from `address` on that is a multiple of `alignment`, a power of two. */

@@ -7,7 +7,7 @@
 
 /* `count` adjacent elements of `size` bytes. The ranges may overlap; with no elements, the pointers may be null. */
 IRC_INLINE void irc_copy_elements(void *to, const void *from, irc_index count, irc_index size) {
-  if (count > 0) memmove(to, from, (size_t)count * (size_t)size);
+  if (count > 0) irc_move_bytes(to, from, (size_t)count * (size_t)size);
 }
 
 IRC_INLINE void irc_copy_dimension(void *to, irc_index to_at, void *from, irc_index from_at, irc_index rank,

@@ -1,5 +1,6 @@
 #include "runtime/fail.h"
 
+#if !defined(IRC_FAIL) && !IRC_FREESTANDING
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,3 +9,4 @@ IRC_API void irc_fail(const void *message) {
   fprintf(stderr, "%s\n", (const char *)message);
   abort();
 }
+#endif

@@ -3,9 +3,7 @@
 #ifndef IRC_RT_FLOATS_H
 #define IRC_RT_FLOATS_H
 
-#include <math.h>
-
-#include "runtime/base.h"
+#include "runtime/libm.h"
 
 /* `maximum` and `minimum` give NaN if either operand is one; `maxnum` and `minnum` give the other operand.
  * All four order -0 below +0, which combining the bits of equal operands does. */

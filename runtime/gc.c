@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/alloc.h"
+
 #ifdef IRC_GC_STRESS
 #define IRC_GC_IS_STRESSED 1
 #else
@@ -63,11 +65,11 @@ static irc_word *irc_gc_large_object(irc_gc_large *large) { return (irc_word *)(
 /* Memory from the host. */
 
 static void *irc_gc_host_allocate(irc_gc_heap *heap, size_t bytes) {
-  return heap->options.allocate ? heap->options.allocate(heap->options.context, bytes) : malloc(bytes);
+  return heap->options.allocate ? heap->options.allocate(heap->options.context, bytes) : IRC_MALLOC(bytes);
 }
 
 static void irc_gc_host_release(irc_gc_heap *heap, void *memory, size_t bytes) {
-  if (!heap->options.release) free(memory);
+  if (!heap->options.release) IRC_FREE(memory);
   else if (memory) heap->options.release(heap->options.context, memory, bytes);
 }
 
@@ -345,11 +347,16 @@ static irc_word *irc_gc_try(irc_gc_heap *heap, size_t words, uint64_t info) {
 }
 
 static void irc_gc_exit(const irc_gc_heap *heap) {
+#ifdef IRC_FAIL
+  (void)heap;
+  irc_fail("irc: out of memory");
+#else
   fflush(stdout);
   fprintf(stderr, "irc: out of memory, with %llu bytes live", (unsigned long long)heap->statistics.live_bytes);
   if (heap->options.limit) fprintf(stderr, " and a heap limit of %llu", (unsigned long long)heap->options.limit);
   fputc('\n', stderr);
   exit(1);
+#endif
 }
 
 IRC_API irc_word *irc_gc_allocate_slowly(irc_gc_heap *heap, size_t words, uint64_t info) {

@@ -4,9 +4,8 @@
 #ifndef IRC_RT_LIMBS_H
 #define IRC_RT_LIMBS_H
 
-#include <math.h>
-
 #include "runtime/integer_ops.h"
+#include "runtime/libm.h"
 
 IRC_INLINE bool irc_limbs_bit(const uint64_t *a, size_t bit) { return a[bit / 64] >> bit % 64 & 1; }
 IRC_INLINE bool irc_limbs_is_negative(const uint64_t *a, size_t n) { return a[n - 1] >> 63; }
@@ -151,7 +150,7 @@ IRC_INLINE double irc_limbs_to_float(uint64_t *a, size_t n, bool is_signed, unsi
 IRC_INLINE void irc_limbs_from_float(uint64_t *a, size_t n, double x) {
   int exponent = 0;
   memset(a, 0, n * sizeof *a);
-  if (!isfinite(x)) return;
+  if (!irc_libm_is_finite(x)) return;
   a[0] = (uint64_t)ldexp(frexp(fabs(x), &exponent), 53);
   if (exponent > 53) irc_limbs_shift_left(a, n, (size_t)(exponent - 53));
   else irc_limbs_shift_right(a, n, (size_t)(53 - exponent), false);

@@ -27,7 +27,7 @@ IRC_INLINE void *irc_llvm_offset(const void *base, uint64_t bytes) {
 /* With no bytes, the pointers may be null. */
 IRC_INLINE void irc_llvm_copy(void *to, const void *from, uint64_t bytes, bool is_volatile) {
   if (!is_volatile) {
-    if (bytes) memmove(to, from, (size_t)bytes);
+    if (bytes) irc_move_bytes(to, from, (size_t)bytes);
     return;
   }
   for (uint64_t i = 0; i < bytes; i++) {

@@ -34,20 +34,27 @@ IRC_INLINE void irc_packed_reorder(void *numbers, size_t size, size_t number_siz
 #define IRC_PACKED_REORDER(name) irc_packed_reorder((name).numbers, sizeof(name).numbers, sizeof *(name).numbers)
 
 /* IRC_PACKED_READY follows the definition of an array, and IRC_PACKED_NUMBERS is its address. Where the bytes may
- * need reordering, the array is writable, and that is done before main, or else at its first use. */
+ * need reordering, the array is writable, and that is done before main, or else at its first use.
+ * An array that other files use has IRC_PACKED_EXPORT in place of the first, and IRC_PACKED_IMPORT in each file. */
 #if IRC_LITTLE_ENDIAN
 #define IRC_PACKED_CONST const
 #define IRC_PACKED_READY(name)
+#define IRC_PACKED_EXPORT(name)
+#define IRC_PACKED_IMPORT(name)
 #define IRC_PACKED_NUMBERS(name) (name).numbers
 #elif IRC_GNU
 #define IRC_PACKED_CONST
 #define IRC_PACKED_READY(name) \
   __attribute__((constructor(101))) static void irc_packed_prepare_##name(void) { IRC_PACKED_REORDER(name); }
+#define IRC_PACKED_EXPORT(name) IRC_PACKED_READY(name)
+#define IRC_PACKED_IMPORT(name)
 #define IRC_PACKED_NUMBERS(name) (name).numbers
 #else
 #define IRC_PACKED_CONST
-#define IRC_PACKED_READY(name) \
-  static void *irc_packed_numbers_##name(void) { \
+#define IRC_PACKED_READY(name) static IRC_PACKED_EXPORT(name)
+#define IRC_PACKED_IMPORT(name) void *irc_packed_numbers_##name(void);
+#define IRC_PACKED_EXPORT(name) \
+  void *irc_packed_numbers_##name(void) { \
     static bool irc_is_ready; \
     if (!irc_is_ready) IRC_PACKED_REORDER(name); \
     irc_is_ready = true; \

@@ -1,6 +1,7 @@
 #include "runtime/py.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "runtime/py_str.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/py_str.h"
 
-#include <stdio.h>
+#include "runtime/print.h"
 
 IRC_API irc_word *irc_py_str_new(size_t length, char **bytes) {
   size_t words = (size_t)IRC_PY_SLOTS_AT + IRC_PY_TEXT_WORDS + length / 8 + (length % 8 != 0);
@@ -43,5 +43,5 @@ IRC_API uint32_t irc_py_str_compute_hash(const irc_word *string) {
 
 IRC_API void irc_py_str_print(const irc_word *string) {
   irc_py_text text = irc_py_text_of(string);
-  fwrite(text.bytes, 1, text.length, stdout);
+  irc_print_bytes(text.bytes, text.length);
 }

@@ -3,6 +3,7 @@
 #ifndef IRC_RT_RUNNER_H
 #define IRC_RT_RUNNER_H
 
+#include "runtime/libm.h"
 #include "runtime/memref.h"
 #include "runtime/narrow.h"
 #include "runtime/print.h"
@@ -143,7 +144,8 @@ IRC_INLINE void irc_runner_print_memref(irc_index rank, void *descriptor, bool i
 
 IRC_INLINE bool irc_runner_are_close(double actual, double expected, uint32_t element) {
   const double tolerance = element == IRC_RUNNER_F64 ? 1e-12 : element == IRC_RUNNER_F32 ? 1e-6 : 0;
-  return isfinite(actual) && isfinite(expected) && fabs(actual - expected) <= tolerance * fabs(expected);
+  return irc_libm_is_finite(actual) && irc_libm_is_finite(expected) &&
+         fabs(actual - expected) <= tolerance * fabs(expected);
 }
 
 IRC_INLINE uint64_t irc_runner_compare_dimension(irc_index rank, void *actual, void *expected, irc_index dim,

@@ -5,8 +5,7 @@
 #ifndef IRC_RT_VECTOR_PIECES_H
 #define IRC_RT_VECTOR_PIECES_H
 
-#include <math.h>
-
+#include "runtime/libm.h"
 #include "runtime/simd.h"
 
 /* The NEON of 32-bit Arm flushes small floats to zero. */

@@ -11,6 +11,7 @@ typedef struct {
   const char *passes;       // If set, takes the place of the optimisations.
   const char *print_after;  // A list of passes, or "all".
   bool optimizes, has_fast_floats;
+  bool adds_checks, uses_arena;
   bool emits_mlir, is_generic;
   bool wants_header, needs_entry_point;
   bool times_passes, verifies_each_pass;
@@ -22,7 +23,8 @@ typedef struct {
 // These are on the heap that the compilation was given.
 typedef struct {
   IrcText output, header;
-  IrcText log;  // Diagnostics, and what `print_after` and `times_passes` ask for.
+  IrcFiles others;  // The parts of --split after the first, and then the file of --weights.
+  IrcText log;      // Diagnostics, and what `print_after` and `times_passes` ask for.
 } IrcResults;
 
 // A zero byte must follow `source`. Running out of memory jumps to the heap's `on_exhaustion`.

@@ -1,5 +1,7 @@
 #include "compiler/driver/options.h"
 
+#include <stdlib.h>
+
 #include "compiler/driver/passes.h"
 
 static const char *choose(IrcArena *arena, const IrcOptionDef *def, const char *value, uint32_t *position) {
@@ -46,12 +48,34 @@ static const char *read_passes(IrcArena *arena, const IrcOptionDef *def, const c
   return read_text(arena, def, value, field);
 }
 
+static const char *read_prefix(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  const char *end = value;
+  while (irc_is_word_char(*end)) end++;
+  if (*end || irc_is_digit(*value))
+    return irc_format(arena, "%s takes the start of a name in C, not '%s'", def->spelling, value);
+  return read_text(arena, def, *value ? value : NULL, field);
+}
+
+static const char *read_part_count(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  enum { MOST_PARTS = 1000 };
+  char *end;
+  long count = strtol(value, &end, 10);
+  if (*end || count < 1 || count > MOST_PARTS)
+    return irc_format(arena, "%s takes a number from 1 to %d, not '%s'", def->spelling, MOST_PARTS, value);
+  *(uint32_t *)field = (uint32_t)count;
+  return NULL;
+}
+
 #define FIELD(name) .field = offsetof(IrcOptions, name)
 
 const IrcOptionDef irc_option_defs[] = {
     {"-O", FIELD(optimizes), read_switch, "0|1|2|3"},
     {"--single-file", FIELD(emit.is_single_file)},
     {"--no-main", FIELD(emit.omits_main)},
+    {"--prefix", FIELD(emit.prefix), read_prefix},
+    {"--weights", FIELD(emit.weights), read_text},
+    {"--split", FIELD(emit.part_count), read_part_count},
+    {"--line-directives", FIELD(emit.has_line_directives)},
     {"--index-bits", FIELD(index_bits), read_index_bits, "32|64"},
     {"--fp", FIELD(has_fast_floats), read_switch, "exact|fast"},
     {"--util-abi", FIELD(util.abi), read_util_abi, "head|0.0.5|0.0.4"},

@@ -1,11 +1,22 @@
-// The layout of the C file and of its header. What they need at the top is known only once the rest is written.
+// The layout of the C files and of their header. What they need at the top is known only once the rest is written.
 #include "compiler/emit/emit.h"
 
 #include "compiler/emit/emitter.h"
 #include "compiler/emit/runtime_text.h"
 
+// The pieces that the files are put together from.
+typedef struct {
+  IrcText external;  // The declarations of what the host sees.
+  IrcText shared;    // Those of what only the module's other files do.
+  IrcFiles bodies;
+} Pieces;
+
 IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module) {
-  IrcOp *function = irc_table_lookup(ctx, module, irc_string_attr(ctx, irc_str("main")));
+  const IrcAttr *name = irc_string_attr(ctx, irc_str("main"));
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (irc_entry_of(op).name == name) return irc_entry_of(op).signature->members.count ? NULL : op;
+  }
+  IrcOp *function = irc_table_lookup(ctx, module, name);
   return function && irc_is_defined_function(function) && !irc_signature(function)->members.count ? function : NULL;
 }
 
@@ -15,19 +26,28 @@ static void declare_function(IrcEmitter *e, const IrcOp *function) {
   irc_put(e->out, ";\n");
 }
 
-// What the linker sees goes in `external`, and the prototypes of static functions in `internal`.
-static void declare_symbol(IrcEmitter *e, const IrcOp *op, IrcText *external, IrcText *internal) {
-  e->out = external;
+static void declare_global(IrcEmitter *e, const IrcOp *global, bool is_static) {
+  if (irc_holds_words(global)) irc_declare_words(e, global);
+  else if (!is_static) (irc_map_get(&e->packed, global) ? irc_declare_packed : irc_declare_global)(e, global);
+}
+
+static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) {
+  bool is_private = !irc_symbol_is_public(op) && !irc_is_defined_by_host(op);
+  IrcText *home = !is_private            ? &pieces->external
+                  : irc_is_shared(e, op) ? &pieces->shared
+                                         : &pieces->bodies.items->text;
+  e->out = home;
   if (op->id == IRC_OP_LOW_GLOBAL) {
-    if (!irc_symbol_is_public(op) && irc_low_global_initial_value(op)) e->out = internal;
-    if (irc_holds_words(op)) irc_declare_words(e, op);
-    else if (e->out == external) irc_declare_global(e, op);
-    return;
+    declare_global(e, op, is_private && !irc_is_shared(e, op));
+    return IRC_OK;
   }
   e->libc_headers |= irc_libc_header_of(e, op);
+  e->out = &pieces->external;
+  if (irc_entry_of(op).name) IRC_TRY(irc_define_entry_macros(e, op));
   if (irc_has_interface(op)) irc_declare_interface(e, op);
-  if (!irc_symbol_is_public(op) && (irc_entry_block(op) || irc_has_interface(op))) e->out = internal;
+  e->out = home;
   if (!irc_libc_header_of(e, op)) declare_function(e, op);
+  return IRC_OK;
 }
 
 static void define_function(IrcEmitter *e, const IrcOp *function) {
@@ -43,36 +63,61 @@ static void define_function(IrcEmitter *e, const IrcOp *function) {
 
 static void define_main(IrcEmitter *e, const IrcOp *entry) {
   bool gives_status = irc_types_equal(irc_outer_signature(entry)->results, IRC_TYPES(irc_i32_type(e->ctx)));
-  irc_putf(e->out, "\nint main(void) {\n  %s%s();\n%s}\n", gives_status ? "return (int)" : "",
-           irc_symbol_c_name(e, entry), gives_status ? "" : "  return 0;\n");
+  irc_start_function(e, entry);
+  irc_put_char(e->out, '\n');
+  irc_put_line(e, "int main(void) {");
+  if (irc_entry_of(entry).name) irc_put_entry_call(e, entry);
+  else if (gives_status) irc_put_line(e, "  return (int)%s();", irc_symbol_c_name(e, entry));
+  else irc_put_line(e, "  %s();\n  return 0;", irc_symbol_c_name(e, entry));
+  irc_put(e->out, "}\n");
 }
 
 // The address of a packed array is no constant expression, so words could not refer to it.
-static void define_globals(IrcEmitter *e, const IrcBlock *symbols) {
-  bool has_words = false;
-  IRC_FOR_OPS(op, symbols) has_words = has_words || (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op));
+static void choose_packed(IrcEmitter *e, const IrcBlock *symbols) {
   IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_low_global_fallback(op)) irc_define_fallback(e, op);
-    if (op->id != IRC_OP_LOW_GLOBAL || !irc_low_global_initial_value(op)) continue;
-    bool is_packed = !has_words && irc_should_pack(op);
-    if (is_packed) irc_map_put(&e->packed, op, op);
-    (is_packed ? irc_define_packed : irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
+    if (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op)) return;
+  }
+  IRC_FOR_OPS(op, symbols) {
+    if (op->id == IRC_OP_LOW_GLOBAL && irc_should_pack(op)) irc_map_put(&e->packed, op, op);
   }
 }
 
-static void write_module(IrcEmitter *e, const IrcOp *module, IrcText *external, IrcText *body) {
+static void define_global(IrcEmitter *e, const IrcOp *op) {
+  if (irc_low_global_fallback(op)) irc_define_fallback(e, op);
+  if (!irc_low_global_initial_value(op)) return;
+  if (irc_is_weight(e, op)) irc_put(e->out, "IRC_WEIGHTS ");
+  if (irc_map_get(&e->packed, op)) irc_define_packed(e, op);
+  else (irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
+}
+
+static void enter_file(IrcEmitter *e, IrcFile *body) {
+  e->out = &body->text;
+  e->blobs = &body->postponed;
+}
+
+static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces) {
   const IrcBlock *symbols = module->regions[0]->first;
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
+  irc_assign_files(e, symbols);
+  choose_packed(e, symbols);
   IRC_FOR_OPS(op, symbols) {
-    declare_symbol(e, op, external, body);
+    IRC_TRY(declare_symbol(e, op, pieces));
     irc_arena_release(&e->ctx->scratch, mark);
   }
-  e->out = body;
-  define_globals(e, symbols);
   IRC_FOR_OPS(op, symbols) {
+    enter_file(e, &pieces->bodies.items[op->note]);
+    if (op->id == IRC_OP_LOW_GLOBAL) define_global(e, op);
+  }
+  IRC_FOR_OPS(op, symbols) {
+    enter_file(e, &pieces->bodies.items[op->note]);
     if (op->id != IRC_OP_LOW_GLOBAL) define_function(e, op);
     irc_arena_release(&e->ctx->scratch, mark);
   }
+  if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
+  const IrcOp *entry = e->options.omits_main ? NULL : irc_entry_point(e->ctx, module);
+  enter_file(e, pieces->bodies.items);
+  if (entry) define_main(e, entry);
+  return IRC_OK;
 }
 
 // Only the file's own name, so that the output does not depend on where it was.
@@ -106,18 +151,23 @@ static void put_body(IrcText *out, IrcStr body, IrcBlobs blobs, IrcBlobs *postpo
   irc_write_with_blobs(out->heap, body, postponed ? (IrcBlobs){0} : blobs, append, out);
 }
 
-static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options, const IrcText *external,
-                       const IrcText *body) {
-  IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external), irc_text_str(body)};
+static void put_source(IrcText *out, const IrcEmitter *e, const Pieces *pieces, const IrcFile *file,
+                       IrcBlobs *postponed) {
+  const IrcText *external = &pieces->external, *body = &file->text;
+  IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external),
+                    irc_text_str(&pieces->shared), irc_text_str(body)};
+  const char *files = pieces->bodies.count > 1 ? "THE_MODULE'S_FILES" : "THIS_FILE.c";
   const char *mode = e->ctx->has_fast_floats ? "#define IRC_MODULE\n#define IRC_FAST_MATH\n" : "#define IRC_MODULE\n";
-  if (options.is_single_file) {
-    put_banner(out, e->ctx, "Compile it with: cc -std=c99 -O2 THIS_FILE.c -lm");
+  if (e->options.is_single_file) {
+    put_banner(out, e->ctx, irc_format(&e->ctx->scratch, "Compile it with: cc -std=c99 -O2 %s -lm", files));
     irc_put_hiding(out, e);
     irc_putf(out, "%s#define IRC_SINGLE_FILE\n\n", mode);
     irc_put_needed_runtime(out, parts, IRC_COUNT(parts), true);
     irc_put(out, "/* The module. */\n");
   } else {
-    put_banner(out, e->ctx, "Compile it with: irc --runtime . && cc -std=c99 -O2 THIS_FILE.c irc_rt.c -lm");
+    put_banner(
+        out, e->ctx,
+        irc_format(&e->ctx->scratch, "Compile it with: irc --runtime . && cc -std=c99 -O2 %s irc_rt.c -lm", files));
     irc_put_hiding(out, e);
     irc_putf(out, "%s#include \"irc_rt.h\"\n", mode);
   }
@@ -127,35 +177,43 @@ static void put_source(IrcText *out, const IrcEmitter *e, IrcEmitOptions options
   if (e->uses_restrict) irc_put(out, "#ifdef __cplusplus\n#define restrict __restrict\n#endif\n");
 
   put_declarations(out, e, external);
+  if (pieces->shared.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[3]));
   if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
-  put_body(out, irc_text_str(body), e->blobs, options.postponed);
+  put_body(out, irc_text_str(body), file->postponed, postponed);
 }
 
 // Every definition in it has its own guard, and prototypes may be repeated.
-static void put_header(IrcText *out, const IrcEmitter *e, IrcEmitOptions options, const IrcText *external) {
+static void put_header(IrcText *out, const IrcEmitter *e, const IrcText *external) {
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(external)};
   put_banner(out, e->ctx, "What the module defines for a host, and what the host must define for it.");
-  if (options.is_single_file) irc_put_needed_runtime(out, parts, IRC_COUNT(parts), false);
+  if (e->options.is_single_file) irc_put_needed_runtime(out, parts, IRC_COUNT(parts), false);
   else irc_put(out, "#include \"irc_rt.h\"\n");
   put_declarations(out, e, external);
 }
 
-IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header) {
-  IrcEmitter e = {.ctx = ctx};
-  IrcText external = e.types = e.constants = irc_text(ctx->heap), body = external;
+IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header,
+                   IrcFiles *others) {
+  IrcEmitter e = {.ctx = ctx, .options = options};
+  IrcText empty = e.types = e.constants = irc_text(ctx->heap);
+  Pieces pieces = {.external = empty, .shared = empty};
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
   e.defined = e.packed = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
       (IrcTable){.arena = &e.module_arena};
+  if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
+  while (pieces.bodies.count < irc_max(1, options.part_count) + (options.weights != NULL))
+    IRC_PUSH(&e.module_arena, &pieces.bodies, (IrcFile){.text = empty});
   IRC_TRY(irc_name_symbols(&e, module));
-  write_module(&e, module, &external, &body);
-  if (e.unsupported) return irc_op_error(ctx, e.unsupported, "cannot be compiled with these types");
-  const IrcOp *entry = options.omits_main ? NULL : irc_entry_point(ctx, module);
-  if (entry) define_main(&e, entry);
+  IRC_TRY(write_module(&e, module, &pieces));
   irc_arena_free(&e.function_arena);
-  put_source(source, &e, options, &external, &body);
-  if (header) put_header(header, &e, options, &external);
-  irc_text_free(&body);
+  for (size_t i = 0; i < pieces.bodies.count; i++) {
+    IrcFile *body = &pieces.bodies.items[i], other = {.text = empty};
+    if (i) put_source(&other.text, &e, &pieces, body, options.postponed ? &other.postponed : NULL);
+    else put_source(source, &e, &pieces, body, options.postponed);
+    if (i) IRC_PUSH(&ctx->arena, others, other);
+    irc_text_free(&body->text);
+  }
+  if (header) put_header(header, &e, &pieces.external);
   irc_arena_free(&e.module_arena);
   return IRC_OK;
 }

@@ -8,11 +8,24 @@
 typedef struct {
   bool is_single_file;  // Paste in the parts of the runtime that are needed, and not include irc_rt.h.
   bool omits_main;
+  bool has_line_directives;
+  const char *prefix;   // Of the symbols that the module defines for the linker.
+  const char *weights;  // If set, large constants get a file of their own. Only the command uses the name.
+  uint32_t part_count;  // The number of files of code; 0 is 1.
   IrcBlobs *postponed;  // If set, gets the data of large arrays, which is then left out of the source.
 } IrcEmitOptions;
 
-// Appends to `source`, and to `header` unless that is null. Fails on an op that was not lowered.
-IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header);
+typedef struct {
+  IrcText text;
+  IrcBlobs postponed;  // Empty unless the options postpone.
+} IrcFile;
+
+typedef IRC_LIST(IrcFile) IrcFiles;
+
+// Appends to `source`, and to `header` unless that is null. `others` gets the parts after the first, and then the
+// weights; the list is in the context's arena. Fails on an op that was not lowered.
+IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header,
+                   IrcFiles *others);
 // The function that C's main calls, or null.
 IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module);
 

@@ -3,9 +3,11 @@
 #define IRC_EMIT_EMITTER_H
 
 #include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/low/entry.h"
 #include "compiler/dialect/low/low.h"
-#include "compiler/emit/blobs.h"
+#include "compiler/emit/emit.h"
 #include "compiler/ir/diagnostic.h"
+#include "compiler/ir/source_map.h"
 #include "compiler/ir/symbol.h"
 
 // The `note` of every value of the function being written. Values may share one.
@@ -21,13 +23,14 @@ typedef struct {
 
 typedef struct {
   IrcContext *ctx;
+  IrcEmitOptions options;
   IrcText *out;
   size_t indent;
   IrcArena module_arena, function_arena;
   IrcText types;      // Definitions that the header needs too.
   IrcText constants;  // Those that it does not.
   IrcTable packed;    // The globals that are written as rows of bytes.
-  IrcBlobs blobs;     // Their data, by offsets in the module's body.
+  IrcBlobs *blobs;    // Their data, by offsets in `out`.
   IrcTable defined;   // The names of the types, and other things that are defined at most once.
   IrcTable global_names, local_names;
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
@@ -36,6 +39,9 @@ typedef struct {
   uint32_t libc_headers;              // A bit for each of irc_libc_headers that must be included.
   IRC_LIST(const char *) redeclared;  // Functions that the module declares, and that a header may declare too.
   bool uses_restrict;
+  IrcSourceMap lines;  // For line directives, with the place of the op being written, and the last file named.
+  IrcLoc loc;
+  IrcStr named_file;
   const IrcOp *function;
   const IrcOp *unsupported;  // The first op that could not be written.
 } IrcEmitter;
@@ -59,6 +65,7 @@ enum { IRC_MATH_HEADER = 1 };                   // The bit of the first.
 extern const char irc_reserved_keyword[], irc_reserved_function[];
 void irc_reserve_names(IrcTable *names);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
+bool irc_is_defined_by_host(const IrcOp *symbol);
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);
 // For a declaration that a standard header has, that header's bit; otherwise 0.
 uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function);
@@ -70,6 +77,23 @@ const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function);
 const char *irc_local_name(IrcEmitter *e, IrcStr wanted);
 // Text from the input, made safe inside a comment.
 void irc_put_comment_text(IrcText *out, IrcStr text);
+
+// files.c
+
+// Sets the `note` of each symbol to the number of its file: a part, or after those the weights.
+void irc_assign_files(IrcEmitter *e, const IrcBlock *symbols);
+bool irc_is_weight(const IrcEmitter *e, const IrcOp *symbol);
+// Whether it is private, but other files of the module may use it.
+bool irc_is_shared(const IrcEmitter *e, const IrcOp *symbol);
+// What its definition starts with, such as "static ".
+const char *irc_linkage(const IrcEmitter *e, const IrcOp *symbol);
+
+// entries.c
+
+IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function);
+bool irc_is_read_only_parameter(IrcEmitter *e, const IrcOp *function, size_t position);
+// The body of C's main.
+void irc_put_entry_call(IrcEmitter *e, const IrcOp *function);
 
 // types.c: each returns a C type, and defines it if need be.
 
@@ -92,6 +116,7 @@ void irc_put_declarator(IrcText *out, const char *type, const char *name);
 
 bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant);
 bool irc_put_signed_constant(IrcText *out, int64_t value);
+void irc_put_c_string(IrcText *out, IrcStr text);
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
 // An initialiser for a variable of that type.
 void irc_put_zero(IrcEmitter *e, const IrcType *type);
@@ -104,6 +129,7 @@ void irc_define_global(IrcEmitter *e, const IrcOp *global);
 
 size_t irc_numbers_to_write(const IrcAttr *dense);
 bool irc_should_pack(const IrcOp *global);
+void irc_declare_packed(IrcEmitter *e, const IrcOp *global);
 void irc_define_packed(IrcEmitter *e, const IrcOp *global);
 void irc_put_packed_address(IrcEmitter *e, const IrcOp *global);
 
@@ -152,6 +178,7 @@ void irc_close_mask(IrcEmitter *e, const IrcType *type);
 
 // Gives every value inside `op` its variable, and decides which are inlined.
 void irc_plan_values(IrcEmitter *e, const IrcOp *op);
+// Under --line-directives, also says that the line is that of `e->loc`.
 void irc_start_line(IrcEmitter *e);
 IRC_PRINTF(2) void irc_put_line(IrcEmitter *e, const char *format, ...);
 // Writes `T name = `, or `name = ` if it is already declared.

@@ -179,6 +179,8 @@ void irc_start_function(IrcEmitter *e, const IrcOp *function) {
   e->local_names = (IrcTable){.arena = &e->function_arena};
   e->temporary_count = 0;
   e->function = function;
+  e->loc = function->loc;
+  e->named_file = irc_str("");
 }
 
 void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name) {
@@ -193,7 +195,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   const IrcBlock *entry = irc_entry_block(function);
   const char **names = IRC_NEW_ARRAY(&e->function_arena, const char *, types.count);
   bool is_on_boundary = irc_is_on_boundary(function);
-  irc_put(e->out, irc_symbol_is_public(function) || (!entry && !irc_has_interface(function)) ? "" : "static ");
+  irc_put(e->out, irc_linkage(e, function));
   if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
                      irc_symbol_c_name(e, function));
@@ -203,6 +205,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
     bool is_restrict =
         is_definition && irc_is_low_ptr(types.items[i]) && irc_argument_attr(function, i, IRC_NOALIAS_ATTR);
     e->uses_restrict = e->uses_restrict || is_restrict;
+    if (irc_is_read_only_parameter(e, function, i)) type = irc_format(&e->ctx->scratch, "const %s", type);
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
     irc_put_parameter(e, i, is_restrict ? irc_format(&e->ctx->scratch, "%srestrict", type) : type, names[i]);
   }
@@ -214,15 +217,19 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   IrcValues parameters = irc_entry_block(function)->arguments;
   irc_start_function(e, function);
   irc_plan_values(e, function);
+  irc_start_line(e);
   const char **names = irc_put_function_head(e, function, true);
   irc_put(e->out, " {\n");
   for (size_t i = 0; i < parameters.count; i++) {
     if (irc_is_on_boundary(function)) irc_bind_boundary_variable(e, parameters.items[i], names[i]);
     else irc_variable(parameters.items[i])->text = names[i];
+    if (irc_is_read_only_parameter(e, function, i))
+      irc_variable(parameters.items[i])->text =
+          irc_format(&e->function_arena, "((%s)%s)", irc_value_c_type(e, parameters.items[i]->type), names[i]);
   }
   e->indent++;
   irc_mention_unused(e, parameters);
   e->indent--;
   irc_emit_region(e, function->regions[0], IRC_NO_VALUES);
-  irc_put(e->out, "}\n");
+  irc_put_line(e, "}");
 }

@@ -68,7 +68,9 @@ static void define_unpacker(IrcEmitter *e, const IrcOp *function) {
   Places places = lay_out(e, function);
   const char *result = name_result(e, function);
   put_head(e, function, places, result);
-  irc_put(e->out, " {\n  ");
+  irc_put(e->out, " {\n");
+  irc_start_line(e);
+  irc_put(e->out, "  ");
   if (result) irc_putf(e->out, "*%s = ", result);
   else if (irc_signature(function)->results.count) irc_put(e->out, "return ");
   irc_putf(e->out, "%s(", irc_symbol_c_name(e, function));
@@ -111,5 +113,6 @@ static void define_packer(IrcEmitter *e, const IrcOp *function) {
 
 void irc_define_forwarder(IrcEmitter *e, const IrcOp *function) {
   irc_start_function(e, function);
+  irc_start_line(e);
   (irc_entry_block(function) ? define_unpacker : define_packer)(e, function);
 }

@@ -37,6 +37,11 @@ static void put_wide_initializer(IrcText *out, IrcInt bits) {
   irc_put(out, is_i128 ? ")" : "}}");
 }
 
+// Every file of a module has all its named constants.
+static const char *maybe_unused(const IrcEmitter *e) {
+  return e->options.part_count > 1 || e->options.weights ? "IRC_MAYBE_UNUSED " : "";
+}
+
 // Null the first time, when the caller must define *name.
 static const char *named_constant(IrcEmitter *e, const IrcAttr *attr, const char **name) {
   const char *known = *name = irc_map_get(&e->constant_names, attr);
@@ -79,7 +84,7 @@ bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant) {
     put_unsigned_constant(e->out, bits.low, type->width);
   } else {
     if (!named_constant(e, constant, &name)) {
-      irc_putf(&e->constants, "static const %s %s = ", irc_value_c_type(e, type), name);
+      irc_putf(&e->constants, "static const %s%s %s = ", maybe_unused(e), irc_value_c_type(e, type), name);
       put_wide_initializer(&e->constants, bits);
       irc_put(&e->constants, ";\n");
     }
@@ -94,7 +99,7 @@ void irc_put_zero(IrcEmitter *e, const IrcType *type) {
 }
 
 // A `?` after another could start a trigraph. Octal escapes have three digits, so that a digit may follow.
-static void put_quoted(IrcText *out, IrcStr text) {
+void irc_put_c_string(IrcText *out, IrcStr text) {
   irc_put_char(out, '"');
   for (size_t i = 0; i < text.length; i++) {
     char c = text.data[i];
@@ -109,11 +114,11 @@ static void put_quoted(IrcText *out, IrcStr text) {
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
   const char *name;
   if (string->bytes.length <= LONGEST_STRING_LITERAL) {
-    put_quoted(e->out, string->bytes);
+    irc_put_c_string(e->out, string->bytes);
     return;
   }
   if (!named_constant(e, string, &name)) {
-    irc_putf(&e->constants, "static const unsigned char %s[] = {", name);
+    irc_putf(&e->constants, "static const %sunsigned char %s[] = {", maybe_unused(e), name);
     for (size_t i = 0; i < string->bytes.length; i++)
       irc_putf(&e->constants, "%s%d,", i % 24 ? "" : "\n  ", (unsigned char)string->bytes.data[i]);
     irc_put(&e->constants, "0};\n");
@@ -144,7 +149,7 @@ static void put_global_head(IrcEmitter *e, const IrcOp *global) {
 }
 
 void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
-  irc_put(e->out, "extern ");
+  irc_putf(e->out, "extern %s", irc_linkage(e, global));
   put_global_head(e, global);
   irc_put(e->out, ";\n");
 }
@@ -171,7 +176,7 @@ void irc_define_global(IrcEmitter *e, const IrcOp *global) {
   const IrcType *number = irc_number_type(irc_low_global_element(global));
   size_t count = irc_numbers_to_write(dense), line_start = 0;
   bool as_bits = is_written_as_bits(global);
-  irc_put(e->out, irc_symbol_is_public(global) ? "" : "static ");
+  irc_put(e->out, irc_linkage(e, global));
   put_global_head(e, global);
   if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
   if (!count && irc_is_number(number)) {

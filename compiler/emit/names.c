@@ -63,7 +63,7 @@ const char *irc_local_name(IrcEmitter *e, IrcStr wanted) {
   return claim(&e->local_names, &e->global_names, make_safe(&e->function_arena, wanted, false));
 }
 
-static bool is_defined_by_host(const IrcOp *op) {
+bool irc_is_defined_by_host(const IrcOp *op) {
   return irc_has_trait(op, IRC_TRAIT_FUNCTION) ? !irc_entry_block(op) && !irc_has_interface(op)
                                                : !irc_low_global_initial_value(op);
 }
@@ -82,32 +82,54 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
   return irc_check_libc_declaration(e, op);
 }
 
-static void name_definition(IrcEmitter *e, const IrcOp *op) {
+static IrcStr own_name(const IrcOp *op) {
+  return (irc_entry_of(op).name ? irc_entry_of(op).name : irc_symbol_name(op))->bytes;
+}
+
+static IrcStr prefixed(IrcEmitter *e, const char *prefix, IrcStr name) {
+  IrcText text = irc_text(e->ctx->heap);
+  irc_put(&text, prefix ? prefix : "");
+  irc_put_str(&text, name);
+  return irc_text_finish(&text, &e->module_arena);
+}
+
+// `prefix` may be null.
+static void name_definition(IrcEmitter *e, const IrcOp *op, const char *prefix) {
   IrcArena *arena = &e->module_arena;
-  IrcStr name = irc_symbol_name(op)->bytes;
+  IrcStr name = own_name(op);
   if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && irc_has_interface(op)) {
-    IrcStr interface = irc_str(irc_format(arena, "_mlir_ciface_%s", name.data));
+    IrcStr interface = prefixed(e, irc_entry_block(op) ? e->options.prefix : NULL, prefixed(e, "_mlir_ciface_", name));
     irc_map_put(
         &e->interface_names, op,
         claim(&e->global_names, NULL, is_identifier(interface) ? interface : make_safe(arena, interface, true)));
   }
-  irc_map_put(&e->symbol_names, op, claim(&e->global_names, NULL, make_safe(arena, name, irc_symbol_is_public(op))));
+  name = make_safe(arena, prefix ? prefixed(e, prefix, name) : name, prefix || irc_symbol_is_public(op));
+  irc_map_put(&e->symbol_names, op, claim(&e->global_names, NULL, name));
 }
 
 // Those who can least afford a changed name choose first.
+typedef enum { IMPORTED, PUBLIC, PUBLIC_RESPELLED, PRIVATE, TURNS } Turn;
+
+static Turn turn_of(const IrcEmitter *e, const IrcOp *op) {
+  bool is_own_storage = e->options.prefix && op->id == IRC_OP_LOW_GLOBAL && irc_low_global_fallback(op);
+  if (irc_is_defined_by_host(op) && !is_own_storage) return IMPORTED;
+  if (!irc_symbol_is_public(op) && !is_own_storage) return PRIVATE;
+  return is_identifier(own_name(op)) ? PUBLIC : PUBLIC_RESPELLED;
+}
+
+// A shared symbol is named after the first public one, which no other module of the program can also define.
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
-  enum { IMPORTED, PUBLIC, PUBLIC_RESPELLED, PRIVATE, TURNS };
+  const char *shared_prefix = NULL;
   irc_reserve_names(&e->global_names);
-  for (int turn = IMPORTED; turn < TURNS; turn++) {
+  for (Turn turn = IMPORTED; turn < TURNS; turn++) {
     IRC_FOR_OPS(op, module->regions[0]->first) {
       if (op->id != IRC_OP_FUNC_FUNC && op->id != IRC_OP_LOW_GLOBAL)
         return irc_op_error(e->ctx, op, "cannot be compiled");
-      int own_turn = is_defined_by_host(op)                      ? IMPORTED
-                     : !irc_symbol_is_public(op)                 ? PRIVATE
-                     : is_identifier(irc_symbol_name(op)->bytes) ? PUBLIC
-                                                                 : PUBLIC_RESPELLED;
-      if (own_turn == turn && turn == IMPORTED) IRC_TRY(name_import(e, op));
-      else if (own_turn == turn) name_definition(e, op);
+      if (turn_of(e, op) != turn) continue;
+      if (turn == IMPORTED) IRC_TRY(name_import(e, op));
+      else name_definition(e, op, turn != PRIVATE ? e->options.prefix : irc_is_shared(e, op) ? shared_prefix : NULL);
+      if (!shared_prefix && turn != IMPORTED && irc_symbol_is_public(op))
+        shared_prefix = irc_format(&e->module_arena, "%s_", irc_symbol_c_name(e, op));
     }
   }
   return IRC_OK;
@@ -122,7 +144,7 @@ const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function) {
 
 static const IrcNameEntry *libc_entry(const IrcEmitter *e, const IrcOp *function) {
   const IrcNameEntry *entry =
-      is_defined_by_host(function) ? irc_names_find(&e->global_names, irc_symbol_name(function)->bytes) : NULL;
+      irc_is_defined_by_host(function) ? irc_names_find(&e->global_names, irc_symbol_name(function)->bytes) : NULL;
   return entry && entry->value != TAKEN && entry->number ? entry : NULL;
 }
 

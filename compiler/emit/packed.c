@@ -44,21 +44,38 @@ static void put_repeated_rows(IrcEmitter *e, IrcStr element, size_t size) {
   if (size % sizeof row) irc_put_row(e->out, (IrcStr){row, size % sizeof row});
 }
 
+static const char *qualifier_of(const IrcOp *global) {
+  return !irc_low_global_constant(global) ? "" : has_byte_order(global) ? "IRC_PACKED_CONST " : "const ";
+}
+
+static void put_members(IrcEmitter *e, const IrcOp *global) {
+  size_t count = (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global));
+  irc_putf(e->out, " {\n  unsigned char irc_packed_rows[%zu][%d];\n  %s numbers[%zu];\n}",
+           (count * irc_number_bytes(number_of(global)) + IRC_ROW_BYTES - 1) / IRC_ROW_BYTES, IRC_ROW_BYTES,
+           irc_memory_c_type(e, number_of(global)), count);
+}
+
+void irc_declare_packed(IrcEmitter *e, const IrcOp *global) {
+  const char *name = irc_symbol_c_name(e, global);
+  irc_putf(e->out, "union irc_rows_%s", name);
+  put_members(e, global);
+  irc_putf(e->out, ";\nextern %s%sunion irc_rows_%s %s;\n", irc_linkage(e, global), qualifier_of(global), name, name);
+  if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_IMPORT(%s)\n", name);
+}
+
 void irc_define_packed(IrcEmitter *e, const IrcOp *global) {
   const IrcAttr *dense = irc_low_global_initial_value(global);
   const char *name = irc_symbol_c_name(e, global);
-  size_t count = (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global));
-  size_t number_size = irc_number_bytes(number_of(global)), written = irc_numbers_to_write(dense) * number_size;
-  irc_putf(e->out, "static %sunion {\n  unsigned char irc_packed_rows[%zu][%d];\n  %s numbers[%zu];\n} %s",
-           !irc_low_global_constant(global) ? ""
-           : has_byte_order(global)         ? "IRC_PACKED_CONST "
-                                            : "const ",
-           (count * number_size + IRC_ROW_BYTES - 1) / IRC_ROW_BYTES, IRC_ROW_BYTES,
-           irc_memory_c_type(e, number_of(global)), count, name);
+  size_t written = irc_numbers_to_write(dense) * irc_number_bytes(number_of(global));
+  bool is_shared = irc_is_shared(e, global);
+  irc_putf(e->out, "%s%sunion", irc_linkage(e, global), qualifier_of(global));
+  if (is_shared) irc_putf(e->out, " irc_rows_%s", name);
+  else put_members(e, global);
+  irc_putf(e->out, " %s", name);
   if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
   irc_put(e->out, " = {{\n");
   if (irc_attr_is_splat(dense)) put_repeated_rows(e, dense->bytes, written);
-  else IRC_PUSH(&e->ctx->arena, &e->blobs, (IrcBlob){e->out->length, {dense->bytes.data, written}});
+  else IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, {dense->bytes.data, written}});
   irc_put(e->out, "}};\n");
-  if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_READY(%s)\n", name);
+  if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_%s(%s)\n", is_shared ? "EXPORT" : "READY", name);
 }

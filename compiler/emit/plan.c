@@ -35,6 +35,7 @@ static void plan_block(IrcEmitter *e, const IrcBlock *block) {
     IrcVariable own = {.epoch = epoch, .reads_memory = irc_own_effects(op) & IRC_READS};
     for (size_t i = 0; i < op->operand_count; i++) {
       if (!can_inline_into(op, i, epoch) || irc_variable(op->operands[i])->is_inlined) continue;
+      if (e->options.has_line_directives && irc_value_loc(op->operands[i]) != op->loc) continue;
       IrcVariable *operand = irc_variable(op->operands[i]);
       operand->is_inlined = true;
       own.reads_memory = own.reads_memory || operand->reads_memory;

@@ -176,6 +176,7 @@ static void emit_blocks(IrcEmitter *e, const IrcRegion *region, Exits exits) {
 
 void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets) {
   Exits exits = {.targets = targets};
+  IrcLoc outer = e->loc;
   e->indent++;
   if (region->first->next) {
     emit_blocks(e, region, exits);
@@ -183,5 +184,6 @@ void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets) 
     irc_emit_statements(e, region->first);
     emit_terminator(e, region->first->last, &exits);
   }
+  e->loc = outer;
   e->indent--;
 }

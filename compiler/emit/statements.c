@@ -3,7 +3,23 @@
 
 #include "compiler/emit/emitter.h"
 
-void irc_start_line(IrcEmitter *e) { irc_put_repeated(e->out, ' ', 2 * e->indent); }
+// Each line needs one, since the C compiler counts on from the last.
+static void put_line_directive(IrcEmitter *e) {
+  IrcPlace place = irc_named_place(e->ctx, e->loc);
+  if (!place.line) place = irc_place_in_text(&e->lines, e->loc);
+  if (!place.line) return;
+  irc_putf(e->out, "#line %" PRId64, place.line);
+  if (!irc_str_equals(place.file, e->named_file)) {
+    irc_put_char(e->out, ' ');
+    irc_put_c_string(e->out, e->named_file = place.file);
+  }
+  irc_put_char(e->out, '\n');
+}
+
+void irc_start_line(IrcEmitter *e) {
+  if (e->options.has_line_directives) put_line_directive(e);
+  irc_put_repeated(e->out, ' ', 2 * e->indent);
+}
 
 void irc_put_line(IrcEmitter *e, const char *format, ...) {
   va_list arguments;
@@ -107,8 +123,10 @@ void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
     IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
                                : writers[op->id]         ? writers[op->id]
                                                          : irc_control_flow_writers[op->id];
+    e->loc = op->loc;
     if (writer) writer(e, op);
     else if (!e->unsupported) e->unsupported = op;
     irc_arena_release(&e->ctx->scratch, mark);
   }
+  e->loc = block->last->loc;
 }

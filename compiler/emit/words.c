@@ -12,7 +12,8 @@ static void put_head(IrcEmitter *e, const IrcOp *global) {
 }
 
 void irc_declare_words(IrcEmitter *e, const IrcOp *global) {
-  irc_put(e->out, irc_symbol_is_public(global) || !irc_low_global_initial_value(global) ? "extern " : "static ");
+  bool is_static = !irc_symbol_is_public(global) && !irc_is_defined_by_host(global) && !irc_is_shared(e, global);
+  irc_putf(e->out, "%s%s", is_static ? "" : "extern ", irc_linkage(e, global));
   put_head(e, global);
   irc_put(e->out, ";\n");
 }
@@ -37,7 +38,7 @@ static void put_word(IrcEmitter *e, const IrcOp *global, const IrcAttr *word) {
 void irc_define_words(IrcEmitter *e, const IrcOp *global) {
   IrcAttrs words = irc_low_global_initial_value(global)->items;
   size_t line_start = e->out->length;
-  irc_put(e->out, irc_symbol_is_public(global) ? "" : "static ");
+  irc_put(e->out, irc_linkage(e, global));
   put_head(e, global);
   for (size_t i = 0; i < words.count; i++) {
     bool breaks_line = i && e->out->length - line_start > LINE_LENGTH;

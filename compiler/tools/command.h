@@ -10,6 +10,7 @@ typedef struct {
   IrcOptions options;
   bool runs;
   const char *input, *output, *header, *runtime_folder;
+  IRC_LIST(const char *) files;  // To write: the output, the compilation's others, and any header.
 } Command;
 
 // Exits after --help and --version, and on wrong usage.

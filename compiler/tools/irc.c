@@ -47,9 +47,15 @@ static int translate(IrcArena *arena, const Command *command) {
   irc_write_stream(stderr, irc_text_str(&results.log));
   if (status != IRC_OK) return EXIT_BAD_INPUT;
   if (command->runs) return compile_and_run(arena, irc_text_str(&results.output));
-  Output files[] = {{command->output, irc_text_str(&results.output), blobs},
-                    {command->header, .contents = irc_text_str(&results.header)}};
-  return write_outputs(arena, files, command->header ? 2 : 1) ? 0 : EXIT_BAD_INPUT;
+  Output *files = IRC_NEW_ARRAY(arena, Output, command->files.count);
+  files[0] = (Output){command->output, irc_text_str(&results.output), blobs};
+  for (size_t i = 0; i < results.others.count; i++) {
+    const IrcFile *other = &results.others.items[i];
+    files[i + 1] = (Output){command->files.items[i + 1], irc_text_str(&other->text), other->postponed};
+  }
+  if (command->header)
+    files[command->files.count - 1] = (Output){command->header, .contents = irc_text_str(&results.header)};
+  return write_outputs(arena, files, command->files.count) ? 0 : EXIT_BAD_INPUT;
 }
 
 int main(int argc, char **argv) {

@@ -22,6 +22,10 @@ static const char USAGE[] =
     "  --index-bits=32|64    pin the width of index; by default it is the target's pointer width\n"
     "  --fp=exact            keep the IR's order and rounding (the default)\n"
     "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh and erf\n"
+    "  --prefix=P            start each symbol that the module defines for the linker with P\n"
+    "  --weights=FILE        write the large constants to FILE, which is C too\n"
+    "  --split=N             write N files that compile in parallel: OUTPUT.c, OUTPUT.1.c, ...\n"
+    "  --line-directives     make debuggers and sanitizers point at the MLIR, or at what its loc names\n"
     "  --util-abi=VERSION    match LingoDB's head (the default), 0.0.5 or 0.0.4\n"
     "  --util-masks=NAME     use the host's table of tag masks, which the linker knows as NAME\n"
     "  --emit=c|mlir         write C (the default), or the verified MLIR\n"
@@ -95,6 +99,22 @@ static void apply_option(IrcArena *arena, Command *command, int option) {
   if (fault) wrong_usage("%s", fault);
 }
 
+static void name_files(IrcArena *arena, Command *command) {
+  const IrcEmitOptions *emit = &command->options.emit;
+  IrcStr stem = irc_str(command->output ? command->output : "-");
+  if (emit->part_count > 1 && irc_str_is(stem, "-")) wrong_usage("--split needs -o FILE");
+  IRC_PUSH(arena, &command->files, stem.data);
+  if (irc_str_ends_with(stem, ".c")) stem.length -= 2;
+  for (uint32_t part = 1; part < emit->part_count; part++)
+    IRC_PUSH(arena, &command->files, irc_format(arena, "%.*s.%u.c", IRC_STR_ARGS(stem), part));
+  if (emit->weights) IRC_PUSH(arena, &command->files, emit->weights);
+  if (command->header) IRC_PUSH(arena, &command->files, command->header);
+  for (size_t i = 1; i < command->files.count; i++)
+    for (size_t earlier = !command->output; earlier < i; earlier++)
+      if (strcmp(command->files.items[i], command->files.items[earlier]) == 0)
+        wrong_usage("two outputs have the same name, '%s'", command->files.items[i]);
+}
+
 Command parse_command(IrcArena *arena, int argc, char **argv) {
   Command command = {.options = irc_default_options()};
   IrcOptions *options = &command.options;
@@ -110,8 +130,9 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   if (command.runs && (command.output || command.header || options->emits_mlir || options->emit.omits_main))
     wrong_usage("'run' cannot be combined with -o, --header, --emit=mlir or --no-main");
   if (command.header && options->emits_mlir) wrong_usage("--header cannot be combined with --emit=mlir");
-  if (command.header && command.output && strcmp(command.header, command.output) == 0)
-    wrong_usage("--header and -o name the same file");
+  if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
+    wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");
+  name_files(arena, &command);
   options->wants_header = command.header != NULL;
   options->needs_entry_point = command.runs;
   options->emit.is_single_file = options->emit.is_single_file || command.runs;
