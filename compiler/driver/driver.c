@@ -65,19 +65,27 @@ static IrcStatus keep_entry_point(Compilation *c) {
              : irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
 }
 
+static bool is_wanted(const Compilation *c, IrcStagePurpose purpose) {
+  bool runs_defaults = c->options->optimizes && !c->options->passes;
+  switch (purpose) {
+    case IRC_TO_OPTIMIZE: return runs_defaults;
+    case IRC_TO_OPTIMIZE_LINALG: return runs_defaults && irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC);
+    case IRC_FOR_CHECKS: return c->options->adds_checks;
+    case IRC_FOR_ARENA: return c->options->uses_arena;
+    default: return true;
+  }
+}
+
 static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   const IrcOptions *options = c->options;
-  bool runs_defaults = options->optimizes && !options->passes;
   IRC_TRY(run_passes(c, "flatten-modules"));
-  const char *py_passes = irc_py_pipeline(c->module, runs_defaults);
+  const char *py_passes = irc_py_pipeline(c->module, is_wanted(c, IRC_TO_OPTIMIZE));
   if (*py_passes && options->emit.is_single_file && options->emit.part_count > 1)
     return irc_error(c->ctx, c->module->loc, "with --single-file, the parts of --split could not share Python's heap");
   IRC_TRY(run_passes(c, py_passes));
   IRC_TRY(keep_entry_point(c));
-  for (const IrcStage *stage = irc_stages; stage->passes; stage++) {
-    bool has_work = stage->purpose != IRC_TO_OPTIMIZE_LINALG || irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC);
-    if (stage->purpose == IRC_ALWAYS || (runs_defaults && has_work)) IRC_TRY(run_passes(c, stage->passes));
-  }
+  for (const IrcStage *stage = irc_stages; stage->passes; stage++)
+    if (is_wanted(c, stage->purpose)) IRC_TRY(run_passes(c, stage->passes));
   return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }

@@ -72,6 +72,8 @@ const IrcOptionDef irc_option_defs[] = {
     {"-O", FIELD(optimizes), read_switch, "0|1|2|3"},
     {"--single-file", FIELD(emit.is_single_file)},
     {"--no-main", FIELD(emit.omits_main)},
+    {"--checks", FIELD(adds_checks)},
+    {"--arena", FIELD(uses_arena)},
     {"--prefix", FIELD(emit.prefix), read_prefix},
     {"--weights", FIELD(emit.weights), read_text},
     {"--split", FIELD(emit.part_count), read_part_count},

@@ -33,6 +33,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"generalize-linalg", irc_generalize_linalg, "named linalg ops, and arithmetic on tensors, to linalg.generic"},
     {"expand-tensor", irc_expand_tensor, "compound tensor ops to simple ones and linalg.generic"},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith"},
+    {"add-checks", irc_add_checks, "asserts bounds, divisors and casts, for --checks"},
+    {"check-entries", irc_check_entries, "refuses the public functions that --arena cannot give bare pointers"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
     {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
     {"lower-linalg", irc_lower_linalg, "linalg.generic to plain loops"},
@@ -40,6 +42,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"lower-vectors", irc_lower_vectors, "vectors to SIMD pieces, and to loops over arrays"},
     {"normalize-loops", irc_normalize_loops, "counts the trips of loops whose variable could overflow"},
     {"lower-io", irc_lower_io, "vector.print and cf.assert to calls of the runtime"},
+    {"plan-arena", irc_plan_arena, "puts buffers in the caller's workspace and outputs, for --arena"},
+    {"check-no-heap", irc_check_no_heap, "refuses what would still call malloc or free, for --arena"},
     {"lower-aggregates", irc_lower_aggregates, "memrefs and complex numbers to scalars and pointers"},
     {"lower-narrow-floats", irc_lower_narrow_floats, "arithmetic on floats below 32 bits to f32"},
     {0},
@@ -48,7 +52,10 @@ static const IrcPassInfo CORE_PASSES[] = {
 const IrcStage irc_stages[] = {
     {IRC_ALWAYS,
      "symbol-dce,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg,expand-tensor,"
-     "lower-affine,expand-arith"},
+     "lower-affine"},
+    {IRC_FOR_CHECKS, "add-checks"},
+    {IRC_FOR_ARENA, "check-entries"},
+    {IRC_ALWAYS, "expand-arith"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
     {IRC_TO_OPTIMIZE,
@@ -57,10 +64,13 @@ const IrcStage irc_stages[] = {
     {IRC_ALWAYS, "lower-linalg"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,mem2reg,licm,cse"},
     {IRC_TO_OPTIMIZE, "promote-reductions,forward-stores,prefetch-columns"},
-    {IRC_ALWAYS, "lower-parallel,lower-vectors,normalize-loops,lower-io,lower-aggregates,lower-narrow-floats"},
+    {IRC_ALWAYS, "lower-parallel,lower-vectors,normalize-loops,lower-io"},
+    {IRC_FOR_ARENA, "plan-arena,symbol-dce"},
+    {IRC_ALWAYS, "lower-aggregates,lower-narrow-floats"},
     {IRC_TO_OPTIMIZE, "sccp,canonicalize,cse,dead-arguments,approximate-math"},
     // C compilers warn about what is unused.
     {IRC_ALWAYS, "dce,symbol-dce"},
+    {IRC_FOR_ARENA, "check-no-heap"},
     {0},
 };
 
@@ -78,6 +88,8 @@ const char *irc_prerequisites_of(IrcStr name) {
   if (irc_str_is(name, "lower-vectors"))
     return "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg,"
            "expand-tensor,lower-affine,bufferize,lower-linalg,lower-parallel";
+  if (irc_str_is(name, "add-checks"))
+    return "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg";
   if (irc_str_is(name, "lower-aggregates"))
     return "flatten-modules,lower-llvm,check-support,lower-affine,lower-parallel";
   return irc_str_is(name, "lower-narrow-floats") ? "expand-arith" : "";

@@ -12,6 +12,8 @@ IrcPass irc_lower_vector_masks;
 IrcPass irc_generalize_linalg;
 IrcPass irc_expand_tensor;
 IrcPass irc_lower_affine;
+IrcPass irc_add_checks;
+IrcPass irc_check_entries;
 IrcPass irc_expand_arith;
 IrcPass irc_bufferize;
 IrcPass irc_lower_runner_functions;
@@ -20,8 +22,10 @@ IrcPass irc_lower_parallel;
 IrcPass irc_lower_vectors;
 IrcPass irc_normalize_loops;
 IrcPass irc_lower_io;
+IrcPass irc_plan_arena;
 IrcPass irc_lower_aggregates;
 IrcPass irc_lower_narrow_floats;
+IrcPass irc_check_no_heap;
 
 // Removes unreachable blocks, and the unrealized casts that cancel, whatever type lies between them.
 void irc_reconcile_casts(IrcContext *ctx, IrcOp *module);

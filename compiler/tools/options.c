@@ -22,6 +22,8 @@ static const char USAGE[] =
     "  --index-bits=32|64    pin the width of index; by default it is the target's pointer width\n"
     "  --fp=exact            keep the IR's order and rounding (the default)\n"
     "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh and erf\n"
+    "  --checks              check bounds, division and casts at run time\n"
+    "  --arena               use no malloc: functions take bare pointers to inputs, outputs and a workspace\n"
     "  --prefix=P            start each symbol that the module defines for the linker with P\n"
     "  --weights=FILE        write the large constants to FILE, which is C too\n"
     "  --split=N             write N files that compile in parallel: OUTPUT.c, OUTPUT.1.c, ...\n"

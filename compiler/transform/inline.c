@@ -2,7 +2,7 @@
 // compile, and the C compiler can still inline them.
 #include "compiler/analysis/call_graph.h"
 #include "compiler/dialect/linalg/structured.h"
-#include "compiler/dialect/scf_ops.h"
+#include "compiler/dialect/scf/build.h"
 #include "compiler/transform/passes.h"
 
 // In ops. No call grows its caller by more than this, so growth is linear.
@@ -31,27 +31,6 @@ static bool can_inline(const IrcOp *call, const IrcOp *callee) {
   return true;
 }
 
-// The body goes into an scf.execute_region, which a single block then leaves.
-static void inline_call(IrcContext *ctx, IrcOp *call, const IrcOp *callee) {
-  IrcBuilder b = irc_builder_before(ctx, call);
-  IrcOp *wrapper = irc_scf_execute_region(&b, irc_signature(callee)->results);
-  IrcRegion *body = irc_scf_execute_region_body(wrapper);
-  irc_clone_region(&b, callee->regions[0], body, &(IrcTable){.arena = &ctx->scratch});
-  IrcValues arguments = irc_call_arguments(call);
-  for (size_t i = 0; i < arguments.count; i++) irc_replace_uses(body->first->arguments.items[i], arguments.items[i]);
-  irc_set_arguments(ctx, body->first, IRC_NO_VALUES);
-  IRC_FOR_BLOCKS(block, body) {
-    IrcOp *last = block->last;
-    if (!irc_has_trait(last, IRC_TRAIT_RETURNS)) continue;
-    IrcBuilder end = irc_builder_before(ctx, last);
-    irc_scf_yield(&end, irc_operands(last));
-    irc_op_erase(last);
-  }
-  irc_replace_op(&b, call, irc_results(wrapper));
-  b = irc_builder_before(ctx, wrapper);
-  irc_scf_execute_region_simplify(&b, wrapper);
-}
-
 IrcStatus irc_inline(IrcContext *ctx, IrcOp *module) {
   if (!irc_may_have_trait(ctx, IRC_TRAIT_CALL)) return IRC_OK;
   IrcCallGraph graph = irc_call_graph(ctx, &ctx->scratch, module);
@@ -60,7 +39,7 @@ IrcStatus irc_inline(IrcContext *ctx, IrcOp *module) {
     IrcOps calls = graph.nodes.items[i]->calls;
     for (size_t j = 0; j < calls.count; j++) {
       const IrcOp *callee = irc_callee(ctx, calls.items[j]);
-      if (can_inline(calls.items[j], callee)) inline_call(ctx, calls.items[j], callee);
+      if (can_inline(calls.items[j], callee)) irc_inline_call(ctx, calls.items[j], callee);
       irc_arena_release(&ctx->scratch, mark);
     }
   }

@@ -14,6 +14,9 @@ IrcBuilder irc_begin_block(const IrcBuilder *b, IrcRegion *region, IrcTypes argu
 // Builds complete loops from 0 to each of `sizes`, moves `b` inside the innermost, and returns their variables.
 IrcValues irc_enter_loop_nest(IrcBuilder *b, IrcValues sizes);
 
+// Replaces a call by a copy of the body of `callee`.
+void irc_inline_call(IrcContext *ctx, IrcOp *call, const IrcOp *callee);
+
 // Generic form can give an scf.parallel more bounds than steps. MLIR lets that pass, but it cannot be compiled.
 static inline bool irc_has_spare_bounds(const IrcOp *parallel) {
   return irc_max(irc_scf_parallel_lower_bound(parallel).count, irc_scf_parallel_upper_bound(parallel).count) >

@@ -15,8 +15,7 @@ static IrcValue *multiply_sizes(IrcBuilder *b, IrcValue *x, IrcValue *y) {
                  : irc_call_runtime(b, "irc_alloc_size", IRC_VALUES(x, y), b->ctx->index);
 }
 
-// The number of elements that a buffer of `type` spans, from its start, whose offset and strides are static.
-static int64_t static_span(const IrcType *type) {
+int64_t irc_static_span(const IrcType *type) {
   int64_t span = irc_static_add(type->offset, 1), lowest = type->offset;
   if (!irc_element_count(type)) return 0;
   for (size_t dim = 0; dim < irc_type_rank(type); dim++) {
@@ -38,13 +37,13 @@ static IrcStatus lay_out(IrcBuilder *b, const IrcOp *op, IrcValues dynamic_sizes
       *count = multiply_sizes(b, *count, descriptor->sizes.items[dim]);
     return IRC_OK;
   }
-  if (static_span(type) == IRC_DYNAMIC || type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides))
+  if (irc_static_span(type) == IRC_DYNAMIC || type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides))
     return irc_op_error(b->ctx, op,
                         "cannot be compiled: a new buffer needs the identity layout, or a static shape and layout that "
                         "stay above its start");
   descriptor->offset = irc_const_index(b, type->offset);
   descriptor->strides = irc_mixed_values(b, type->strides, IRC_NO_VALUES);
-  *count = irc_const_index(b, static_span(type));
+  *count = irc_const_index(b, irc_static_span(type));
   return IRC_OK;
 }
 
@@ -117,7 +116,7 @@ IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op) {
   const IrcType *type = irc_memref_global_type(op);
   const IrcAttr *value = irc_memref_global_initial_value(op);
   bool has_elements = value && value->kind != IRC_ATTR_UNIT;
-  int64_t count = static_span(type);
+  int64_t count = irc_static_span(type);
   if (has_elements && (!is_dense(type) || type->offset))
     return irc_op_error(ctx, op, "cannot be compiled: an initial value needs a dense row-major layout");
   if (count == IRC_DYNAMIC || count > IRC_MAX_CONSTANT_BYTES / (int64_t)irc_element_bytes(type->element))

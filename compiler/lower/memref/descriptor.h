@@ -14,6 +14,8 @@ IrcDescriptor irc_descriptor_of(IrcConversion *conversion, IrcValue *memref);
 // The buffer of any memref, with no dimensions yet.
 IrcDescriptor irc_buffer_of(IrcConversion *conversion, IrcValue *memref);
 void irc_add_dimension(IrcConversion *conversion, IrcDescriptor *descriptor, IrcValue *size, IrcValue *stride);
+// The number of elements that a buffer of `type` spans, from its start, whose offset and strides are static.
+int64_t irc_static_span(const IrcType *type);
 // A dense row-major buffer.
 IrcDescriptor irc_dense_descriptor(IrcBuilder *b, IrcValue *allocated, IrcValue *aligned, IrcValues sizes);
 IrcValues irc_descriptor_parts(IrcContext *ctx, IrcDescriptor descriptor);

@@ -3,9 +3,6 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/effects.h"
 
-// In bytes. Anything larger would risk the C stack.
-enum { LARGEST_LOCAL = 1 << 17 };
-
 IrcStack irc_stack(IrcArena *arena) { return (IrcStack){.frames = {.arena = arena}, .cfgs = {.arena = arena}}; }
 
 static bool is_on_cycle(IrcStack *stack, const IrcBlock *block) {
@@ -83,8 +80,7 @@ static IrcValue *frame_of(IrcConversion *conversion, IrcOp *scope) {
   return frame;
 }
 
-// The least or the most bytes that an element has on any target.
-static int64_t size_bound(IrcContext *ctx, const IrcType *element, bool least) {
+int64_t irc_size_bound(IrcContext *ctx, const IrcType *element, bool least) {
   IrcTypes parts = irc_part_types(ctx, element);
   int64_t bytes = 0;
   for (size_t i = 0; i < parts.count; i++) {
@@ -101,9 +97,9 @@ IrcValue *irc_stack_allocate(IrcConversion *conversion, IrcValue *owner, const I
   const IrcType *pointer = irc_low_ptr_type(b->ctx, element);
   Frequency frequency;
   IrcOp *scope = find_scope(conversion->state, owner->owner.op, &frequency);
-  int64_t elements, least = size_bound(b->ctx, element, true);
-  bool fits = irc_match_int(count, &elements) && elements >= 0 && alignment <= LARGEST_LOCAL &&
-              elements * size_bound(b->ctx, element, false) <= LARGEST_LOCAL;
+  int64_t elements, least = irc_size_bound(b->ctx, element, true);
+  bool fits = irc_match_int(count, &elements) && elements >= 0 && alignment <= IRC_LARGEST_LOCAL &&
+              elements * irc_size_bound(b->ctx, element, false) <= IRC_LARGEST_LOCAL;
   if (!fits || (frequency != ONCE && may_outlive_trip(&b->ctx->scratch, owner, frequency))) {
     IrcValue *frame = frame_of(conversion, scope), *size = irc_low_size_of(b, element),
              *boundary = irc_const_index(b, alignment);

@@ -5,6 +5,12 @@
 
 #include "compiler/lower/aggregates.h"
 
+// In bytes. Anything larger would risk the C stack.
+enum { IRC_LARGEST_LOCAL = 1 << 17 };
+
+// The least or the most bytes that an element has on any target.
+int64_t irc_size_bound(IrcContext *ctx, const IrcType *element, bool least);
+
 // The `state` of the conversion of one function.
 typedef struct {
   IrcTable frames;  // From a scope's op to its frame.

@@ -1,0 +1,211 @@
+// The passes of --arena. arena.h says how they work.
+#include "compiler/lower/arena/arena.h"
+
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/scf/build.h"
+#include "compiler/dialect/tensor/tensor.h"
+#include "compiler/lower/passes.h"
+
+// On a public function: its type while it still had tensors.
+static const char SOURCE_TYPE_ATTR[] = "low.source_type";
+
+// Calls that fan out could otherwise grow an entry exponentially.
+enum { MOST_INLINED_OPS = 1 << 22 };
+
+static bool is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
+
+static const char *objection_to(const IrcType *type, bool is_result) {
+  if (irc_is_tuple(type) || irc_is_util_type(type)) return "it must be a number, a vector, a tensor or a memref";
+  if (!irc_is_passed_by_address(type)) return NULL;
+  if (!irc_has_static_shape(type) || irc_element_count(type) == IRC_DYNAMIC) return "its shape must be static";
+  bool has_dynamic_layout = type->layout && (type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides));
+  return has_dynamic_layout && !is_result ? "its layout must be static" : NULL;
+}
+
+static IrcStatus check_types(IrcContext *ctx, const IrcOp *function, IrcTypes types, bool are_results) {
+  for (size_t i = 0; i < types.count; i++) {
+    const char *objection = objection_to(types.items[i], are_results);
+    if (objection)
+      return irc_error(ctx, function->loc, "with --arena, a public function cannot %s %s: %s",
+                       are_results ? "return" : "take", irc_type_text(ctx, types.items[i]), objection);
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_check_entries(IrcContext *ctx, IrcOp *module) {
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (!is_exported(op)) continue;
+    IRC_TRY(check_types(ctx, op, irc_signature(op)->members, false));
+    IRC_TRY(check_types(ctx, op, irc_signature(op)->results, true));
+    op->discardable = irc_dictionary_with(ctx, op->discardable, SOURCE_TYPE_ATTR, op->attrs[IRC_FUNCTION_TYPE]);
+  }
+  return IRC_OK;
+}
+
+static const IrcType *entry_type(IrcContext *ctx, const IrcType *signature) {
+  IrcTypes types = {0};
+  for (size_t i = 0; i < signature->members.count; i++) {
+    const IrcType *input = signature->members.items[i];
+    IRC_PUSH(&ctx->scratch, &types, irc_is_memref(input) ? irc_low_ptr_type(ctx, input->element) : input);
+  }
+  for (size_t i = 0; i < signature->results.count; i++) {
+    const IrcType *result = signature->results.items[i];
+    IRC_PUSH(&ctx->scratch, &types, irc_low_ptr_type(ctx, irc_is_memref(result) ? result->element : result));
+  }
+  IRC_PUSH(&ctx->scratch, &types, irc_void_pointer_type(ctx));
+  return irc_function_type(ctx, types, IRC_NO_TYPES);
+}
+
+// The function becomes private, and keeps its name for the module's own uses. For now the entry returns its results.
+static IrcOp *build_entry(IrcContext *ctx, IrcOp *function) {
+  const IrcType *signature = irc_signature(function), *type = entry_type(ctx, signature);
+  IrcBuilder b = irc_builder_after(ctx, function);
+  IrcOp *entry =
+      irc_func_func(&b, irc_fresh_symbol_name(ctx, irc_parent(function), irc_symbol_name(function)->bytes), type);
+  entry->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, irc_unit_attr(ctx));
+  irc_symbol_make_private(ctx, function);
+  function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
+  b = irc_begin_block(&b, entry->regions[0], type->members);
+  IrcValues arguments = b.block->arguments,
+            inputs = irc_values_copy(ctx, irc_values_slice(arguments, 0, signature->members.count));
+  for (size_t i = 0; i < inputs.count; i++) {
+    irc_inherit_name(inputs.items[i], irc_entry_block(function)->arguments.items[i]);
+    if (irc_is_memref(signature->members.items[i]))
+      inputs.items[i] = irc_memref_at(&b, inputs.items[i], signature->members.items[i], IRC_NO_VALUES);
+  }
+  for (size_t i = 0; i < signature->results.count; i++)
+    irc_set_name(arguments.items[inputs.count + i], irc_str(irc_format(&ctx->arena, "output%zu", i)));
+  irc_set_name(IRC_LAST(arguments), irc_str("workspace"));
+  IrcOp *call = irc_func_call(&b, inputs, irc_symbol_attr(ctx, irc_symbol_name(function)), signature->results);
+  irc_func_return(&b, irc_results(call));
+  return entry;
+}
+
+static bool manages_memory(IrcContext *ctx, const IrcOp *op) {
+  return op->def->effects.frees || irc_needs_workspace(ctx, op);
+}
+
+// Flags the functions that have such an op, and their callers.
+static void flag_functions(const IrcCallGraph *graph, IrcArena *arena, bool selects(IrcContext *ctx, const IrcOp *op)) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    IrcCallNode *node = graph->nodes.items[i];
+    node->flag = false;
+    IRC_WALK(op, node->function) node->flag = node->flag || selects(graph->ctx, op);
+  }
+  irc_flag_callers(graph, arena);
+}
+
+// Callees come first in the graph, except in a recursion.
+static IrcStatus refuse_recursion(const IrcCallGraph *graph, IrcArena *arena) {
+  IrcTable earlier = {.arena = arena};
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const IrcCallNode *node = graph->nodes.items[i];
+    for (size_t j = 0; j < node->calls.count; j++) {
+      const IrcCallNode *callee = irc_callee_node(graph, node->calls.items[j]);
+      if (callee->flag && !irc_map_get(&earlier, callee))
+        return irc_error(graph->ctx, node->calls.items[j]->loc,
+                         "with --arena, the memory of a recursive call that allocates or frees cannot be bounded");
+    }
+    irc_map_put(&earlier, node, node);
+  }
+  return IRC_OK;
+}
+
+// So that what the callee puts on the stack ends with it.
+static void enclose_in_scope(IrcContext *ctx, IrcOp *call) {
+  IrcBuilder b = irc_builder_before(ctx, call);
+  IrcOp *scope = irc_memref_alloca_scope(&b, irc_types_of(ctx, irc_results(call)));
+  for (size_t i = 0; i < call->result_count; i++) irc_replace_uses(call->results[i], scope->results[i]);
+  b = irc_begin_block(&b, scope->regions[0], IRC_NO_TYPES);
+  irc_op_move(call, b.block, NULL);
+  irc_memref_alloca_scope_return(&b, irc_results(call));
+}
+
+static bool uses_stack(const IrcOp *function) {
+  IRC_WALK(op, function) {
+    if (op->id == IRC_OP_MEMREF_ALLOCA) return true;
+  }
+  return false;
+}
+
+static void expand_realloc(IrcContext *ctx, IrcOp *op) {
+  IrcBuilder b = irc_builder_before(ctx, op);
+  IrcValue *old = irc_memref_realloc_source(op);
+  IrcValue *new = irc_memref_alloc(&b, irc_values_from(irc_operands(op), 1), IRC_NO_VALUES, irc_result(op)->type);
+  irc_memref_alloc_set_alignment(ctx, new->owner.op, irc_memref_realloc_alignment(op));
+  IrcValue *old_size = irc_size_of_dim(&b, old, 0);
+  IrcValue *kept = irc_arith_minsi(&b, old_size, irc_size_of_dim(&b, new, 0));
+  IrcBuilder loop = b;
+  IrcValues index = irc_enter_loop_nest(&loop, IRC_VALUES(kept));
+  irc_memref_store(&loop, irc_memref_load(&loop, old, index), new, index);
+  irc_memref_dealloc(&b, old);
+  irc_replace_op(&b, op, IRC_VALUES(new));
+}
+
+// Inlines the entry's own call, and then every call of a flagged function.
+static IrcStatus gather_allocations(const IrcCallGraph *graph, IrcOp *entry) {
+  IrcContext *ctx = graph->ctx;
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  size_t size = 0;
+  for (IrcOp *op = irc_walk_next(entry, entry); op;) {
+    const IrcCallNode *callee = irc_has_trait(op, IRC_TRAIT_CALL) ? irc_callee_node(graph, op) : NULL;
+    IrcOp *previous = op->previous;
+    IrcBlock *block = op->block;
+    if (op->id == IRC_OP_MEMREF_REALLOC) {
+      expand_realloc(ctx, op);
+    } else if (callee && (callee->flag || !size)) {
+      if (size && uses_stack(callee->function)) enclose_in_scope(ctx, op);
+      if ((size += callee->size) > MOST_INLINED_OPS)
+        return irc_error(ctx, entry->loc, "with --arena, the calls that allocate come to more than %d ops",
+                         MOST_INLINED_OPS);
+      irc_inline_call(ctx, op, callee->function);
+    } else {
+      op = irc_walk_next(entry, op);
+      continue;
+    }
+    op = previous ? previous->next : block->first;
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  return IRC_OK;
+}
+
+static bool leaks_argument(IrcContext *ctx, const IrcOp *op) {
+  (void)ctx;
+  return irc_leaks_argument(op);
+}
+
+IrcStatus irc_plan_arena(IrcContext *ctx, IrcOp *module) {
+  IrcArena arena = irc_arena(ctx->heap);
+  IrcCallGraph graph = irc_call_graph(ctx, &arena, module);
+  IrcOps entries = {0};
+  flag_functions(&graph, &arena, manages_memory);
+  IRC_TRY(refuse_recursion(&graph, &arena));
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    const IrcAttr *source_type = irc_dictionary_get(op->discardable, SOURCE_TYPE_ATTR);
+    if (!is_exported(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
+    IRC_PUSH(&arena, &entries, build_entry(ctx, op));
+    irc_set_entry(ctx, IRC_LAST(entries), (IrcEntry){.name = irc_symbol_name(op), .signature = source_type->type});
+    IRC_TRY(gather_allocations(&graph, IRC_LAST(entries)));
+  }
+  flag_functions(&graph, &arena, leaks_argument);
+  for (size_t i = 0; i < entries.count; i++) {
+    IrcEntry description = irc_entry_of(entries.items[i]);
+    IRC_TRY(irc_place_buffers(&graph, &arena, entries.items[i], &description));
+    irc_set_entry(ctx, entries.items[i], description);
+  }
+  irc_arena_free(&arena);
+  return IRC_OK;
+}
+
+IrcStatus irc_check_no_heap(IrcContext *ctx, IrcOp *module) {
+  static const char *const heap_users[] = {"irc_alloc",    "irc_free", "irc_frame_alloc", "irc_frame_release",
+                                           "irc_decimal_", "irc_gc_",  "irc_py_"};
+  IRC_WALK(op, module) {
+    for (size_t i = 0; op->id == IRC_OP_LOW_CALL && i < IRC_COUNT(heap_users); i++)
+      if (irc_str_starts_with(irc_low_call_function(op), heap_users[i]))
+        return irc_error(ctx, op->loc, "with --arena, this needs memory that cannot be planned in the workspace");
+  }
+  return IRC_OK;
+}

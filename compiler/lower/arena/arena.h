@@ -1,0 +1,64 @@
+// What the steps of --arena share.
+//
+// Each public function gets an entry, into which everything that allocates is inlined. Buffers that can reach one
+// value, through a branch, a select or the trips of a loop, form a pool. A pool has as many slots as it can have
+// buffers alive at once, and an allocation takes the first slot that no live value points into. Most pools are one
+// buffer in one slot. A slot is a caller's output, or a part of the workspace that is packed by lifetime.
+#ifndef IRC_LOWER_ARENA_ARENA_H
+#define IRC_LOWER_ARENA_ARENA_H
+
+#include "compiler/analysis/call_graph.h"
+#include "compiler/dialect/low/entry.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
+
+// Positions of ops in the entry, both included.
+typedef struct {
+  uint32_t first, last;
+} IrcLifetime;
+
+typedef struct {
+  IrcOp *op;
+  IrcValues rivals;  // The values of its pool that are alive when it allocates.
+} IrcAllocation;
+
+typedef struct {
+  IRC_LIST(IrcAllocation) allocations;
+  IrcLifetime lifetime;
+  bool has_strangers;  // A value of the pool may also be memory that it did not allocate.
+} IrcPool;
+
+typedef IRC_LIST(IrcPool *) IrcPools;
+
+// sizes.c
+// Whether the op makes a buffer that C's stack will not hold.
+bool irc_needs_workspace(IrcContext *ctx, const IrcOp *op);
+// The most bytes that such an op asks for, on any target. IRC_DYNAMIC if that is not known.
+int64_t irc_bytes_needed(IrcContext *ctx, const IrcOp *allocation);
+int64_t irc_bytes_of(IrcContext *ctx, const IrcType *memref);
+
+// pools.c
+// Whether the op may leave the address of one of its function's arguments where it cannot be followed.
+bool irc_leaks_argument(const IrcOp *op);
+// Also erases the frees. The functions that `graph` flags are those that may leak an argument.
+IrcStatus irc_find_pools(const IrcCallGraph *graph, IrcArena *arena, IrcOp *entry, IrcPools *pools);
+// Null for memory that the entry never allocates. It is valid until values are next given notes.
+IrcPool *irc_pool_of(const IrcValue *buffer);
+
+// pack.c
+typedef struct {
+  IrcLifetime lifetime;
+  int64_t bytes, alignment;
+  int64_t offset;
+} IrcTenancy;
+
+// Gives each an offset, so that those which are alive together do not overlap. Returns the bytes that they span.
+int64_t irc_pack(IrcArena *arena, IrcTenancy *tenancies, size_t count);
+
+// place.c
+// A memref with a static layout, at `address`. `sizes` are those that are dynamic.
+IrcValue *irc_memref_at(IrcBuilder *b, IrcValue *address, const IrcType *type, IrcValues sizes);
+// The entry still ends by returning its results. This stores them instead, and fills in the workspace's size.
+IrcStatus irc_place_buffers(const IrcCallGraph *graph, IrcArena *arena, IrcOp *entry, IrcEntry *description);
+
+#endif
