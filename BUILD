@@ -7,6 +7,12 @@ alias(
     visibility = ["//visibility:public"],
 )
 
+alias(
+    name = "libirc",
+    actual = "//compiler/api",
+    visibility = ["//visibility:public"],
+)
+
 irc_runtime(
     name = "runtime",
     visibility = ["//visibility:public"],

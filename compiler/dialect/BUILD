@@ -10,7 +10,10 @@ GENERATED = [
 filegroup(
     name = "rows",
     srcs = ROWS,
-    visibility = ["//docs:__pkg__"],
+    visibility = [
+        "//compiler/api:__pkg__",
+        "//docs:__pkg__",
+    ],
 )
 
 genrule(

@@ -89,14 +89,22 @@ static void put_excerpt(IrcText *text, IrcStr source, size_t at, size_t column) 
   irc_put(text, "^\n");
 }
 
-void irc_put_diagnostics(IrcText *text, const IrcContext *ctx) {
-  for (size_t i = 0; i < ctx->diagnostics.count; i++) {
-    const IrcDiagnostic *diagnostic = &ctx->diagnostics.items[i];
-    IrcPosition position = irc_position(ctx, diagnostic->loc);
-    put_harmless(text, irc_str(ctx->source_name));
-    irc_putf(text, ":%zu:%zu: %s: ", position.line, position.column, diagnostic->is_note ? "note" : "error");
-    put_harmless(text, irc_str(diagnostic->message));
-    irc_put_char(text, '\n');
-    put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);
+void irc_put_headline(IrcText *text, const char *file, IrcPosition position, const IrcDiagnostic *diagnostic) {
+  if (file) {
+    put_harmless(text, irc_str(file));
+    irc_putf(text, ":%zu:%zu: ", position.line, position.column);
   }
+  irc_put(text, diagnostic->is_note ? "note: " : "error: ");
+  put_harmless(text, irc_str(diagnostic->message));
+  irc_put_char(text, '\n');
+}
+
+void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic) {
+  IrcPosition position = irc_position(ctx, diagnostic->loc);
+  irc_put_headline(text, ctx->source_name, position, diagnostic);
+  put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);
+}
+
+void irc_put_diagnostics(IrcText *text, const IrcContext *ctx) {
+  for (size_t i = 0; i < ctx->diagnostics.count; i++) irc_put_diagnostic(text, ctx, &ctx->diagnostics.items[i]);
 }

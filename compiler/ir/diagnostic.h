@@ -22,7 +22,10 @@ typedef struct {
 } IrcPosition;
 
 IrcPosition irc_position(const IrcContext *ctx, IrcLoc loc);
-// Each as `FILE:LINE:COLUMN: error: message`, then the line and a caret.
+// `FILE:LINE:COLUMN: error: message`, or from `error` on if `file` is null.
+void irc_put_headline(IrcText *text, const char *file, IrcPosition position, const IrcDiagnostic *diagnostic);
+// That, then the line and a caret.
+void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic);
 void irc_put_diagnostics(IrcText *text, const IrcContext *ctx);
 
 #endif

@@ -32,6 +32,23 @@ const char *hook_name(const Op *op, const char *hook) {
   return NULL;
 }
 
+bool results_are_inferred(const Op *op) {
+  for (size_t i = 0; i < op->parts[RESULT].count; i++) {
+    const Part *result = &op->parts[RESULT].items[i];
+    bool is_fixed =
+        row_is(result->rule, "type") || (row_is(result->rule, "deftype") && !field(result->rule, "members"));
+    if (result->is_many || result->is_optional ||
+        !(is_fixed || (result->source && find_part(op, result->source)->kind != RESULT)))
+      return false;
+  }
+  return true;
+}
+
+bool has_one_result(const Op *op) {
+  Parts results = op->parts[RESULT];
+  return results.count == 1 && !results.items[0].is_many && !results.items[0].is_optional;
+}
+
 // `rule`, `rule?`, `rule...`, or the same with `relation(source)`.
 static void read_group(const Op *op, Part *part) {
   IrcArena *arena = op->rows->arena;
@@ -82,7 +99,7 @@ static void check_op(const Op *op) {
   Words keys = split(
       op->rows->arena,
       "doc in out attr region successor flow traits effects borrows format hooks parent like libm default_dialect "
-      "indexing computes",
+      "indexing computes builder",
       ' ');
   for (size_t i = 0; i < op->row->fields.count; i++)
     if (!has_word(keys, op->row->fields.items[i].key))

@@ -37,6 +37,9 @@ Ops read_ops(const Rows *rows);
 Part *find_part(const Op *op, const char *name);
 // The C function for that hook, or null.
 const char *hook_name(const Op *op, const char *hook);
+// Whether the row alone gives the type of every result, and their number.
+bool results_are_inferred(const Op *op);
+bool has_one_result(const Op *op);
 // `{IRC_SLOT_OPERAND, 1}`
 const char *slot_of(const Op *op, const Part *part);
 // Checks the row's format, and fills `format` and `directives`.

@@ -1,5 +1,7 @@
 // opgen code|docs FOLDER FILE.ops...
-// Writes the C tables and headers, or the reference pages, of all the dialects.
+//   Writes the C tables and headers, or the reference pages, of all the dialects.
+// opgen api FOLDER INTERFACE.h FILE.ops...
+//   Writes libirc's irc.h, which is INTERFACE.h and then a builder for each op, and builders.c.
 #include <stdlib.h>
 
 #include "compiler/opgen/write.h"
@@ -29,19 +31,32 @@ static bool generate(const Rows *rows, bool is_code, const char *folder) {
   return save(&out, rows->arena, folder, "op_tables", ".c");
 }
 
+static bool generate_api(const Rows *rows, const char *interface, const char *folder) {
+  IrcText header = irc_text(rows->arena->heap), source = header;
+  if (!irc_read_file(interface, &header)) {
+    perror(interface);
+    return false;
+  }
+  write_api(&header, &source, read_ops(rows));
+  return save(&header, rows->arena, folder, "irc", ".h") && save(&source, rows->arena, folder, "builders", ".c");
+}
+
 static int compare_paths(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
 
 int main(int argc, char **argv) {
   static IrcHeap heap;
   if (argc < 4) {
-    fputs("usage: opgen code|docs FOLDER FILE.ops...\n", stderr);
+    fputs("usage: opgen code|docs FOLDER FILE.ops...\n       opgen api FOLDER INTERFACE.h FILE.ops...\n", stderr);
     return 2;
   }
   if (setjmp(heap.on_exhaustion)) return 1;
   IrcArena arena = irc_arena(&heap);
   Rows rows = {.arena = &arena};
+  bool is_api = strcmp(argv[1], "api") == 0;
+  int first = is_api ? 4 : 3;
   // Op ids must not depend on how the build system orders files.
-  qsort(argv + 3, (size_t)argc - 3, sizeof *argv, compare_paths);
-  for (int i = 3; i < argc; i++) read_rows(&rows, argv[i]);
+  qsort(argv + first, (size_t)(argc - first), sizeof *argv, compare_paths);
+  for (int i = first; i < argc; i++) read_rows(&rows, argv[i]);
+  if (is_api) return generate_api(&rows, argv[3], argv[2]) ? 0 : 1;
   return generate(&rows, strcmp(argv[1], "code") == 0, argv[2]) ? 0 : 1;
 }

@@ -14,6 +14,8 @@ void write_header(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
 void write_tables(IrcText *out, const Rows *rows, Ops ops);
 // The `formula` field of an IrcOpDef, if the row has one.
 void write_formula(IrcText *out, const Op *op);
+// The public builders: their declarations, which end irc.h, and builders.c.
+void write_api(IrcText *header, IrcText *source, Ops ops);
 // NAME.md: a dialect's page of the op reference.
 void write_reference(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
 

@@ -63,18 +63,6 @@ static void write_accessor(IrcText *out, const Op *op, const Part *part) {
   }
 }
 
-static bool results_are_inferred(const Op *op) {
-  for (size_t i = 0; i < op->parts[RESULT].count; i++) {
-    const Part *result = &op->parts[RESULT].items[i];
-    bool is_fixed =
-        row_is(result->rule, "type") || (row_is(result->rule, "deftype") && !field(result->rule, "members"));
-    if (result->is_many || result->is_optional ||
-        !(is_fixed || (result->source && find_part(op, result->source)->kind != RESULT)))
-      return false;
-  }
-  return true;
-}
-
 // A builder takes the operands, the required attributes, the successors, and any result types that cannot be inferred.
 static void add_builder_parameter(const Op *op, const Part *part, IrcText *parameters, IrcText *body) {
   const char *name = irc_format(op->rows->arena, "%s_", snake_case(op->rows->arena, part->name));
@@ -95,24 +83,24 @@ static void add_builder_parameter(const Op *op, const Part *part, IrcText *param
 }
 
 static void write_builder(IrcText *out, const Op *op) {
-  Parts results = op->parts[RESULT], successors = op->parts[SUCCESSOR];
+  Parts successors = op->parts[SUCCESSOR];
   if (successors.count && IRC_LAST(successors).is_many) return;
-  bool has_one_result = results.count == 1 && !results.items[0].is_many && !results.items[0].is_optional;
+  bool gives_value = has_one_result(op);
   IrcText parameters = irc_text(out->heap), body = irc_text(out->heap);
   for (size_t kind = 0; kind < PART_KINDS; kind++)
     for (size_t i = 0; i < op->parts[kind].count; i++)
       add_builder_parameter(op, &op->parts[kind].items[i], &parameters, &body);
   if (!results_are_inferred(op)) {
-    irc_put(&parameters, has_one_result ? ", const IrcType *type" : ", IrcTypes types");
-    irc_put(&body, has_one_result ? "  spec.result_types.items = &type;\n  spec.result_types.count = 1;\n"
-                                  : "  spec.result_types = types;\n");
+    irc_put(&parameters, gives_value ? ", const IrcType *type" : ", IrcTypes types");
+    irc_put(&body, gives_value ? "  spec.result_types.items = &type;\n  spec.result_types.count = 1;\n"
+                               : "  spec.result_types = types;\n");
   }
-  irc_putf(out, "static inline Irc%s *irc_%s(IrcBuilder *b", has_one_result ? "Value" : "Op", op->c_name);
+  irc_putf(out, "static inline Irc%s *irc_%s(IrcBuilder *b", gives_value ? "Value" : "Op", op->c_name);
   irc_put_str(out, irc_text_str(&parameters));
   irc_putf(out, ") {\n  IRC_BEGIN_BUILDER(%s, %zu, %zu, %zu);\n", op->c_name, op->parts[OPERAND].count,
            op->parts[ATTR].count, successors.count);
   irc_put_str(out, irc_text_str(&body));
-  irc_putf(out, "  return irc_build(b, spec)%s;\n}\n", has_one_result ? "->results[0]" : "");
+  irc_putf(out, "  return irc_build(b, spec)%s;\n}\n", gives_value ? "->results[0]" : "");
 }
 
 static void write_op(IrcText *out, const Op *op) {

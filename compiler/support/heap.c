@@ -1,6 +1,7 @@
 #include "compiler/support/heap.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGE_BLOCK = 4 << 20 };
 
@@ -14,9 +15,23 @@ static void point_neighbours(IrcHeap *heap, const IrcHeapBlock *block, IrcHeapBl
   if (block->next) block->next->previous = backwards;
 }
 
-static void release(const IrcHeap *heap, IrcHeapBlock *block) {
+static void release(const IrcHeap *heap, void *block) {
   if (heap->reallocate) heap->reallocate(heap->user, block, 0);
   else free(block);
+}
+
+IrcHeap *irc_heap_new(IrcReallocator *reallocate, void *user, size_t size) {
+  IrcHeap *heap = reallocate ? reallocate(user, NULL, size) : malloc(size);
+  if (!heap) return NULL;
+  memset(heap, 0, size);
+  heap->reallocate = reallocate;
+  heap->user = user;
+  return heap;
+}
+
+void irc_heap_delete(IrcHeap *heap) {
+  irc_heap_free_all(heap);
+  release(heap, heap);
 }
 
 void irc_heap_exhausted(IrcHeap *heap) { longjmp(heap->on_exhaustion, 1); }

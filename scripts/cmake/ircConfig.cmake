@@ -1,6 +1,7 @@
 # find_package(irc) gives:
 #   irc::irc      the command, which runs on the machine that builds
 #   irc::runtime  the runtime, compiled for the target; the target irc_runtime is the same, and can take settings
+#   irc::libirc   the compiler as a static library, with <irc/irc.h>; irc::libirc_shared is the shared one
 #   irc_add_library(NAME a.mlir ... [OPTIONS ...])     a static library, with "a.h" and "NAME/a.h"
 #   irc_add_executable(NAME a.mlir ... [OPTIONS ...])  a program that starts at @main
 # Sources that are not MLIR are compiled as they are.
@@ -25,6 +26,14 @@ add_library(irc_runtime STATIC EXCLUDE_FROM_ALL "${_irc_prefix}/share/irc/irc_rt
 add_library(irc::runtime ALIAS irc_runtime)
 target_include_directories(irc_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/runtime.irc>")
 _irc_set_up(irc_runtime)
+
+if(EXISTS "${_irc_prefix}/lib/libirc.a")
+  add_library(irc::libirc STATIC IMPORTED GLOBAL)
+  add_library(irc::libirc_shared SHARED IMPORTED GLOBAL)
+  set_target_properties(irc::libirc PROPERTIES IMPORTED_LOCATION "${_irc_prefix}/lib/libirc.a" INTERFACE_LINK_LIBRARIES m)
+  set_target_properties(irc::libirc_shared PROPERTIES IMPORTED_LOCATION "${_irc_prefix}/lib/libirc.so.1")
+  set_target_properties(irc::libirc irc::libirc_shared PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_irc_prefix}/include")
+endif()
 unset(_irc_prefix)
 
 # Adds the rule that translates one source, and what that writes, to a target.

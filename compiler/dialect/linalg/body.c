@@ -3,6 +3,7 @@
 #include "compiler/dialect/complex_ops.h"
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/math_ops.h"
+#include "compiler/ir/verify.h"
 
 // The op for each kind of element; null where the function does not apply.
 typedef struct {
@@ -156,4 +157,28 @@ void irc_build_formula(IrcParser *p, const IrcParsedOp *op, IrcBlock *body) {
     IRC_PUSH(&p->ctx->scratch, &m.stack, value);
   }
   irc_linalg_yield(&m.b, m.stack);
+}
+
+const IrcAttr *irc_implied_maps(IrcContext *ctx, IrcValues inputs, IrcValue *output) {
+  IrcValues operands = irc_values_copy(ctx, inputs);
+  IRC_PUSH(&ctx->scratch, &operands, output);
+  return irc_array_attr(ctx, irc_pointwise_maps(ctx, operands));
+}
+
+static bool try_formula(IrcParser *p, const IrcOp *op, IrcBlock *body) {
+  if (setjmp(p->on_error)) return false;
+  irc_build_formula(p, &(IrcParsedOp){.def = op->def, .start = p->at, .attrs = (const IrcAttr **)op->attrs}, body);
+  return true;
+}
+
+IrcStatus irc_imply_body(IrcContext *ctx, IrcOp *op) {
+  IrcValues inputs = irc_segment(op, IRC_STRUCTURED_INPUTS), outputs = irc_segment(op, IRC_STRUCTURED_OUTPUTS);
+  IRC_TRY(irc_expect_count(ctx, op, "its inputs", inputs.count, irc_formula_input_count(op->def, op->attrs)));
+  IRC_TRY(irc_expect_count(ctx, op, "one output", outputs.count, 1));
+  if (op->id == IRC_OP_LINALG_ELEMENTWISE && !irc_linalg_elementwise_indexing_maps(op))
+    irc_linalg_elementwise_set_indexing_maps(ctx, op, irc_implied_maps(ctx, inputs, outputs.items[0]));
+  IrcParser p = {.ctx = ctx, .at = ctx->source.data};
+  if (try_formula(&p, op, irc_new_linalg_body(ctx, op->regions[0], inputs, outputs, op->loc))) return IRC_OK;
+  IRC_LAST(ctx->diagnostics).loc = op->loc;
+  return IRC_FAILED;
 }

@@ -35,6 +35,10 @@ const IrcAttr *irc_declared_attr(const IrcOpDef *def, const IrcAttr *const *attr
 size_t irc_formula_input_count(const IrcOpDef *def, const IrcAttr *const *attrs);
 // Fills the block of a named op that is being parsed, and that has the right number of operands.
 void irc_build_formula(IrcParser *p, const IrcParsedOp *op, IrcBlock *body);
+// The same for a named op that was built with an empty region.
+IrcStatus irc_imply_body(IrcContext *ctx, IrcOp *op);
+// The `indexing_maps` of a linalg.elementwise that was given none. MLIR needs them in its generic form.
+const IrcAttr *irc_implied_maps(IrcContext *ctx, IrcValues inputs, IrcValue *output);
 // Turns the iterator types of a linalg.generic that is being parsed, which may be strings, into their attributes.
 void irc_read_iterator_types(IrcParser *p, IrcParsedOp *op);
 

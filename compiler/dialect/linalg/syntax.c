@@ -118,14 +118,6 @@ void irc_print_implied_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
   (void)slots;
 }
 
-// MLIR needs them in the generic form of a linalg.elementwise.
-static void imply_maps(IrcParser *p, IrcParsedOp *op) {
-  if (op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS]) return;
-  IrcValues operands = irc_values_copy(p->ctx, op->operands[IRC_STRUCTURED_INPUTS]);
-  IRC_PUSH(&p->ctx->scratch, &operands, op->operands[IRC_STRUCTURED_OUTPUTS].items[0]);
-  op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS] = irc_array_attr(p->ctx, irc_pointwise_maps(p->ctx, operands));
-}
-
 // [{attributes}] [-> types]
 void irc_parse_results_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   (void)slots;
@@ -135,7 +127,9 @@ void irc_parse_results_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *sl
                     irc_formula_input_count(op->def, op->attrs), false);
   irc_require_count(p, op, "output", op->operands[IRC_STRUCTURED_OUTPUTS].count, 1, false);
   irc_build_formula(p, op, add_body(p, op));
-  if (op->def == &irc_linalg_elementwise_def) imply_maps(p, op);
+  if (op->def == &irc_linalg_elementwise_def && !op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS])
+    op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS] =
+        irc_implied_maps(p->ctx, op->operands[IRC_STRUCTURED_INPUTS], op->operands[IRC_STRUCTURED_OUTPUTS].items[0]);
 }
 
 void irc_print_results_and_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
