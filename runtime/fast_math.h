@@ -7,7 +7,7 @@
 #include "runtime/floats.h"
 
 /* The most units in the last place by which each can be wrong. */
-enum { IRC_FAST_EXP_ULPS = 2, IRC_FAST_LOG_ULPS = 3, IRC_FAST_TANH_ULPS = 3, IRC_FAST_ERF_ULPS = 2 };
+enum { IRC_FAST_EXP_ULPS = 2, IRC_FAST_LOG_ULPS = 2, IRC_FAST_TANH_ULPS = 3, IRC_FAST_ERF_ULPS = 2 };
 
 /* By masks, since gcc does not vectorise a conditional on floats that could raise an exception. */
 IRC_INLINE float irc_fast_select(bool condition, float yes, float no) {

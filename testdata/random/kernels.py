@@ -49,7 +49,7 @@ def generic(p: Program, loops: list[str], operands: list[Operand], body: Callabl
 def data(p: Program, shape: list[int], element: str, is_dynamic: bool) -> Tensor:
     if 0 < math.prod(shape) <= 3000 and element == "f32" and p.chance(0.3):
         type = shaped("tensor", shape, element)
-        digits = "".join(f"{p.random.getrandbits(24):06X}{p.random.choice(['3E', 'BE'])}" for _ in range(math.prod(shape)))
+        digits = "".join(f"{p.random.getrandbits(24):06X}{p.random.choice('3B')}E" for _ in range(math.prod(shape)))
         return Tensor(p.op(f'arith.constant dense<"0x{digits}"> : {type}', type), shape, element)
 
     def body(_: list[Value]) -> Value:
@@ -77,7 +77,9 @@ def apply(p: Program, name: str, x: Value, y: Value) -> Value:
 def random_sizes(p: Program, loops: list[str], windows: list[str]) -> dict[str, int]:
     while True:
         sizes = {loop: p.random.choice(SIZES[:4] if loop in windows else SIZES) for loop in loops}
-        if math.prod(sizes.values()) <= MOST_POINTS:
+        if not windows and p.chance(0.05):
+            sizes[p.random.choice(loops)] = 0
+        if math.prod(size or 1 for size in sizes.values()) <= MOST_POINTS:
             return sizes
 
 
@@ -146,14 +148,15 @@ def elementwise(p: Program, source: Tensor, earlier: list[Tensor], is_dynamic: b
 
 def regroup(p: Program, source: Tensor) -> Tensor:
     """Flattens a tensor of static shape, and expands it to its dimensions in another order, and one more of size 1."""
-    if "?" in source.value.type or len(source.shape) < 2:
+    if "?" in source.value.type or len(source.shape) < 2 or 0 in source.shape:
         return source
     shape = p.random.sample(source.shape, len(source.shape)) if p.chance(0.5) else list(source.shape)
     shape.insert(p.random.randrange(len(shape) + 1), 1)
     flat, type = shaped("tensor", [math.prod(shape)], source.element), shaped("tensor", shape, source.element)
     row = p.op(f"tensor.collapse_shape {source.value} [{list(range(len(source.shape)))}] : {source.value.type} "
                f"into {flat}", flat)
-    result = p.op(f"tensor.expand_shape {row} [{list(range(len(shape)))}] output_shape {shape} : {flat} into {type}", type)
+    result = p.op(f"tensor.expand_shape {row} [{list(range(len(shape)))}] output_shape {shape} : {flat} "
+                  f"into {type}", type)
     return Tensor(result, shape, source.element)
 
 

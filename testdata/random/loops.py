@@ -2,7 +2,7 @@
 from program import Program, Value, arith, names, shaped
 
 # Loops stay 2 away from the edges, so a shifted subscript is in bounds.
-SIDE = 24
+SIDE = 40
 
 
 class Nest:
@@ -37,7 +37,8 @@ class Nest:
         value = given or self.term(variables)
         if p.chance(0.7):
             old = p.op(f"memref.load {target}", element)
-            value = p.op(f"{arith(p.random.choice(['add', 'add', 'sub']), element)} {old}, {value} : {element}", element)
+            name = p.random.choice(["add", "add", "sub"])
+            value = p.op(f"{arith(name, element)} {old}, {value} : {element}", element)
         p.line(f"memref.store {value}, {target}")
 
     def loop(self, variables: list[Value], target: str, depth: int) -> None:
@@ -59,7 +60,7 @@ class Nest:
             return
         p.line(head + " {")
         with p.scope():
-            for is_loop in p.random.choice([[1], [1], [0, 1], [0, 1, 0], [1, 1]]) if depth else [0] * p.random.choice([1, 1, 2]):
+            for is_loop in p.random.choice([[1], [1], [0, 1], [0, 1, 0], [1, 1]] if depth else [[0], [0], [0, 0]]):
                 is_own = not target or p.chance(0.3)
                 own = self.element_of(p.random.choice(self.memrefs[:2]), inside) if is_own else target
                 if is_loop:
@@ -75,7 +76,8 @@ def generate(p: Program) -> None:
     type = p.random.choice([static, shaped("memref", "??", element)])
     parameters = [p.fresh(type) for _ in range(4)]
     with p.function(parameters, []) as name:
-        nest = Nest(p, element, parameters, (p.opaque if p.chance(0.5) else p.constant)(p.random.choice([22, 22, 19, 2])))
+        end = p.random.choice([38, 38, 19, 2])
+        nest = Nest(p, element, parameters, p.opaque(end) if p.chance(0.5) else p.constant(end))
         for _ in range(p.random.randint(1, 2)):
             nest.loop([], "", p.random.choice([1, 2, 2, 2]))
         p.line("return")

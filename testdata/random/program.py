@@ -94,7 +94,8 @@ class Program:
         self.lines, self.scopes = [], []
         self.count += 1
         name = name or f"@f{self.seed}_{self.count}"
-        self.line(f"func.func {self.random.choice(['private ', ''])}{name}({declared(arguments)}) -> ({names(results)}) {{")
+        visibility = self.random.choice(["private ", ""])
+        self.line(f"func.func {visibility}{name}({declared(arguments)}) -> ({names(results)}) {{")
         with self.scope(arguments):
             yield name
         self.functions.append("\n".join(self.lines))

@@ -1,0 +1,95 @@
+#include "compiler/testing/compile.h"
+
+namespace irc_testing {
+namespace {
+
+size_t GenericsAfterFusion(const std::string &body) {
+  return Count(After("generalize-linalg,fuse-elementwise,canonicalize", R"(
+    !T = tensor<32x32xf32>
+    func.func @f(%a: !T, %b: !T) -> !T {
+      %empty = tensor.empty() : !T
+      )" + body + "\nreturn %r : !T\n}"),
+               "linalg.generic");
+}
+
+TEST(FuseTest, AChainWithSharedValuesBecomesOneOp) {
+  EXPECT_EQ(GenericsAfterFusion("%0 = arith.addf %a, %b : !T\n%1 = math.exp %0 : !T\n%r = arith.mulf %0, %1 : !T"), 1u);
+}
+
+TEST(FuseTest, OnlyWhatComputesNothingGoesIntoAProduct) {
+  const std::string product = "\n%r = linalg.matmul ins(%a, %0 : !T, !T) outs(%a : !T) -> !T";
+  EXPECT_EQ(GenericsAfterFusion("%0 = linalg.transpose ins(%b : !T) outs(%empty : !T) permutation = [1, 0]" + product),
+            1u);
+  EXPECT_EQ(GenericsAfterFusion("%0 = math.exp %b : !T" + product), 2u);
+}
+
+const char kLayer[] = R"(
+  !T = tensor<64x64xf32>
+  func.func @layer(%x: !T, %w: !T, %bias: !T) -> !T {
+    %zeros = arith.constant dense<0.0> : !T
+    %0 = linalg.matmul ins(%x, %w : !T, !T) outs(%zeros : !T) -> !T
+    %1 = arith.addf %0, %bias : !T
+    %2 = arith.maximumf %1, %zeros : !T
+    %3 = linalg.matmul ins(%2, %w : !T, !T) outs(%zeros : !T) -> !T
+    %4 = arith.addf %3, %bias : !T
+    %5 = arith.maximumf %4, %zeros : !T
+    return %5 : !T
+  })";
+
+TEST(TileTest, AFillAProductAndItsActivationAreOneKernelWhichEqualLayersShare) {
+  std::string c = Output(kLayer, ToC());
+  EXPECT_EQ(Count(c, "irc_contract_f32("), 1u);
+  EXPECT_EQ(Count(c, "IRC_NOINLINE"), 2u);  // A prototype and a definition.
+  EXPECT_EQ(Count(c, "  contraction1("), 2u);
+}
+
+TEST(TileTest, AConvolutionIsRecognisedInAnyLoopOrder) {
+  EXPECT_THAT(Output(R"(
+    func.func @f(%x: tensor<8x81xf64>, %w: tensor<16x8x3xf64>, %y: tensor<16x40xf64>) -> tensor<16x40xf64> {
+      %r = linalg.generic {indexing_maps = [affine_map<(k, p, c, f) -> (c, p * 2 + k)>,
+                                            affine_map<(k, p, c, f) -> (f, c, k)>, affine_map<(k, p, c, f) -> (f, p)>],
+                           iterator_types = ["reduction", "parallel", "reduction", "parallel"]}
+          ins(%x, %w : tensor<8x81xf64>, tensor<16x8x3xf64>) outs(%y : tensor<16x40xf64>) {
+      ^bb0(%a: f64, %b: f64, %sum: f64):
+        %0 = arith.mulf %b, %a : f64
+        %1 = arith.addf %0, %sum : f64
+        linalg.yield %1 : f64
+      } -> tensor<16x40xf64>
+      return %r : tensor<16x40xf64>
+    })",
+                     ToC()),
+              HasSubstr("irc_contract_f64("));
+}
+
+TEST(TileTest, ConstantWeightsAreTransposedAheadOfTime) {
+  std::string rows;
+  for (int i = 0; i < 16; i++) rows += std::string(i ? ", [" : "[") + std::to_string(i) + ", 100, 100, 100]";
+  std::string c = Output(
+      "func.func @f(%x: tensor<256x4xi32>, %y: tensor<256x16xi32>) -> tensor<256x16xi32> {\n"
+      "%w = arith.constant dense<[" +
+          rows + R"(]> : tensor<16x4xi32>
+      %e = tensor.empty() : tensor<4x16xi32>
+      %t = linalg.transpose ins(%w : tensor<16x4xi32>) outs(%e : tensor<4x16xi32>) permutation = [1, 0]
+      %r = linalg.matmul ins(%x, %t : tensor<256x4xi32>, tensor<4x16xi32>) outs(%y : tensor<256x16xi32>) -> tensor<256x16xi32>
+      return %r : tensor<256x16xi32>
+    })",
+      ToC());
+  EXPECT_THAT(c, HasSubstr("0, 1, 2, 3, 4, 5"));
+  EXPECT_THAT(c, Not(HasSubstr("1, 100")));
+}
+
+TEST(TileTest, OnlyFastFloatsReorderASumOrApproximate) {
+  const char source[] = R"(
+    func.func @f(%x: tensor<4096xf32>, %y: tensor<f32>) -> tensor<f32> {
+      %e = math.exp %x : tensor<4096xf32>
+      %r = linalg.reduce { arith.addf } ins(%e : tensor<4096xf32>) outs(%y : tensor<f32>) dimensions = [0]
+      return %r : tensor<f32>
+    })";
+  IrcOptions fast = ToC();
+  fast.has_fast_floats = true;
+  EXPECT_THAT(Output(source, ToC()), Not(::testing::ContainsRegex("sums|irc_fast|FAST")));
+  EXPECT_THAT(Output(source, fast), ::testing::AllOf(HasSubstr("sums[32]"), HasSubstr("irc_fast_expf")));
+}
+
+}  // namespace
+}  // namespace irc_testing

@@ -1,0 +1,30 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
+SANITIZED = "cc -std=c99 -O0 -fsanitize=address,undefined -fno-sanitize-recover=all"
+
+# The kernels' tiles depend on the target's vectors, so each way of compiling them has its own seeds.
+RUNS = {
+    "tensors": ("tensors", "0:100", SANITIZED),
+    "loops": ("loops", "0:100", SANITIZED),
+    "kernels": ("kernels", "0:75", SANITIZED),
+    "kernels_native": ("kernels", "75:125", "cc -std=c99 -O1 -march=native"),
+    "kernels_portable": ("kernels", "125:175", "cc -std=c99 -O0 -DIRC_PORTABLE"),
+    "kernels_threads": ("kernels", "175:225", "cc -std=c99 -O0 -fopenmp"),
+    "loops_threads": ("loops", "100:150", "cc -std=c99 -O0 -fopenmp"),
+}
+
+[
+    sh_test(
+        name = name + "_test",
+        size = "medium",
+        srcs = ["compare"],
+        args = [
+            kind,
+            seeds,
+            "--irc=$(location //:irc)",
+            "'--cc=%s'" % cc,
+        ],
+        data = ["//:irc"] + glob(["*.py"]),
+    )
+    for name, (kind, seeds, cc) in RUNS.items()
+]
