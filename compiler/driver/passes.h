@@ -11,7 +11,14 @@ const char *irc_prerequisites_of(IrcStr name);
 // The first name in a list, separated by commas, that is not a pass. Its `data` is null if they all are.
 IrcStr irc_first_unknown_pass(const char *list);
 
-typedef enum { IRC_ALWAYS, IRC_TO_OPTIMIZE, IRC_TO_OPTIMIZE_LINALG, IRC_FOR_CHECKS, IRC_FOR_ARENA } IrcStagePurpose;
+typedef enum {
+  IRC_ALWAYS,
+  IRC_TO_OPTIMIZE,
+  IRC_TO_OPTIMIZE_LINALG,
+  IRC_TO_OPTIMIZE_HEAP,
+  IRC_FOR_CHECKS,
+  IRC_FOR_ARENA
+} IrcStagePurpose;
 
 typedef struct {
   IrcStagePurpose purpose;

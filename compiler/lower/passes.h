@@ -22,6 +22,7 @@ IrcPass irc_lower_parallel;
 IrcPass irc_lower_vectors;
 IrcPass irc_normalize_loops;
 IrcPass irc_lower_io;
+IrcPass irc_reuse_buffers;
 IrcPass irc_plan_arena;
 IrcPass irc_lower_aggregates;
 IrcPass irc_lower_narrow_floats;

@@ -43,6 +43,16 @@ TEST(TileTest, AFillAProductAndItsActivationAreOneKernelWhichEqualLayersShare) {
   EXPECT_EQ(Count(c, "  contraction1("), 2u);
 }
 
+TEST(TileTest, TemporariesShareOneAllocationByLifetime) {
+  std::string source = "!T = tensor<64x64xf32>\nfunc.func @f(%t0: !T, %w: !T) -> !T {\n";
+  for (int i = 0; i < 6; i++)
+    source += "%t" + std::to_string(i + 1) + " = linalg.matmul ins(%t" + std::to_string(i) +
+              ", %w : !T, !T) outs(%w : !T) -> !T\n";
+  std::string c = Output(source + "return %t6 : !T\n}", ToC());
+  EXPECT_EQ(Count(c, "irc_alloc("), 2u);
+  EXPECT_THAT(c, HasSubstr("irc_alloc(32768, "));
+}
+
 TEST(TileTest, AConvolutionIsRecognisedInAnyLoopOrder) {
   EXPECT_THAT(Output(R"(
     func.func @f(%x: tensor<8x81xf64>, %w: tensor<16x8x3xf64>, %y: tensor<16x40xf64>) -> tensor<16x40xf64> {
