@@ -9,8 +9,11 @@ static int64_t element_count(const IrcType *type) {
   return count ? count : 1;
 }
 
-static const char *upper_case(IrcEmitter *e, const char *name) {
-  char *copy = (char *)irc_str_copy(&e->ctx->scratch, irc_str(name)).data;
+// Its name in upper case, without the underscore that makes `main` into `main_`.
+static const char *macro_stem(IrcEmitter *e, const IrcOp *function) {
+  IrcStr name = irc_str(irc_symbol_c_name(e, function));
+  name.length -= irc_str_ends_with(name, "_") && !irc_str_ends_with(irc_entry_of(function).name->bytes, "_");
+  char *copy = (char *)irc_str_copy(&e->ctx->scratch, name).data;
   for (char *c = copy; *c; c++)
     if (irc_is_letter(*c)) *c &= ~0x20;
   return copy;
@@ -31,7 +34,7 @@ static void define_shapes(IrcEmitter *e, const char *name, const char *role, Irc
 
 IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function) {
   IrcEntry entry = irc_entry_of(function);
-  const char *name = upper_case(e, irc_symbol_c_name(e, function));
+  const char *name = macro_stem(e, function);
   if (!irc_is_first_use(e, name))
     return irc_error(e->ctx, function->loc, "another function's name is also %s in upper case, which macros need",
                      name);
