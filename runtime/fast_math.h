@@ -58,8 +58,8 @@ IRC_INLINE float irc_fast_logf(float x) {
   const float f = irc_f32_from_bits((bits & 0x007FFFFFu) + 0x3F3504F3u) - 1.0f, s = f / (2.0f + f), z = s * s;
   const float series = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
   const float result = e * 0.693359375f + (f - (s * (f - series) + e * 2.12194440e-4f));
-  const float unusual =
-      irc_fast_select(x == 0.0f, -HUGE_VALF, irc_fast_select(x < 0.0f, irc_f32_from_bits(0x7FC00000u), x));
+  const float unusual = irc_fast_select(x == 0.0f, irc_f32_from_bits(0xFF800000u),
+                                        irc_fast_select(x < 0.0f, irc_f32_from_bits(0x7FC00000u), x));
   return irc_fast_select(irc_f32_bits(x) - 1u < 0x7F7FFFFFu, result, unusual);
 }
 
