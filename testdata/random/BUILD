@@ -4,6 +4,10 @@ SANITIZED = "cc -std=c99 -O0 -fsanitize=address,undefined -fno-sanitize-recover=
 
 # The kernels' tiles depend on the target's vectors, so each way of compiling them has its own seeds.
 RUNS = {
+    "folds": ("folds", "0:40", "cc -std=c99 -O0"),
+    "scalars": ("scalars", "0:100", SANITIZED),
+    "vectors": ("vectors", "0:50", SANITIZED),
+    "tuples": ("tuples", "0:50", SANITIZED),
     "tensors": ("tensors", "0:100", SANITIZED),
     "loops": ("loops", "0:100", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),

@@ -168,7 +168,7 @@ def reduce_again(p: Program, source: Tensor, is_dynamic: bool) -> Tensor:
     return generic(p, loops, [Operand(source, loops), sums], lambda elements: apply(p, name, *elements))
 
 
-def generate(p: Program) -> None:
+def build(p: Program) -> None:
     element, is_dynamic = p.random.choice(["f32", "f32", "f64", "i32"]), p.chance(0.3)
     tensors = [reduction(p, element, is_dynamic)]
     for _ in range(p.random.randrange(5)):
@@ -178,3 +178,8 @@ def generate(p: Program) -> None:
     for tensor in tensors:
         if tensor is tensors[-1] or p.chance(0.2):
             p.print_digest(tensor.value, tensor.shape, element)
+
+
+class Kernels(Program):
+    def generate(self) -> None:
+        build(self)

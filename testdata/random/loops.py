@@ -70,7 +70,7 @@ class Nest:
                 target = own if len(inside) > 1 else ""
 
 
-def generate(p: Program) -> None:
+def build(p: Program) -> None:
     element = p.random.choice(["f32", "f64", "i32"])
     static = shaped("memref", [SIDE, SIDE], element)
     type = p.random.choice([static, shaped("memref", "??", element)])
@@ -94,3 +94,8 @@ def generate(p: Program) -> None:
         p.print_digest(buffer, [SIDE, SIDE], element)
     for buffer in buffers:
         p.line(f"memref.dealloc {buffer} : {static}")
+
+
+class Loops(Program):
+    def generate(self) -> None:
+        build(self)

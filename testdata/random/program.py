@@ -1,11 +1,13 @@
 """The text of a random MLIR module, and what every kind of program in it uses."""
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 # Reading a mutable global keeps a number from the optimiser.
 PRELUDE = """memref.global @zero : memref<index> = dense<0>
+memref.global @cells : memref<12x12xi32> = dense<0>
 func.func private @opaque(%x: index) -> index {
   %global = memref.get_global @zero : memref<index>
   %zero = memref.load %global[] : memref<index>
@@ -48,7 +50,7 @@ def arith(name: str, element: str) -> str:
     return f"arith.{name}{'f' if element[0] == 'f' else 'i'}"
 
 
-class Program:
+class Program(ABC):
     """The functions of one seed. `scopes` has the values that the next op may use."""
 
     def __init__(self, seed: int) -> None:
@@ -58,6 +60,10 @@ class Program:
         self.lines: list[str] = []
         self.scopes: list[list[Value]] = []
         self.count = 0
+
+    @abstractmethod
+    def generate(self) -> None:
+        """The body of the seed's own function."""
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

@@ -1,13 +1,10 @@
 """Programs that update, slice and hand around a few tensors, so that their buffers conflict in every way."""
-from program import Program, Value, declared, names, typed, types
+from control import CONTROL_FLOW, FlowingProgram, condition, position
+from program import Program, Value, declared, names, typed
 
 WHOLE, TILE = "tensor<8x8xi32>", "tensor<4x4xi32>"
 SIDES = {WHOLE: 8, TILE: 4}
 SAME, SWAPPED = "affine_map<(i, j) -> (i, j)>", "affine_map<(i, j) -> (j, i)>"
-
-
-def any_tensors(p: Program, least: int = 1) -> list[Value]:
-    return [p.pick(p.random.choice([WHOLE, WHOLE, TILE])) for _ in range(p.random.randint(least, 3))]
 
 
 def destination(p: Program, type: str) -> Value:
@@ -16,14 +13,6 @@ def destination(p: Program, type: str) -> Value:
         return p.pick(type)
     p.op(f"tensor.empty() : {type}", type)
     return p.scopes[-1].pop()
-
-
-def position(p: Program, limit: int) -> Value:
-    return p.op(f"arith.remui {p.pick('index')}, {p.constant(limit)} : index", "index")
-
-
-def condition(p: Program) -> Value:
-    return p.op(f"arith.cmpi eq, {position(p, 2)}, {p.constant(p.random.randrange(2))} : index", "i1")
 
 
 def make(p: Program, type: str) -> None:
@@ -107,68 +96,15 @@ def pad(p: Program, _: str) -> None:
          f"tensor.yield {number} : i32 }} : {TILE} to {WHOLE}", WHOLE)
 
 
-def update_tile(p: Program, depth: int) -> None:
+def update_tile(p: FlowingProgram, depth: int) -> None:
     whole, where = p.pick(WHOLE), any_slice(p)
     p.op(f"tensor.extract_slice {whole}{where} : {WHOLE} to {TILE}", TILE)
-    statements(p, depth, TILE)
+    p.statements(depth)
+    p.random.choice([fill, insert, combine, multiply])(p, TILE)
     p.op(f"tensor.insert_slice {p.pick(TILE)} into {whole}{where} : {TILE} into {WHOLE}", WHOLE)
 
 
-def hand_on(p: Program, depth: int, like: list[Value]) -> list[Value]:
-    statements(p, depth)
-    return [p.pick(value.type) for value in like]
-
-
-def renamed(p: Program, values: list[Value]) -> list[Value]:
-    return [p.fresh(value.type) for value in values]
-
-
-def assigned(targets: list[Value], values: list[Value]) -> str:
-    return names([f"{target} = {value}" for target, value in zip(targets, values)])
-
-
-def branch(p: Program, depth: int) -> None:
-    like = any_tensors(p)
-    results = p.begin(f"scf.if {condition(p)} -> ({types(like)}) {{", [value.type for value in like])
-    for closing in ("} else {", "}"):
-        with p.scope(closing=closing):
-            p.line(f"scf.yield {typed(hand_on(p, depth, like))}")
-    p.scopes[-1] += results
-
-
-def loop(p: Program, depth: int) -> None:
-    initial, index = any_tensors(p), p.fresh("index")
-    carried = renamed(p, initial)
-    results = p.begin(f"scf.for {index} = {p.constant(0)} to {p.opaque(p.random.randrange(4))} step {p.constant(1)} "
-                      f"iter_args({assigned(carried, initial)}) -> ({types(initial)}) {{", [v.type for v in initial])
-    with p.scope([index, *carried]):
-        p.line(f"scf.yield {typed(hand_on(p, depth, initial))}")
-    p.scopes[-1] += results
-
-
-def count_down(p: Program, count: Value) -> Value:
-    return p.op(f"arith.subi {count}, {p.constant(1)} : index", "index")
-
-
-def is_positive(p: Program, count: Value) -> Value:
-    return p.op(f"arith.cmpi sgt, {count}, {p.constant(0)} : index", "i1")
-
-
-def while_loop(p: Program, depth: int) -> None:
-    initial = [p.opaque(p.random.randrange(3)), *any_tensors(p)]
-    before, after = renamed(p, initial), renamed(p, initial)
-    head = f"scf.while ({assigned(before, initial)}) : ({types(initial)}) -> ({types(initial)}) {{"
-    results = p.begin(head, [value.type for value in initial])
-    with p.scope(before, closing="} do {"):
-        passed = [before[0], *hand_on(p, depth, initial[1:])] if p.chance(0.3) else before
-        p.line(f"scf.condition({is_positive(p, before[0])}) {typed(passed)}")
-    with p.scope(after):
-        p.line(f"^bb0({declared(after)}):")
-        p.line(f"scf.yield {typed([count_down(p, after[0]), *hand_on(p, depth, initial[1:])])}")
-    p.scopes[-1] += results
-
-
-def parallel_tiles(p: Program, _: int) -> None:
+def parallel_tiles(p: FlowingProgram, depth: int) -> None:
     row, column, shared = p.fresh("index"), p.fresh("index"), p.fresh(WHOLE)
     where, initial = f"[{row}, {column}] [4, 4] [1, 1]", p.pick(WHOLE)
     results = p.begin(f"scf.forall ({row}, {column}) = (0, 0) to (8, 8) step (4, 4) "
@@ -182,49 +118,28 @@ def parallel_tiles(p: Program, _: int) -> None:
     p.scopes[-1] += results
 
 
-def loop_of_blocks(p: Program, depth: int) -> None:
-    """Leaves the function in the block after the loop."""
-    initial = [p.opaque(p.random.randrange(3)), *any_tensors(p)]
-    carried, passed, kept = renamed(p, initial), renamed(p, initial[1:]), renamed(p, initial[1:])
-    p.line(f"cf.br ^head({typed(initial)})")
-    p.line(f"^head({declared(carried)}):")
-    p.scopes[-1] += carried
-    p.line(f"cf.cond_br {is_positive(p, carried[0])}, ^body({typed([p.pick(value.type) for value in passed])}), "
-           f"^done({typed([p.pick(value.type) for value in kept])})")
-    with p.scope(passed, closing=f"^done({declared(kept)}):"):
-        p.line(f"^body({declared(passed)}):")
-        p.line(f"cf.br ^head({typed([count_down(p, carried[0]), *hand_on(p, depth, initial[1:])])})")
-    p.scopes[-1] += kept
+class Tensors(FlowingProgram):
+    always_passed = ["index", TILE, WHOLE]
 
+    def any_value(self) -> Value:
+        return self.pick(self.random.choice([WHOLE, WHOLE, TILE]))
 
-def call(p: Program, depth: int) -> None:
-    arguments = [p.pick("index"), p.pick(TILE), p.pick(WHOLE), *any_tensors(p, 0)]
-    like = any_tensors(p)
-    with p.function(renamed(p, arguments), [value.type for value in like]) as name:
-        if p.chance(0.25):
-            loop_of_blocks(p, depth)
-        p.line(f"return {typed(hand_on(p, depth, like))}")
-    for _ in range(p.random.randint(1, 2)):
-        p.call(name, [p.pick(argument.type) for argument in arguments], [value.type for value in like])
+    def statements(self, depth: int) -> None:
+        simple = [make, fill, insert, insert, insert, combine, combine, multiply, reshape, select, observe,
+                  extract_slice, insert_slice, pad]
+        for _ in range(self.random.randrange(4)):
+            if depth and self.chance(0.4):
+                self.random.choice([*CONTROL_FLOW, update_tile, parallel_tiles])(self, depth - 1)
+            else:
+                self.random.choice(simple)(self, self.random.choice([WHOLE, WHOLE, TILE]))
 
-
-def statements(p: Program, depth: int, type: str = "") -> None:
-    simple = [make, fill, insert, insert, insert, combine, combine, multiply, reshape, select, observe, extract_slice,
-              insert_slice, pad]
-    for _ in range(p.random.randrange(4)):
-        if depth and p.chance(0.4):
-            p.random.choice([update_tile, branch, loop, loop, while_loop, parallel_tiles, call])(p, depth - 1)
-        else:
-            p.random.choice(simple)(p, type or p.random.choice([WHOLE, WHOLE, TILE]))
-
-
-def generate(p: Program) -> None:
-    p.opaque(p.random.randrange(100))
-    for type in (TILE, WHOLE, WHOLE):
-        make(p, type)
-        if p.chance(0.7):
-            insert(p, type)
-    for _ in range(4):
-        statements(p, 3)
-    for type in (TILE, WHOLE, WHOLE):
-        observe(p, type)
+    def generate(self) -> None:
+        self.opaque(self.random.randrange(100))
+        for type in (TILE, WHOLE, WHOLE):
+            make(self, type)
+            if self.chance(0.7):
+                insert(self, type)
+        for _ in range(4):
+            self.statements(3)
+        for type in (TILE, WHOLE, WHOLE):
+            observe(self, type)
