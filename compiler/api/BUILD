@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "sources")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "sources", "unit_tests")
 
 genrule(
     name = "generate",
@@ -18,16 +19,44 @@ genrule(
 
 cc_library(
     name = "api",
-    srcs = glob([
-        "*.c",
-        "*.h",
-    ]) + ["include/irc/builders.c"],
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["testing.h"],
+    ) + ["include/irc/builders.c"],
     hdrs = ["include/irc/irc.h"],
     copts = COMPILER_COPTS,
     includes = ["include"],
     linkstatic = True,
     visibility = ["//visibility:public"],
     deps = ["//compiler/driver"],
+)
+
+cc_library(
+    name = "testing",
+    testonly = True,
+    hdrs = ["testing.h"],
+    deps = [":api"],
+)
+
+unit_tests(
+    name = "api_test",
+    size = "medium",
+    deps = [":testing"],
+)
+
+sh_test(
+    name = "released_test",
+    size = "small",
+    srcs = ["released_test.sh"],
+    args = ["$(location include/irc/irc.h)"],
+    data = [
+        "include/irc/irc.h",
+        "released.txt",
+        "signatures.sh",
+    ],
 )
 
 sources()

@@ -35,11 +35,12 @@ static IrcStatus refuse(const Job *job, const char *fault) {
   return irc_error(job->ctx, job->module->context->unknown.loc, "%s: %s", job->function, fault);
 }
 
-// The command's --header and --runtime name files. Here they ask for parts.
+// On the command line these three name files. Here they ask for parts.
 static IrcStatus apply_word(Job *job, const char *word) {
   const char *fault = NULL;
   if (!word) fault = "an option is null";
   else if (strcmp(word, "--header") == 0) job->options.wants_header = true;
+  else if (strcmp(word, "--weights") == 0) job->options.emit.weights = "weights";
   else if (strcmp(word, "--runtime") == 0) job->wants_runtime = true;
   else fault = irc_apply_option_word(&job->ctx->arena, &job->options, word);
   return fault ? refuse(job, fault) : IRC_OK;
@@ -53,8 +54,9 @@ static IrcStatus read_request(Job *job) {
   if (job->goal == RUN_PASSES && !job->passes) return refuse(job, "the list of passes is null");
   job->options = irc_default_options();
   for (size_t i = 0; i < job->word_count; i++) IRC_TRY(apply_word(job, job->words ? job->words[i] : NULL));
-  if (job->options.wants_header && job->options.emits_mlir)
-    return refuse(job, "--header cannot be combined with --emit=mlir");
+  const IrcOptions *options = &job->options;
+  if (options->emits_mlir && (options->wants_header || options->emit.weights || options->emit.part_count > 1))
+    return refuse(job, "--header, --weights and --split cannot be combined with --emit=mlir");
   return job->passes ? apply_word(job, irc_format(&job->ctx->arena, "--passes=%s", job->passes)) : IRC_OK;
 }
 
@@ -111,8 +113,18 @@ static bool write_runtime(Job *job) {
   return write_part(job, "irc_rt.h", &header) && write_part(job, "irc_rt.c", &source);
 }
 
+static bool write_others(Job *job) {
+  IrcFiles others = job->results.others;
+  for (size_t i = 0; i < others.count; i++) {
+    bool is_weights = job->options.emit.weights && i + 1 == others.count;
+    const char *part = is_weights ? "weights" : irc_format(&job->ctx->arena, "source.%zu", i + 1);
+    if (!write_part(job, part, &others.items[i].text)) return false;
+  }
+  return true;
+}
+
 static IrcStatus write_parts(Job *job) {
-  bool written = write_part(job, "source", &job->results.output) &&
+  bool written = write_part(job, "source", &job->results.output) && write_others(job) &&
                  (!job->options.wants_header || write_part(job, "header", &job->results.header)) &&
                  (!job->wants_runtime || write_runtime(job));
   if (!written && job->writer == irc_output_append) irc_heap_exhausted(&job->heap);

@@ -25,7 +25,7 @@ const void *irc_api_read(IrcStr text, bool shows_text, IrcFragmentReader *read, 
   irc_arena_free(&p->file_arena);
   irc_arena_free(&p->scope_arena);
   if (!succeeded && shows_text) irc_api_give_up();
-  if (!succeeded) irc_api_refuse("cannot be made: %s", IRC_POP(&ctx->diagnostics).message);
+  if (!succeeded) irc_api_refuse("failed: %s", IRC_POP(&ctx->diagnostics).message);
   if (2 * ctx->defined_attrs.count > context->fragments.definitions.count)
     context->fragments.definitions = irc_take_origin(ctx).definitions;
   irc_clear_origin(ctx);

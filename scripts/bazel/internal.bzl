@@ -29,13 +29,13 @@ def source_archive(name, srcs, out):
               "| gzip --no-name >$@",
     )
 
-def unit_tests(name, deps):
+def unit_tests(name, deps, size = "small"):
     """One GoogleTest binary from the package's *_test.cc files, if it has any."""
     files = native.glob(["**/*_test.cc"], allow_empty = True)
     if files:
         cc_test(
             name = name,
-            size = "small",
+            size = size,
             srcs = files,
             copts = ["-Wall", "-Wextra", "-Werror"],
             linkstatic = True,
