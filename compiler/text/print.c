@@ -201,13 +201,15 @@ static bool says_nothing(const IrcOp *terminator) {
 void irc_print_region(IrcPrinter *p, const IrcOp *op, size_t region, bool is_headless) {
   const IrcRegionDef *def = irc_region_def(op->def, region);
   bool is_custom = !p->is_generic && op->def->format;
+  // MLIR adds none to a list of regions, such as the cases of a switch.
+  bool may_omit_terminator = is_custom && def->terminator_is_implied && !def->is_many;
   irc_print_literal(p, "{");
   IRC_FOR_BLOCKS(block, op->regions[region]) {
     if (block->previous || (block->arguments.count && !is_headless) || (!block->first && !is_custom))
       print_label(p, block);
     p->indent++;
     IRC_FOR_OPS(inner, block) {
-      if (!inner->next && is_custom && def->terminator_is_implied && says_nothing(inner)) break;
+      if (!inner->next && may_omit_terminator && says_nothing(inner)) break;
       irc_print_newline(p);
       print_op(p, inner);
     }
