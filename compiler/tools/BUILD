@@ -25,3 +25,11 @@ sh_test(
     args = ["$(location :irc)"],
     data = [":irc"],
 )
+
+sh_test(
+    name = "shipping_test",
+    size = "medium",
+    srcs = ["shipping_test.sh"],
+    args = ["$(location :irc)"],
+    data = [":irc"],
+)

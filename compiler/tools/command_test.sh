@@ -33,10 +33,15 @@ expect 2 good.mlir --no-such-option
 expect 2 good.mlir --passes=nothing; has errors "no pass 'nothing'"
 expect 2 good.mlir --index-bits=16
 expect 2 good.mlir bad.mlir
+expect 2 good.mlir --split=2; has errors 'needs -o'
+expect 2 good.mlir --split=0 -o out.c
+expect 2 good.mlir --prefix=a-b
+expect 2 good.mlir --split=2 --weights=out.1.c -o out.c; has errors 'same name'
 expect 1 missing.mlir; has errors 'cannot read'
 expect 1 .; has errors 'directory'
 
 expect 7 run "$awkward"; has printed hello
+expect 7 run --arena good.mlir; has printed hello
 expect 1 run /dev/null; has errors 'no function @main'
 echo 'func.func @main() { %0 = arith.constant false cf.assert %0, "it broke" return }' >asserts.mlir
 expect 134 run asserts.mlir; has errors 'it broke'

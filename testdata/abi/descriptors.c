@@ -38,12 +38,15 @@ static void print_table(const char *title, const Table *table) {
   printf("%s:", title);
   for (intptr_t i = 0; i < table->sizes[0]; i++)
     for (intptr_t j = 0; j < table->sizes[1]; j++)
-      printf("%s %g", i && !j ? ";" : "", table->aligned[table->offset + i * table->strides[0] + j * table->strides[1]]);
+      printf("%s %g", i && !j ? ";" : "",
+             table->aligned[table->offset + i * table->strides[0] + j * table->strides[1]]);
   printf("\n");
 }
 
 void _mlir_ciface_observe(Table *table, int32_t tag) { print_table(tag == -7 ? "observed" : "wrong tag", table); }
-void _mlir_ciface_observe_any(Unranked *any) { print_table(any->rank == 2 ? "unranked" : "wrong rank", any->descriptor); }
+void _mlir_ciface_observe_any(Unranked *any) {
+  print_table(any->rank == 2 ? "unranked" : "wrong rank", any->descriptor);
+}
 
 int main(void) {
   float data[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};

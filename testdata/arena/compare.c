@@ -68,7 +68,8 @@ static double random_element(bool is_integer, int rank, long terms) {
   DECLARE(input##number, Element, rank) = {NULL, malloc((count) * sizeof(Element)), 0, shape, {0}}; \
   irc_descriptor_set_row_major(&input##number, rank); \
   for (long i = 0; i < (count); i++) \
-    input##number.aligned[i] = (Element)random_element((Element)0.5 == 0, rank, (count) / input##number.sizes[(rank) - 1]);
+    input##number.aligned[i] = \
+        (Element)random_element((Element)0.5 == 0, rank, (count) / input##number.sizes[(rank) - 1]);
 
 #define COMPARE(number, Element, rank, shape, count) \
   static Element output[count]; \
@@ -80,7 +81,8 @@ static double random_element(bool is_integer, int rank, long terms) {
 
 int main(void) {
   const char *fault = "";
-  unsigned char *workspace = irc_align(malloc(WORKSPACE_ALIGNMENT + WORKSPACE_BYTES + GUARD_BYTES), WORKSPACE_ALIGNMENT);
+  unsigned char *workspace =
+      irc_align(malloc(WORKSPACE_ALIGNMENT + WORKSPACE_BYTES + GUARD_BYTES), WORKSPACE_ALIGNMENT);
   memset(workspace, DIRT, WORKSPACE_BYTES + GUARD_BYTES);
   FOR_INPUTS(MAKE_INPUT)
   FOR_OUTPUT(COMPARE)
@@ -88,6 +90,7 @@ int main(void) {
   for (long i = 0; i < GUARD_BYTES; i++)
     if (workspace[WORKSPACE_BYTES + i] != DIRT) fault = ", but it was overrun";
   if (WORKSPACE_BYTES > peak + peak / 10 + WORKSPACE_ALIGNMENT) fault = ", which is too much";
-  printf("workspace %9ld bytes, %.3f of the peak%s\n", (long)WORKSPACE_BYTES, (double)WORKSPACE_BYTES / (double)peak, fault);
+  printf("workspace %9ld bytes, %.3f of the peak%s\n", (long)WORKSPACE_BYTES, (double)WORKSPACE_BYTES / (double)peak,
+         fault);
   return *fault != 0;
 }
