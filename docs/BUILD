@@ -1,5 +1,6 @@
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
-load("//scripts/bazel:internal.bzl", "program_tests", "sources")
+load("//scripts/bazel:internal.bzl", "sources")
+load("//scripts/bazel:tests.bzl", "program_tests")
 
 sources()
 

@@ -1,4 +1,6 @@
-load("//scripts/bazel:internal.bzl", "program_tests", "sources")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//scripts/bazel:internal.bzl", "sources")
+load("//scripts/bazel:tests.bzl", "program_tests")
 
 sources()
 
@@ -8,3 +10,17 @@ program_tests(
     name = "programs",
     pattern = "**/*.mlir",
 )
+
+[
+    sh_test(
+        name = name,
+        size = "medium",
+        srcs = [name + ".sh"],
+        args = ["$(location //:irc)"],
+        data = ["//:irc"],
+    )
+    for name in [
+        "command_test",
+        "shipping_test",
+    ]
+]

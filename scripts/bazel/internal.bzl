@@ -1,9 +1,9 @@
 """Macros for irc's own packages."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
-load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
-WARNINGS = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wmissing-prototypes", "-Werror"]
+# .bazelrc makes them errors here, but not in projects that use irc, whose compilers may know more of them.
+WARNINGS = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wmissing-prototypes"]
 COMPILER_COPTS = ["-std=c11"] + WARNINGS
 
 # Each package of the compiler may use only those before it.
@@ -25,7 +25,7 @@ def source_archive(name, srcs, out):
         srcs = srcs + ["//%s:sources" % package for package in packages],
         outs = [out],
         cmd = "printf '%s\\n' $(SRCS) | LC_ALL=C sort | tar --create --files-from=- --dereference --hard-dereference " +
-              "--transform='s|^|irc/|' --mtime=2000-01-01Z --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX " +
+              "--transform='s|^\\(external/[^/]*/\\)\\?|irc/|' --mtime=2000-01-01Z --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX " +
               "| gzip --no-name >$@",
     )
 
@@ -63,24 +63,3 @@ def compiler_layer(name, deps, generated = [], test_deps = []):
     )
     unit_tests(name + "_test", [name] + test_deps)
     sources()
-
-def program_tests(name, pattern = "*.mlir"):
-    """A test for each NAME.mlir that has a NAME.expected. NAME.c, if there is one, is its host.
-
-    Args:
-      name: of the suite of them all.
-      pattern: which files of the package to take.
-    """
-    tests = []
-    for source in native.glob([pattern]):
-        stem = source[:-len(".mlir")]
-        if native.glob([stem + ".expected"], allow_empty = True):
-            tests.append(stem + "_test")
-            sh_test(
-                name = stem + "_test",
-                size = "medium",
-                srcs = ["//testdata:run_program.sh"],
-                args = ["$(location //:irc)", "$(location %s)" % source],
-                data = ["//:irc"] + native.glob([stem + ".*"]),
-            )
-    native.test_suite(name = name, tests = tests)

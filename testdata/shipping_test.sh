@@ -91,9 +91,9 @@ int main(void) {
   return 0;
 }
 END
-for runtime in irc_rt.c ''; do
-  "$irc" hooked.mlir "$([ "$runtime" ] && echo -O2 || echo --single-file)" --header hooked.h -o hooked.c
-  compile -DIRC_CONFIG='"hooks.h"' hooks.c hooked.c ${runtime:+"$runtime"} -lm
+for option in -O2 --single-file; do
+  "$irc" hooked.mlir "$option" --header hooked.h -o hooked.c
+  compile -DIRC_CONFIG='"hooks.h"' hooks.c hooked.c irc_rt.c -lm
   prints '<2>[irc: out of memory][irc: allocation size is negative or too large]' "the host's hooks"
 done
 
