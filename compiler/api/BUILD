@@ -59,4 +59,12 @@ sh_test(
     ],
 )
 
+sh_test(
+    name = "evolution_test",
+    size = "small",
+    srcs = ["evolution_test.sh"],
+    args = ["$(location //compiler/opgen)"],
+    data = ["//compiler/opgen"],
+)
+
 sources()
