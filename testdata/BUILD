@@ -24,3 +24,23 @@ program_tests(
         "shipping_test",
     ]
 ]
+
+sh_test(
+    name = "released_api_test",
+    size = "small",
+    srcs = ["api/released_test.sh"],
+    args = ["$(location //compiler/api:include/irc/irc.h)"],
+    data = [
+        "api/released.txt",
+        "api/signatures.sh",
+        "//compiler/api:include/irc/irc.h",
+    ],
+)
+
+sh_test(
+    name = "builder_evolution_test",
+    size = "small",
+    srcs = ["api/evolution_test.sh"],
+    args = ["$(location //compiler/opgen)"],
+    data = ["//compiler/opgen"],
+)

@@ -1,5 +1,4 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//scripts/bazel:internal.bzl", "COMPILER_COPTS", "sources", "unit_tests")
 
 genrule(
@@ -15,6 +14,7 @@ genrule(
     cmd = "$(location //compiler/opgen) api $(RULEDIR)/include/irc $(location interface.h) " +
           "$(locations //compiler/dialect:rows)",
     tools = ["//compiler/opgen"],
+    visibility = ["//testdata:__pkg__"],
 )
 
 cc_library(
@@ -45,26 +45,6 @@ unit_tests(
     name = "api_test",
     size = "medium",
     deps = [":testing"],
-)
-
-sh_test(
-    name = "released_test",
-    size = "small",
-    srcs = ["released_test.sh"],
-    args = ["$(location include/irc/irc.h)"],
-    data = [
-        "include/irc/irc.h",
-        "released.txt",
-        "signatures.sh",
-    ],
-)
-
-sh_test(
-    name = "evolution_test",
-    size = "small",
-    srcs = ["evolution_test.sh"],
-    args = ["$(location //compiler/opgen)"],
-    data = ["//compiler/opgen"],
 )
 
 sources()

@@ -13,7 +13,10 @@ cc_binary(
         exclude = ["embed.c"],
     ),
     copts = COMPILER_COPTS,
-    visibility = visible_above("opgen") + ["//docs:__pkg__"],
+    visibility = visible_above("opgen") + [
+        "//docs:__pkg__",
+        "//testdata:__pkg__",
+    ],
     deps = ["//compiler/support"],
 )
 
