@@ -27,12 +27,14 @@ void irc_arena_add_chunk(IrcArena *arena, size_t size) {
   }
   chunk->previous = arena->top.chunk;
   arena->top = (IrcArenaMark){chunk, (char *)(chunk + 1), chunk->size};
+  IRC_FORBID(chunk + 1, chunk->size);
 }
 
 void irc_arena_drop_chunk(IrcArena *arena) {
   irc_heap_free(arena->heap, arena->spare);
   arena->spare = arena->top.chunk;
   arena->top.chunk = arena->spare->previous;
+  IRC_FORBID(arena->spare + 1, arena->spare->size);
 }
 
 void irc_arena_free(IrcArena *arena) {

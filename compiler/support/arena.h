@@ -6,6 +6,18 @@
 
 #include "compiler/support/heap.h"
 
+// AddressSanitizer is told which bytes of a chunk are in use, and each allocation is followed by a gap.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { IRC_ARENA_GAP = 8 };
+#define IRC_FORBID(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#define IRC_ALLOW(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#else
+enum { IRC_ARENA_GAP = 0 };
+#define IRC_FORBID(memory, size) ((void)0)
+#define IRC_ALLOW(memory, size) ((void)0)
+#endif
+
 typedef struct IrcArenaChunk IrcArenaChunk;
 
 typedef struct {
@@ -29,17 +41,19 @@ void irc_arena_drop_chunk(IrcArena *arena);
 // Releasing a mark frees everything allocated since it was taken, including the growth of older lists.
 static inline IrcArenaMark irc_arena_mark(const IrcArena *arena) { return arena->top; }
 static inline void irc_arena_release(IrcArena *arena, IrcArenaMark mark) {
+  IRC_FORBID(mark.next, mark.room - (arena->top.chunk == mark.chunk ? arena->top.room : 0));
   while (arena->top.chunk != mark.chunk) irc_arena_drop_chunk(arena);
   arena->top = mark;
 }
 
 // Aligned to 8 bytes, and not cleared.
 static inline void *irc_arena_take(IrcArena *arena, size_t size) {
-  size = (size + 7) & ~(size_t)7;
-  if (size >= arena->top.room) irc_arena_add_chunk(arena, size);
+  size_t padded = (size + IRC_ARENA_GAP + 7) & ~(size_t)7;
+  if (padded >= arena->top.room) irc_arena_add_chunk(arena, padded);
   char *memory = arena->top.next;
-  arena->top.next += size;
-  arena->top.room -= size;
+  arena->top.next += padded;
+  arena->top.room -= padded;
+  IRC_ALLOW(memory, size);
   return memory;
 }
 
