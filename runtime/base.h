@@ -73,11 +73,14 @@
 #endif
 
 /* MLIR documents a private global with no initial value as the host's to define, and yet gives it storage.
- * A weak definition serves both. The C library may have defined `__attribute__` away under tcc. */
+ * A weak definition serves both, and so does a common one, which is what older compilers make of a plain one.
+ * The C library may have defined `__attribute__` away under tcc. */
 #if (defined(__GNUC__) || defined(__TINYC__)) && !defined(__PCC__) && !defined(_WIN32)
 #define IRC_FALLBACK __attribute((weak))
+#elif defined(__GNUC__) && defined(_WIN32)
+#define IRC_FALLBACK __attribute((common))
 #else
-#define IRC_FALLBACK extern
+#define IRC_FALLBACK
 #endif
 
 /* For a struct that functions return. tcc stores whole registers of it, and would overwrite what follows its end. */

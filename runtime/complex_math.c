@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Under pcc, the GNU C library's isinf does not link. */
+static bool irc_complex_is_infinite(double x) { return fabs(x) == HUGE_VAL; }
+
 static irc_complex_f64 irc_complex_make(double re, double im) {
   irc_complex_f64 z;
   z.re = re;
@@ -21,7 +24,7 @@ IRC_API irc_complex_f64 irc_complex_sign(double re, double im) {
 }
 
 IRC_API irc_complex_f64 irc_complex_sqrt(double re, double im) {
-  if (isinf(im)) return irc_complex_make(HUGE_VAL, im);
+  if (irc_complex_is_infinite(im)) return irc_complex_make(HUGE_VAL, im);
   if (re == 0 && im == 0) return irc_complex_make(0, im);
   /* Scaling by an even power of two keeps the sum in range. */
   const double root_scale = fmax(fabs(re), fabs(im)) > 1 ? 2 : 0x1p-30, scale = root_scale * root_scale;
@@ -33,14 +36,14 @@ IRC_API irc_complex_f64 irc_complex_sqrt(double re, double im) {
 IRC_API irc_complex_f64 irc_complex_rsqrt(double re, double im) {
   const double length = hypot(re, im);
   if (length == 0) return irc_complex_make(HUGE_VAL, NAN);
-  if (isinf(length)) return irc_complex_make(copysign(0, re), -copysign(0, im));
+  if (irc_complex_is_infinite(length)) return irc_complex_make(copysign(0, re), -copysign(0, im));
   const irc_complex_f64 root = irc_complex_sqrt(re, im);
   return irc_complex_make(root.re / length, -root.im / length);
 }
 
 IRC_API irc_complex_f64 irc_complex_exp(double re, double im) {
   const double length = exp(re);
-  if (!isinf(length)) return irc_complex_make(length * cos(im), im == 0 ? im : length * sin(im));
+  if (!irc_complex_is_infinite(length)) return irc_complex_make(length * cos(im), im == 0 ? im : length * sin(im));
   /* The product may be finite although its factor is not. */
   const double root = exp(re / 2);
   return irc_complex_make(root * cos(im) * root, irc_complex_scale(root, irc_complex_scale(root, sin(im))));
@@ -82,7 +85,7 @@ IRC_API irc_complex_f64 irc_complex_tan(double re, double im) {
   return irc_complex_make(turned.im, -turned.re);
 }
 
-static double irc_complex_direction(double x) { return copysign(isinf(x) ? 1 : 0, x); }
+static double irc_complex_direction(double x) { return copysign(irc_complex_is_infinite(x) ? 1 : 0, x); }
 
 /* Smith's method, which avoids overflow, with the limits at zero and infinity that C gives them. */
 IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d) {
@@ -97,11 +100,11 @@ IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d) 
   if (!isnan(z.re) || !isnan(z.im)) return z;
   if (c == 0 && d == 0) return irc_complex_make(copysign(HUGE_VAL, c) * a, copysign(HUGE_VAL, c) * b);
   double limit;
-  if ((isinf(a) || isinf(b)) && isfinite(c) && isfinite(d)) {
+  if ((irc_complex_is_infinite(a) || irc_complex_is_infinite(b)) && isfinite(c) && isfinite(d)) {
     limit = HUGE_VAL;
     a = irc_complex_direction(a);
     b = irc_complex_direction(b);
-  } else if ((isinf(c) || isinf(d)) && isfinite(a) && isfinite(b)) {
+  } else if ((irc_complex_is_infinite(c) || irc_complex_is_infinite(d)) && isfinite(a) && isfinite(b)) {
     limit = 0;
     c = irc_complex_direction(c);
     d = irc_complex_direction(d);

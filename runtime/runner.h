@@ -111,14 +111,6 @@ IRC_INLINE void irc_runner_print_shape(irc_index rank, void *descriptor, bool is
 
 IRC_INLINE void irc_runner_print_dimension(irc_index rank, void *descriptor, irc_index dim, irc_index at,
                                            uint32_t element) {
-  if (dim == rank && element == IRC_RUNNER_VECTOR_4X4_F32) {
-    for (irc_index i = 0; i < 16; i++) {
-      irc_print_text(i % 4 ? ", " : i ? "), (" : "((");
-      irc_print_f64(irc_runner_load(descriptor, 16 * at + i, IRC_RUNNER_F32).re);
-    }
-    irc_print_text("))");
-    return;
-  }
   if (dim == rank) {
     if (element == IRC_RUNNER_VECTOR_4X4_F32) irc_runner_print_4x4(descriptor, at);
     else irc_runner_print_number(irc_runner_load(descriptor, at, element), element);

@@ -52,6 +52,7 @@ static inline IrcVariable *irc_variable(const IrcValue *value) { return value->n
 
 // A shape, such as `p(pn)`, has a letter for the result and for each parameter: `n` is a number, `p` a pointer, `v`
 // nothing that MLIR could receive, `h` and `c` the handler of atexit and the comparison of qsort, and `.` is C's `...`.
+// Other letters are pointers to particular types, which libc.c lists.
 typedef struct {
   const char *header;
   const char *functions;  // Separated by spaces. Each has the last shape before it.
@@ -64,6 +65,9 @@ enum { IRC_MATH_HEADER = 1 };                   // The bit of the first.
 // shape and the bit of its header; the value of any other is one of these two.
 extern const char irc_reserved_keyword[], irc_reserved_function[];
 void irc_reserve_names(IrcTable *names);
+bool irc_is_reserved(const IrcNameEntry *entry);
+// Whether a header may declare the name outside strict C99, although a module is free to define it.
+bool irc_is_rare_extension(const IrcTable *names, IrcStr name);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
 bool irc_is_defined_by_host(const IrcOp *symbol);
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);

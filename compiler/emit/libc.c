@@ -13,8 +13,28 @@ static bool can_be(char letter, const IrcType *type) {
   return letter != 'v' && (is_address(type) || (irc_is_integer_or_index(type) && type->width <= 64));
 }
 
+static bool is_callback(char letter) { return letter == 'h' || letter == 'c'; }
+
+// C++ does not convert a void * by itself.
+static const char *cast_for(char letter) {
+  switch (letter) {
+    case 'c': return "(int (*)(const void *, const void *))";
+    case 'e': return "(char **)";
+    case 'f': return "(FILE *)";
+    case 'h': return "(void (*)(void))";
+    case 'i': return "(int *)";
+    case 'm': return "(struct tm *)";
+    case 'n': return "";
+    case 'o': return "(fpos_t *)";
+    case 's': return "(char *)";
+    case 't': return "(time_t *)";
+    case 'w': return "(wchar_t *)";
+    default: return "(void *)";
+  }
+}
+
 static const char *described(char letter) {
-  return letter == 'n' ? "a number" : letter == 'p' ? "a pointer" : letter == 'v' ? "nothing" : "a function";
+  return letter == 'n' ? "a number" : letter == 'v' ? "nothing" : is_callback(letter) ? "a function" : "a pointer";
 }
 
 IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function) {
@@ -41,11 +61,8 @@ void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const I
   if (position >= letters.length) return;
   char letter = letters.data[position];
   if (letter == 'n' ? !is_address(type) : letter == 'p' && type == irc_void_pointer_type(e->ctx)) return;
-  if (letter != 'n')
-    irc_put(e->out, letter == 'p'   ? "(void *)"
-                    : letter == 'h' ? "(void (*)(void))"
-                                    : "(int (*)(const void *, const void *))");
-  if (letter != 'p' || !irc_is_low_ptr(type)) irc_put(e->out, "(uintptr_t)");
+  irc_put(e->out, cast_for(letter));
+  if (letter == 'n' || is_callback(letter) || !irc_is_low_ptr(type)) irc_put(e->out, "(uintptr_t)");
 }
 
 void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type) {

@@ -6,6 +6,8 @@ enum { LONGEST_INTERNAL_NAME = 60 };
 
 static const char TAKEN[] = "taken";
 
+bool irc_is_reserved(const IrcNameEntry *entry) { return entry->value && entry->value != TAKEN; }
+
 static bool is_identifier(IrcStr name) {
   for (size_t i = 0; i < name.length; i++)
     if (!irc_is_word_char(name.data[i])) return false;
@@ -128,8 +130,12 @@ IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
       if (turn_of(e, op) != turn) continue;
       if (turn == IMPORTED) IRC_TRY(name_import(e, op));
       else name_definition(e, op, turn != PRIVATE ? e->options.prefix : irc_is_shared(e, op) ? shared_prefix : NULL);
+      const char *name = irc_symbol_c_name(e, op);
+      if (irc_is_rare_extension(&e->global_names, irc_str(name)) &&
+          !irc_is_reserved(irc_names_find(&e->global_names, irc_str(name))))
+        IRC_PUSH(&e->module_arena, &e->redeclared, name);
       if (!shared_prefix && turn != IMPORTED && irc_symbol_is_public(op))
-        shared_prefix = irc_format(&e->module_arena, "%s_", irc_symbol_c_name(e, op));
+        shared_prefix = irc_format(&e->module_arena, "%s_", name);
     }
   }
   return IRC_OK;

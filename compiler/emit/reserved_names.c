@@ -1,4 +1,6 @@
 // Names that generated code must not define.
+#include <stdio.h>
+
 #include "compiler/emit/emitter.h"
 
 const IrcLibcHeader irc_libc_headers[] = {
@@ -6,24 +8,27 @@ const IrcLibcHeader irc_libc_headers[] = {
      "n(n) acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor ilogb lgamma llrint "
      "llround log log10 log1p log2 logb lrint lround nearbyint rint round sin sinh sqrt tan tanh tgamma trunc n(nn) "
      "atan2 copysign fdim fmax fmin fmod hypot ldexp nextafter nexttoward pow remainder scalbln scalbn n(nnn) fma "
-     "n(np) frexp modf n(nnp) remquo n(p) nan"},
+     "n(ni) frexp n(np) modf n(nni) remquo n(s) nan"},
     {"stdlib.h",
-     "v() abort v(n) exit srand _Exit v(p) free v(pnnc) qsort n() rand n(n) abs labs llabs n(h) atexit n(p) atof atoi "
-     "atol atoll system n(pn) mblen wctomb n(pp) strtod strtof strtold n(ppn) mbstowcs mbtowc strtol strtoll strtoul "
-     "strtoull wcstombs p(n) malloc p(nn) calloc p(p) getenv p(pn) realloc p(ppnnc) bsearch v(nn) div ldiv lldiv"},
+     "v() abort v(n) exit srand _Exit v(p) free v(pnnc) qsort n() rand n(n) abs labs llabs n(h) atexit n(s) atof atoi "
+     "atol atoll system n(sn) mblen wctomb n(se) strtod strtof strtold n(wsn) mbstowcs mbtowc n(swn) wcstombs n(sen) "
+     "strtol strtoll strtoul strtoull p(n) malloc p(nn) calloc p(s) getenv p(pn) realloc p(ppnnc) bsearch v(nn) div "
+     "ldiv lldiv"},
     {"stdio.h",
-     "v(p) clearerr perror rewind v(pp) setbuf n() getchar n(n) putchar n(np) fputc putc ungetc n(p) fclose feof "
-     "ferror fflush fgetc ftell getc puts remove n(pp) fgetpos fputs fsetpos rename vprintf vscanf n(ppp) vfprintf "
-     "vfscanf vsprintf vsscanf n(pnpp) vsnprintf n(pnn) fseek n(pnnp) fread fwrite n(ppnn) setvbuf n(p.) printf scanf "
-     "n(pp.) fprintf fscanf sprintf sscanf n(pnp.) snprintf p() tmpfile p(p) gets tmpnam p(pp) fopen p(pnp) fgets "
-     "p(ppp) freopen"},
+     "v(f) clearerr rewind v(s) perror v(fs) setbuf n() getchar n(n) putchar n(nf) fputc putc ungetc n(f) fclose feof "
+     "ferror fflush fgetc ftell getc n(s) puts remove n(fo) fgetpos fsetpos n(sf) fputs n(ss) rename n(sp) vprintf "
+     "vscanf n(fsp) vfprintf vfscanf n(ssp) vsprintf vsscanf n(snsp) vsnprintf n(fnn) fseek n(pnnf) fread fwrite "
+     "n(fsnn) setvbuf n(s.) printf scanf n(fs.) fprintf fscanf n(ss.) sprintf sscanf n(sns.) snprintf p() tmpfile p(s) "
+     "gets tmpnam p(ss) fopen p(snf) fgets p(ssf) freopen"},
     {"string.h",
-     "n(p) strlen n(pp) strcmp strcoll strcspn strspn n(ppn) memcmp strncmp strxfrm p(n) strerror p(pn) strchr strrchr "
-     "p(pp) strcat strcpy strpbrk strstr strtok p(pnn) memchr memset p(ppn) memcpy memmove strncat strncpy"},
+     "n(s) strlen n(ss) strcmp strcoll strcspn strspn n(ppn) memcmp n(ssn) strncmp strxfrm p(n) strerror p(sn) strchr "
+     "strrchr p(ss) strcat strcpy strpbrk strstr strtok p(pnn) memchr memset p(ppn) memcpy memmove p(ssn) strncat "
+     "strncpy"},
     {"ctype.h",
      "n(n) isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
      "toupper"},
-    {"time.h", "n() clock n(nn) difftime n(p) mktime time n(pnpp) strftime p(p) asctime ctime gmtime localtime"},
+    {"time.h",
+     "n() clock n(nn) difftime n(m) mktime n(t) time n(snsm) strftime p(m) asctime p(t) ctime gmtime localtime"},
     {NULL, NULL},
 };
 
@@ -52,6 +57,36 @@ static const char EXTENSIONS[] =
     "realpath rindex roundeven roundevenf rpmatch scalb select setbuffer setenv setstate signgam significand sincos "
     "sincosf srand48 srandom stpcpy strcasecmp strdup strndup strnlen strsep tempnam timegm timezone toascii tzname "
     "tzset u_char u_int u_long u_short uint ulong unsetenv ushort valloc y0 y0f y1 y1f yn ynf";
+
+// The rest of what the GNU C library declares there. Each also stands for itself with any of RARE_SUFFIXES.
+static const char RARE_EXTENSIONS[] =
+    " arc4random_buf arc4random_uniform asprintf basename be16toh be32toh be64toh canonicalize canonicalize_file_name "
+    "clock_adjtime clock_getcpuclockid clock_getres clock_gettime clock_nanosleep clock_settime cuserid daddl ddivl "
+    "dfmal dmull dsqrtl dsubl explicit_bzero fadd fcloseall fd_mask fdiv ffma fmaximum fmaximum_mag fmaximum_mag_num "
+    "fmaximum_num fmaxmag fminimum fminimum_mag fminimum_mag_num fminimum_num fminmag fmul fopencookie fromfp fromfpx "
+    "fsqrt fsub ftrylockfile funlockfile getdate getdate_err getpayload getpt grantpt htobe16 htobe32 htobe64 htole16 "
+    "htole32 htole64 iscanonical isctype iseqsig issignaling issubnormal iszero jrand48 lcong48 le16toh le32toh "
+    "le64toh llogb memfrob memmem memrchr mkostemp mkostemps mkstemps nextdown nextup nrand48 obstack_printf "
+    "obstack_vprintf open_memstream posix_openpt ptsname qecvt qfcvt qgcvt rawmemchr renameat renameat2 secure_getenv "
+    "seed48 setlinebuf setpayload setpayloadsig sigabbrev_np sigdescr_np stpncpy strcasestr strchrnul strdupa "
+    "strerrordesc_np strerrorname_np strfrom strfromd strfry strncasecmp strndupa strptime strsignal strto strtoq "
+    "strtouq strverscmp timelocal timer_create timer_delete timer_getoverrun timer_gettime timer_settime timespec_get "
+    "timespec_getres totalorder totalordermag ufromfp ufromfpx unlockpt vasprintf vdprintf ";
+static const char *const RARE_SUFFIXES[] = {"",          "f",   "l",    "64",  "_l",   "_r",
+                                            "_unlocked", "f32", "f32x", "f64", "f64x", "f128"};
+
+bool irc_is_rare_extension(const IrcTable *names, IrcStr name) {
+  for (size_t i = 0; i < IRC_COUNT(RARE_SUFFIXES); i++) {
+    if (!irc_str_ends_with(name, RARE_SUFFIXES[i])) continue;
+    IrcStr stem = {name.data, name.length - strlen(RARE_SUFFIXES[i])};
+    const IrcNameEntry *entry = i ? irc_names_find(names, stem) : NULL;
+    if (entry && irc_is_reserved(entry)) return true;
+    char word[32];
+    if (snprintf(word, sizeof word, " %.*s ", IRC_STR_ARGS(stem)) < (int)sizeof word && strstr(RARE_EXTENSIONS, word))
+      return true;
+  }
+  return false;
+}
 
 static void reserve(IrcTable *names, IrcStr name, size_t header_bit, const char *kind) {
   IrcNameEntry *entry = irc_names_entry(names, name);

@@ -2,51 +2,76 @@
 
 static size_t successor_count(const IrcBlock *block) { return block->last ? block->last->successor_count : 0; }
 
-static IrcBlocks postorder(IrcArena *arena, const IrcRegion *region) {
-  IrcBlocks order = {0};
-  IRC_LIST(IrcEdge) path = {0};  // `successor` counts down, so that first successors come first in reverse.
-  IRC_FOR_BLOCKS(block, region) block->index = IRC_UNREACHABLE;
-  for (IrcBlock *block = region->first; block || path.count;) {
-    if (block && block->index == IRC_UNREACHABLE) {
-      block->index = 0;
-      if (successor_count(block)) IRC_PUSH(arena, &path, (IrcEdge){block->last, successor_count(block)});
-      else IRC_PUSH(arena, &order, block);
-    }
-    block = NULL;
-    if (!path.count) break;
-    IrcEdge *top = &IRC_LAST(path);
-    if (top->successor) block = top->branch->successors[--top->successor];
-    else IRC_PUSH(arena, &order, IRC_POP(&path).branch->block);
+// A block, as the depth-first search met it. Vertices lie in that order, so addresses compare as preorder numbers.
+typedef struct Vertex Vertex;
+struct Vertex {
+  IrcBlock *block;
+  Vertex *parent;
+  size_t successors_left;  // Counting down makes first successors come first in reverse postorder.
+  Vertex *semidominator, *dominator;
+  Vertex *ancestor, *best;  // In the forest of those processed: a shortcut upwards, and the best vertex that it skips.
+  Vertex *first_waiting, *next_waiting;  // The list of those whose semidominator this is.
+};
+
+typedef IRC_LIST(Vertex *) Vertices;
+
+// Gives the postorder. The entry, which is last, points at the start of the preorder.
+static Vertices search(IrcArena *arena, const IrcRegion *region) {
+  size_t count = 0;
+  IRC_FOR_BLOCKS(block, region) {
+    block->index = IRC_UNREACHABLE;
+    count++;
   }
-  return order;
+  Vertex *unused = IRC_NEW_ARRAY(arena, Vertex, count), *top = NULL;
+  Vertices postorder = {IRC_NEW_ARRAY(arena, Vertex *, count), 0, count};
+  for (IrcBlock *block = region->first; block;) {
+    if (block->index == IRC_UNREACHABLE) {
+      block->index = 0;
+      *unused = (Vertex){block, top, successor_count(block), .semidominator = unused, .best = unused};
+      top = unused++;
+    }
+    for (; top && !top->successors_left; top = top->parent) IRC_PUSH(arena, &postorder, top);
+    block = top ? top->block->last->successors[--top->successors_left] : NULL;
+  }
+  return postorder;
 }
 
 static IrcCfgNode *source_of(const IrcCfg *cfg, IrcEdge edge) { return &cfg->nodes[edge.branch->block->index]; }
 
-// Nodes are in reverse postorder, so a dominator has the lower address.
-static IrcCfgNode *common_dominator(IrcCfgNode *a, IrcCfgNode *b) {
-  while (a != b) {
-    if (a > b) a = a->dominator;
-    else b = b->dominator;
+// The vertex with the earliest semidominator on the way from `start` to its root, which is not counted.
+static Vertex *best_above(IrcArena *arena, Vertices *path, Vertex *start) {
+  for (Vertex *v = start; v->ancestor && v->ancestor->ancestor; v = v->ancestor) IRC_PUSH(arena, path, v);
+  while (path->count) {
+    Vertex *v = IRC_POP(path);
+    if (v->ancestor->best->semidominator < v->best->semidominator) v->best = v->ancestor->best;
+    v->ancestor = v->ancestor->ancestor;
   }
-  return a;
+  return start->best;
 }
 
-// The iterative algorithm of Cooper, Harvey and Kennedy. Taking the latest predecessor first keeps the walks
-// short when a long chain of blocks all branch to one exit.
-static void find_dominators(const IrcCfg *cfg) {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (IrcCfgNode *node = cfg->nodes + 1; node < cfg->nodes + cfg->count; node++) {
-      IrcCfgNode *dominator = NULL;
-      for (size_t i = node->incoming.count; i--;) {
-        IrcCfgNode *source = source_of(cfg, node->incoming.items[i]);
-        if (source == cfg->nodes || source->dominator)
-          dominator = dominator ? common_dominator(dominator, source) : source;
-      }
-      changed = changed || dominator != node->dominator;
-      node->dominator = dominator;
+// Lengauer and Tarjan's algorithm. The iterative ones are shorter, but quadratic in long chains of loops.
+static void find_dominators(IrcArena *arena, const IrcCfg *cfg, Vertices postorder) {
+  Vertex *entry = IRC_LAST(postorder);
+  Vertices path = {0};
+  for (Vertex *v = entry + cfg->count - 1; v > entry; v--) {
+    const IrcCfgNode *node = &cfg->nodes[v->block->index];
+    for (size_t i = 0; i < node->incoming.count; i++) {
+      Vertex *source = postorder.items[cfg->count - 1 - node->incoming.items[i].branch->block->index];
+      Vertex *candidate = best_above(arena, &path, source)->semidominator;
+      if (candidate < v->semidominator) v->semidominator = candidate;
     }
+    v->next_waiting = v->semidominator->first_waiting;
+    v->semidominator->first_waiting = v;
+    v->ancestor = v->parent;
+    for (Vertex *waiting = v->parent->first_waiting; waiting; waiting = waiting->next_waiting) {
+      Vertex *best = best_above(arena, &path, waiting);
+      waiting->dominator = best->semidominator < waiting->semidominator ? best : v->parent;
+    }
+    v->parent->first_waiting = NULL;
+  }
+  for (Vertex *v = entry + 1; v < entry + cfg->count; v++) {
+    if (v->dominator != v->semidominator) v->dominator = v->dominator->dominator;
+    cfg->nodes[v->block->index].dominator = &cfg->nodes[v->dominator->block->index];
   }
 }
 
@@ -67,11 +92,11 @@ static void number_tree(IrcArena *arena, const IrcCfg *cfg) {
 }
 
 IrcCfg irc_cfg(IrcArena *arena, const IrcRegion *region) {
-  IrcBlocks order = postorder(arena, region);
+  Vertices order = search(arena, region);
   IrcCfg cfg = {IRC_NEW_ARRAY(arena, IrcCfgNode, order.count), order.count,
                 IRC_NEW_ARRAY(arena, IrcCfgNode *, order.count)};
   for (size_t i = 0; i < cfg.count; i++) {
-    cfg.nodes[i].block = order.items[cfg.count - 1 - i];
+    cfg.nodes[i].block = order.items[cfg.count - 1 - i]->block;
     cfg.nodes[i].block->index = (uint32_t)i;
   }
   for (size_t i = 0; i < cfg.count; i++) {
@@ -79,7 +104,7 @@ IrcCfg irc_cfg(IrcArena *arena, const IrcRegion *region) {
     for (size_t j = 0; j < successor_count(cfg.nodes[i].block); j++)
       IRC_PUSH(arena, &cfg.nodes[branch->successors[j]->index].incoming, (IrcEdge){branch, j});
   }
-  find_dominators(&cfg);
+  if (cfg.count > 1) find_dominators(arena, &cfg, order);
   number_tree(arena, &cfg);
   return cfg;
 }

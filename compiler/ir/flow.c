@@ -62,27 +62,35 @@ IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop
   return kept;
 }
 
-// The sources of one op are adjacent, and it is rebuilt once for them all: a switch may have thousands.
-static void drop_from_sources(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
-  for (size_t i = 0; i < channel->sources.count;) {
-    IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
-    IrcOp *op = channel->sources.items[i].op;
-    IrcValues *segments = irc_copy_segments(ctx, op);
-    for (; i < channel->sources.count && channel->sources.items[i].op == op; i++) {
-      size_t segment = channel->sources.items[i].segment;
-      segments[segment] = irc_values_without(ctx, segments[segment], drop);
+// Each op is rebuilt once for all the channels: a switch may have thousands of successors.
+void irc_channels_drop(IrcContext *ctx, IrcChannels channels, const bool *const *drop) {
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  IrcTable segments_by_op = {.arena = &ctx->scratch};
+  IrcOps ops = {0};
+  for (size_t c = 0; c < channels.count; c++) {
+    const IrcChannel *channel = &channels.items[c];
+    if (!memchr(drop[c], true, irc_channel_length(channel))) continue;
+    for (size_t i = 0; i < channel->sources.count; i++) {
+      IrcSource source = channel->sources.items[i];
+      IrcValues *segments = irc_map_get(&segments_by_op, source.op);
+      if (!segments) {
+        irc_map_put(&segments_by_op, source.op, segments = irc_copy_segments(ctx, source.op));
+        IRC_PUSH(&ctx->scratch, &ops, source.op);
+      }
+      segments[source.segment] = irc_values_without(ctx, segments[source.segment], drop[c]);
     }
-    irc_set_segments(ctx, op, segments);
-    irc_arena_release(&ctx->scratch, mark);
+    for (size_t i = 0; i < channel->targets.count; i++) {
+      IrcTarget target = channel->targets.items[i];
+      irc_set_target_values(ctx, target, irc_values_without(ctx, irc_target_values(target), drop[c]));
+    }
   }
+  for (size_t i = 0; i < ops.count; i++)
+    irc_set_segments(ctx, ops.items[i], irc_map_get(&segments_by_op, ops.items[i]));
+  irc_arena_release(&ctx->scratch, mark);
 }
 
 void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop) {
-  drop_from_sources(ctx, channel, drop);
-  for (size_t i = 0; i < channel->targets.count; i++) {
-    IrcTarget target = channel->targets.items[i];
-    irc_set_target_values(ctx, target, irc_values_without(ctx, irc_target_values(target), drop));
-  }
+  irc_channels_drop(ctx, (IrcChannels){(IrcChannel *)channel, 1, 0}, &drop);
 }
 
 bool irc_segment_is_source(const IrcOp *op, size_t segment) {

@@ -40,6 +40,8 @@ static inline size_t irc_channel_length(const IrcChannel *channel) {
 void irc_set_target_values(IrcContext *ctx, IrcTarget target, IrcValues values);
 // Removes each position k for which `drop[k]` is set.
 void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop);
+// The same for many, with a `drop` for each, in time that is linear even where they share an op.
+void irc_channels_drop(IrcContext *ctx, IrcChannels channels, const bool *const *drop);
 // In the scratch arena.
 IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop);
 

@@ -90,7 +90,10 @@ void irc_set_results(IrcContext *ctx, IrcOp *op, IrcValues results) {
 void irc_set_regions(IrcContext *ctx, IrcOp *op, IrcRegions regions) {
   op->regions = irc_arena_copy(&ctx->arena, regions.items, regions.count, sizeof *regions.items);
   op->region_count = (uint32_t)regions.count;
-  for (size_t i = 0; i < regions.count; i++) op->regions[i]->op = op;
+  for (size_t i = 0; i < regions.count; i++) {
+    op->regions[i]->op = op;
+    op->regions[i]->index = i;
+  }
 }
 
 IrcOp *irc_op_new(IrcContext *ctx, const IrcOpSpec *spec) {
@@ -153,10 +156,7 @@ static IrcOp *first_op_from(const IrcOp *parent, size_t region, const IrcBlock *
 IrcOp *irc_walk_past(const IrcOp *root, const IrcOp *op) {
   for (; op != root; op = irc_parent(op)) {
     if (op->next) return irc_next_op(op);
-    const IrcOp *parent = irc_parent(op);
-    size_t region = 0;
-    while (parent->regions[region] != op->block->region) region++;
-    IrcOp *next = first_op_from(parent, region, op->block->next);
+    IrcOp *next = first_op_from(irc_parent(op), op->block->region->index, op->block->next);
     if (next) return next;
   }
   return NULL;

@@ -56,6 +56,7 @@ struct IrcRegion {
   IrcOp *op;
   IrcBlock *first, *last;
   IrcTable *symbols;  // Built by the first lookup.
+  size_t index;       // Among its op's regions.
 };
 
 // Ops lie in memory mostly in program order, but too unevenly for the processor to see it. Asking for what lies a

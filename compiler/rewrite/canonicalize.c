@@ -93,7 +93,8 @@ static IrcValue *only_value(const IrcChannel *channel, size_t position) {
   return only && (is_branch_target || !irc_is_defined_inside(only, first.op)) ? only : NULL;
 }
 
-static void bypass_channel(IrcBuilder *b, const IrcChannel *channel) {
+// Gives the positions that are no longer needed.
+static const bool *bypass_channel(IrcBuilder *b, const IrcChannel *channel) {
   size_t length = irc_channel_length(channel);
   bool *drop = IRC_NEW_ARRAY(&b->ctx->scratch, bool, length), any = false;
   for (size_t position = 0; position < length; position++) {
@@ -103,9 +104,9 @@ static void bypass_channel(IrcBuilder *b, const IrcChannel *channel) {
     drop[position] = only != NULL;
     any = any || only;
   }
-  if (!any) return;
-  irc_channel_drop(b->ctx, channel, drop);
-  if (!irc_has_trait(channel->targets.items[0].op, IRC_TRAIT_ISOLATED)) irc_enqueue(b, channel->targets.items[0].op);
+  IrcOp *op = channel->targets.items[0].op;
+  if (any && !irc_has_trait(op, IRC_TRAIT_ISOLATED)) irc_enqueue(b, op);
+  return drop;
 }
 
 static void simplify_control_flow(IrcBuilder *b, IrcOp *op) {
@@ -115,7 +116,9 @@ static void simplify_control_flow(IrcBuilder *b, IrcOp *op) {
   for (size_t i = 0; i < op->region_count; i++)
     if (op->regions[i]->first != op->regions[i]->last) merge_blocks(b, op->regions[i]);
   irc_collect_channels(&b->ctx->scratch, op, &channels);
-  for (size_t i = 0; i < channels.count; i++) bypass_channel(b, &channels.items[i]);
+  const bool **drop = IRC_NEW_ARRAY(&b->ctx->scratch, const bool *, channels.count);
+  for (size_t i = 0; i < channels.count; i++) drop[i] = bypass_channel(b, &channels.items[i]);
+  irc_channels_drop(b->ctx, channels, drop);
   irc_arena_release(&b->ctx->scratch, mark);
 }
 

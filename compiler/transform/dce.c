@@ -105,12 +105,10 @@ static void dce_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
     if (is_root(op)) keep_op(&pending, op);
   }
 
-  bool **is_dead = IRC_NEW_ARRAY(arena, bool *, channels.count);
+  const bool **is_dead = IRC_NEW_ARRAY(arena, const bool *, channels.count);
   for (size_t i = 0; i < channels.count; i++) is_dead[i] = note_positions(arena, &channels.items[i]);
   spread(&pending);
-  for (size_t i = 0; i < channels.count; i++)
-    if (memchr(is_dead[i], true, irc_channel_length(&channels.items[i])))
-      irc_channel_drop(ctx, &channels.items[i], is_dead[i]);
+  irc_channels_drop(ctx, channels, is_dead);
   if (pending.live_count < op_count) erase_dead_ops(function);
 }
 

@@ -101,10 +101,15 @@ static void set_current(Elements elements, IrcValues values) {
   for (size_t i = 0; i < elements.count; i++) *elements.items[i] = values.items[i];
 }
 
+static void pass_on_through(const Promoter *promoter, Elements elements, IrcOp *op, size_t first, size_t count) {
+  if (!elements.count || !count) return;
+  IrcValues *segments = irc_copy_segments(promoter->ctx, op), values = current_values(promoter, elements);
+  for (size_t i = first; i < first + count; i++) IRC_PUSH_ALL(promoter->arena, &segments[i], values);
+  irc_set_segments(promoter->ctx, op, segments);
+}
+
 static void pass_on(const Promoter *promoter, Elements elements, IrcOp *op, size_t segment) {
-  IrcValues operands = irc_segment(op, segment), values = current_values(promoter, elements);
-  IRC_PUSH_ALL(promoter->arena, &operands, values);
-  if (elements.count) irc_set_segment(promoter->ctx, op, segment, operands);
+  pass_on_through(promoter, elements, op, segment, 1);
 }
 
 static void receive(const Promoter *promoter, Elements elements, IrcTarget target) {
@@ -129,8 +134,7 @@ static void visit_region(Promoter *promoter, IrcRegion *region, Elements carried
     if (i) receive(promoter, changed, (IrcTarget){region->op, block, 0});
     IRC_FOR_OPS(op, block) visit_op(promoter, op);
     IrcOp *last = block->last;
-    for (size_t j = 0; last && j < last->successor_count; j++)
-      pass_on(promoter, changed, last, irc_successor_segment(last, j));
+    if (last) pass_on_through(promoter, changed, last, irc_successor_segment(last, 0), last->successor_count);
     if (last && irc_has_trait(last, IRC_TRAIT_YIELDS)) pass_on(promoter, carried, last, last->def->operand_count - 1u);
   }
 }

@@ -1,4 +1,6 @@
 // What libFuzzer runs: text to C. Any text may be refused, but no pass may crash, hang or leave invalid IR.
+#define _GNU_SOURCE
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,7 +41,10 @@ static void compile(IrcArena *arena, IrcStr input) {
   if (irc_compile(arena->heap, &options, "in.mlir", irc_str_copy(arena, input), &results) == IRC_OK) return;
   IrcStr log = irc_text_finish(&results.log, arena);
   if (!log.length) fail("the input was refused without a reason", log);
-  if (strstr(log.data, ": note: after the pass '")) fail("a pass left invalid IR", log);
+  // A diagnostic quotes the input, into which the fuzzer soon learns to put these words.
+  static const char blame[] = "after the pass";
+  if (strstr(log.data, blame) && !memmem(input.data, input.length, blame, strlen(blame)))
+    fail("a pass left invalid IR", log);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

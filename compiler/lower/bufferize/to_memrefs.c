@@ -143,12 +143,17 @@ static void cast_operands(IrcContext *ctx, IrcOp *op, size_t first, IrcTypes typ
 static void convert_channels(IrcContext *ctx, IrcOp *op) {
   IrcChannels channels = {0};
   irc_collect_channels(&ctx->scratch, op, &channels);
-  for (const IrcChannel *channel = channels.items; channel < channels.items + channels.count; channel++) {
-    IrcValues targets = irc_target_values(channel->targets.items[0]);
+  const bool **drops = IRC_NEW_ARRAY(&ctx->scratch, const bool *, channels.count);
+  for (size_t c = 0; c < channels.count; c++) {
+    IrcValues targets = irc_target_values(channels.items[c].targets.items[0]);
     bool *drop = IRC_NEW_ARRAY(&ctx->scratch, bool, targets.count);
     for (size_t i = 0; i < targets.count; i++)
       drop[i] = targets.items[i]->note && irc_view_of(targets.items[i])->value != targets.items[i];
-    if (memchr(drop, true, targets.count)) irc_channel_drop(ctx, channel, drop);
+    drops[c] = drop;
+  }
+  irc_channels_drop(ctx, channels, drops);
+  for (size_t c = 0; c < channels.count; c++) {
+    const IrcChannel *channel = &channels.items[c];
     IrcTypes types = irc_types_of(ctx, irc_target_values(channel->targets.items[0]));
     for (const IrcSource *source = channel->sources.items; source < channel->sources.items + channel->sources.count;
          source++)
