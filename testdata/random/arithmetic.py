@@ -65,6 +65,8 @@ def without_nans(p: Program, x: Value) -> Value:
 def integer_op(p: Program, x: Value, y: Value) -> Value:
     width, one = width_of(x.type), splat(p, 1, x.type)
     name = p.random.choice(INTEGER_OPS + (UNSIGNED_DIVISIONS + SIGNED_DIVISIONS + SHIFTS + BIT_COUNTS) * (width > 2))
+    if name in BIT_COUNTS and p.suits_mlir and x.type.count("x") > 1:
+        return x
     if name in BIT_COUNTS:
         return p.op(f"{name} {x} : {x.type}", x.type)
     if name in SHIFTS:

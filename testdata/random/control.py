@@ -101,7 +101,7 @@ def call(p: FlowingProgram, depth: int) -> None:
     arguments = [*map(p.pick, p.always_passed), *p.any_values()]
     like = p.random.sample(arguments[1:], p.random.randint(1, 2))
     with p.function(renamed(p, arguments), [value.type for value in like]) as name:
-        if p.chance(0.25):
+        if p.chance(0.25) and not (p.suits_mlir and "tensor" in types(arguments)):
             loop_of_blocks(p, depth)
         p.line(f"return {typed(hand_on(p, depth, like))}")
     for _ in range(p.random.randint(1, 2)):
