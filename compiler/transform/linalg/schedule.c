@@ -75,9 +75,7 @@ static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across)
     point[inner] = enter_parallel(&b, nest, inner, 4 * SQUARE);
     IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, 4 * SQUARE), nest->sizes[inner]);
     IrcValue *target = irc_stream_address(&b, nest, to, point), *source = irc_stream_address(&b, nest, from, point);
-    irc_call_runtime(&b, "irc_transpose_32",
-                     IRC_VALUES(target, to->steps[across], source, from->steps[inner], rows, nest->sizes[across]),
-                     NULL);
+    transpose(&b, target, to->steps[across], source, from->steps[inner], rows, nest->sizes[across]);
     return;
   }
   IrcValue *top = enter_parallel(&b, nest, across, SQUARE);
