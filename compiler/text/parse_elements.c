@@ -96,7 +96,8 @@ static void parse_element(IrcParser *p, Literal *literal) {
 static void parse_nested(IrcParser *p, Literal *literal, size_t dim) {
   const char *start = p->at;
   bool is_list = irc_accept(p, "[");
-  if (is_list && dim == literal->shape.count && !literal->has_elements && dim < IRC_MAX_RANK)
+  if (is_list && dim == IRC_MAX_RANK) irc_parse_error(p, start, "the rank is above the limit of %d", IRC_MAX_RANK);
+  if (is_list && dim == literal->shape.count && !literal->has_elements)
     IRC_PUSH(&p->ctx->scratch, &literal->shape, IRC_DYNAMIC);
   if (is_list != (dim < literal->shape.count))
     irc_parse_error(p, start, "these elements are not all nested equally deep");

@@ -23,6 +23,13 @@ static const char *objection_to_vector(const IrcType *type) {
                                                               : objection_to(type->element);
 }
 
+static size_t count_members(const IrcType *type) {
+  size_t count = type->kind != IRC_TYPE_TUPLE || !type->members.count;
+  for (size_t i = 0; type->kind == IRC_TYPE_TUPLE && i < type->members.count && count <= IRC_MAX_MEMBERS; i++)
+    count += count_members(type->members.items[i]);
+  return count;
+}
+
 // Null if the type can be compiled.
 static const char *objection_to(const IrcType *type) {
   switch (type->kind) {
@@ -32,6 +39,7 @@ static const char *objection_to(const IrcType *type) {
     case IRC_TYPE_FLOAT: return irc_float_fits_double(type->format) ? NULL : "C99 has no portable float that wide";
     case IRC_TYPE_COMPLEX: return objection_to(type->element);
     case IRC_TYPE_TUPLE:
+      if (count_members(type) > IRC_MAX_MEMBERS) return "it has more than the limit of 65536 members";
       for (size_t i = 0; i < type->members.count; i++)
         if (irc_is_tensor(type->members.items[i])) return objection_to_element(type->members.items[i]);
       return objection_to_any(type->members);

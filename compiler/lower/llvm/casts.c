@@ -16,7 +16,7 @@ static IrcTypes children_of(IrcContext *ctx, const IrcType *type) {
 
 static bool has_children(const IrcType *type) {
   if (!irc_is_vector(type)) return irc_is_tuple(type);
-  return irc_type_rank(type) > 1 && !type->scalable && (uint64_t)irc_element_count(type) <= IRC_LLVM_MOST_SCALARS;
+  return irc_type_rank(type) > 1 && !type->scalable && (uint64_t)irc_element_count(type) <= IRC_MAX_MEMBERS;
 }
 
 static void add_leaf_types(IrcContext *ctx, IrcTypes *leaves, IrcTypes types) {

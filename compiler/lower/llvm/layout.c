@@ -23,7 +23,7 @@ bool irc_llvm_is_bit_packed(const IrcType *type) {
 static IrcLlvmLayout vector_layout(const IrcType *type) {
   IrcLlvmLayout layout = irc_llvm_layout(type->element);
   int64_t count = irc_element_count(type);
-  if (type->scalable || count == IRC_DYNAMIC || count > IRC_LLVM_MOST_SCALARS)
+  if (type->scalable || count == IRC_DYNAMIC || count > IRC_MAX_MEMBERS)
     return (IrcLlvmLayout){everywhere(IRC_DYNAMIC), everywhere(1)};
   for (size_t t = 0; t < IRC_TARGET_COUNT; t++) {
     int64_t bytes = irc_llvm_is_bit_packed(type) ? (count * type->element->width + 7) / 8 : count * layout.size.on[t];

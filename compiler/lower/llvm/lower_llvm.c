@@ -57,9 +57,9 @@ static IrcStatus check_vectors(IrcContext *ctx, const IrcOp *op, IrcValues value
   for (size_t i = 0; i < values.count; i++) {
     const IrcType *type = values.items[i]->type;
     if (!irc_is_vector(type)) continue;
-    if (is_llvm && (type->scalable || irc_element_count(type) > IRC_LLVM_MOST_SCALARS))
+    if (is_llvm && (type->scalable || irc_element_count(type) > IRC_MAX_MEMBERS))
       return irc_op_error(ctx, op, "cannot be compiled: %s is scalable, or has over %d elements",
-                          irc_type_text(ctx, type), IRC_LLVM_MOST_SCALARS);
+                          irc_type_text(ctx, type), IRC_MAX_MEMBERS);
     if (irc_is_llvm_ptr(type->element) && is_of_dialect(op->def, "vector."))
       return irc_op_error(ctx, op, "cannot be compiled on pointers; the ops of the llvm dialect can");
   }

@@ -9,9 +9,6 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/rewrite/pass.h"
 
-// In one value. Each becomes a variable of its own, so anything larger belongs in memory.
-enum { IRC_LLVM_MOST_SCALARS = 1 << 16 };
-
 // Each is indexed by op id.
 extern IrcLowering *const irc_llvm_function_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_value_lowerings[IRC_OP_COUNT];

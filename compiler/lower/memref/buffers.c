@@ -120,7 +120,7 @@ IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op) {
   if (has_elements && (!is_dense(type) || type->offset))
     return irc_op_error(ctx, op, "cannot be compiled: an initial value needs a dense row-major layout");
   if (count == IRC_DYNAMIC || count > IRC_MAX_CONSTANT_BYTES / (int64_t)irc_element_bytes(type->element))
-    return irc_op_error(ctx, op, "cannot be compiled: it needs a static layout of at most %d bytes",
+    return irc_op_error(ctx, op, "cannot be compiled: it needs a static layout, within the limit of %d bytes",
                         IRC_MAX_CONSTANT_BYTES);
   if (has_elements && !(value = irc_to_dense(ctx, value, op->loc))) return IRC_FAILED;
   IrcOp *global = irc_low_global(&b, irc_symbol_name(op), type->element, count);
