@@ -54,6 +54,8 @@ echo kept >out.c
 expect 1 bad.mlir -o out.c; has errors '^bad.mlir:1:12: error:'; has out.c kept
 expect 1 good.mlir -o out.c --header missing/out.h; has out.c kept
 expect 1 good.mlir -o /dev/full; has errors 'cannot write'
+(ulimit -f 1; expect 1 good.mlir --single-file -o out.c); has errors 'cannot write'; has out.c kept
+expect 2 good.mlir -o ./good.mlir; has errors 'would replace the input'; has good.mlir func.func
 ln -s out.c link.c
 expect 0 good.mlir -o link.c; has out.c 'int main'
 [ -z "$(find . -name '*.tmp')" ] || fail "a temporary file was left"

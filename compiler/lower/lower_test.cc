@@ -13,7 +13,7 @@ TEST(LowerTest, WhatCannotBeCompiledParsesAndIsRefused) {
       {"func.func @f(%x: i8) -> f32 { %0 = unrealized_conversion_cast %x : i8 to f32 return %0 : f32 }", "not undone"},
       {"memref.global @g : memref<2xi8> = dense_resource<__elided__>", "were elided"},
       {"memref.global @g : memref<2xi8> = dense_resource<weights>", "not in this file"},
-      {"memref.global @g : memref<99999999999xi8> = dense<1>", "at most"},
+      {"memref.global @g : memref<99999999999xi8> = dense<1>", "limit of 1073741824 bytes"},
       {"memref.global @\"not C\" : memref<i8>", "cannot declare that name"},
       {"module { func.func @f() { return } }\nmodule { func.func @f() { return } }", "one namespace"},
       {"%0 = arith.constant 1 : i8", "outside any function"},

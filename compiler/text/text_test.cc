@@ -110,8 +110,13 @@ TEST(TextTest, WrongTextIsRefusedForItsReason) {
 TEST(TextTest, SmallFilesCannotCauseDeepRecursionOrHugeOutput) {
   EXPECT_THAT(Refusal("#a = " + std::string(100000, '[')), HasSubstr("nesting"));
   std::string doubling = "!t0 = i1\n";
-  for (int i = 0; i < 40; i++)
+  for (int i = 0; i < 40; i++) {
     doubling += "!t" + std::to_string(i + 1) + " = tuple<!t" + std::to_string(i) + ", !t" + std::to_string(i) + ">\n";
+    if (i != 16) continue;
+    EXPECT_THAT(Refusal(doubling + "func.func @f(%t: !t17) { return }"), HasSubstr("limit of 65536 members"));
+  }
+  EXPECT_THAT(Refusal("#a = dense<" + std::string(300, '[') + "1" + std::string(300, ']') + "> : tensor<1xi8>"),
+              HasSubstr("rank is above the limit"));
   EXPECT_THAT(Refusal(doubling), HasSubstr("limit"));
 }
 

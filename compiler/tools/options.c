@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "compiler/driver/passes.h"
 #include "compiler/tools/command.h"
@@ -117,6 +118,14 @@ static void name_files(IrcArena *arena, Command *command) {
         wrong_usage("two outputs have the same name, '%s'", command->files.items[i]);
 }
 
+static void protect_input(const Command *command) {
+  struct stat input, output;
+  if (!command->input || stat(command->input, &input) != 0 || !S_ISREG(input.st_mode)) return;
+  for (size_t i = !command->output; i < command->files.count; i++)
+    if (stat(command->files.items[i], &output) == 0 && output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+      wrong_usage("the output '%s' would replace the input", command->files.items[i]);
+}
+
 Command parse_command(IrcArena *arena, int argc, char **argv) {
   Command command = {.options = irc_default_options()};
   IrcOptions *options = &command.options;
@@ -135,6 +144,7 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
     wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");
   name_files(arena, &command);
+  if (!options->emits_mlir) protect_input(&command);
   options->wants_header = command.header != NULL;
   options->needs_entry_point = command.runs;
   options->emit.is_single_file = options->emit.is_single_file || command.runs;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,6 +50,8 @@ static bool stage(IrcArena *arena, Output output, Staged *staged) {
 bool write_outputs(IrcArena *arena, const Output *outputs, size_t count) {
   Staged *staged = IRC_NEW_ARRAY(arena, Staged, count);
   bool succeeded = true;
+  // A limit on the size of files then fails the write, as a full disk does, and does not end the process.
+  signal(SIGXFSZ, SIG_IGN);
   for (size_t i = 0; succeeded && i < count; i++) succeeded = stage(arena, outputs[i], &staged[i]);
   for (size_t i = 0; i < count; i++) {
     if (!staged[i].temporary) continue;

@@ -1,4 +1,5 @@
 // cc: -DIRC_GC_STRESS
+// irc: --index-bits=64
 // Signed and unsigned boxing, addition across signs and word boundaries, comparisons.
 // Every case written directly in IR starts with the same minimal set of types.
 #object = #py.globalValue<builtins.object, const, initializer = #py.type<mro_tuple = #py.tuple<(#py.globalValue<builtins.object>)>, slots = {__name__ = #py.str<"object">}>>

@@ -43,7 +43,7 @@ TEST(LlvmTest, RefusesWhatCHasNoWayToSay) {
   EXPECT_THAT(Refusal("llvm.mlir.global thread_local @g(1 : i32) : i32"), HasSubstr("no thread-local"));
   EXPECT_THAT(Refusal("llvm.func @g(!llvm.ptr {llvm.byval = i32})"), HasSubstr("the function's body"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.load %p : !llvm.ptr -> !llvm.array<70000 x i8>")),
-              HasSubstr("at most 65536"));
+              HasSubstr("limit of 65536"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.mlir.zero : vector<[4]xi8>")), HasSubstr("scalable"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.alloca %i x !llvm.struct<\"s\", opaque> : (i32) -> !llvm.ptr")),
               HasSubstr("has no size"));
