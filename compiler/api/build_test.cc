@@ -38,7 +38,7 @@ TEST_F(Build, RunsAllTheIndexOps) {
     PrintIndex(irc_build_index_castu(byte, irc_type_index()));
     PrintIndex(irc_build_index_sizeof());
   });
-  EXPECT_EQ(Run(), expected + "1\n0\n1\n255\n" + std::to_string(8 * sizeof(void *)) + "\n");
+  EXPECT_EQ(Execute(), expected + "1\n0\n1\n255\n" + std::to_string(8 * sizeof(void *)) + "\n");
   std::set<std::string> names;
   for (irc_op *op = nullptr; (op = irc_op_walk(function, op));)
     if (std::string(irc_op_get_name(op)).rfind("index.", 0) == 0) names.insert(irc_op_get_name(op));
@@ -47,7 +47,7 @@ TEST_F(Build, RunsAllTheIndexOps) {
 
 TEST_F(Build, RunsLoopsOverAMemref) {
   AddMain(module, [] { SumSquares(10); });
-  EXPECT_EQ(Run(), "285\n");
+  EXPECT_EQ(Execute(), "285\n");
 }
 
 TEST_F(Build, GivesStructuredRegionsTheirArguments) {
@@ -78,7 +78,7 @@ TEST_F(Build, GivesStructuredRegionsTheirArguments) {
                              irc_attr_parse("affine_map<() -> (6)>"), 2);
     IRC_WITH_REGION(loop, 0) PrintIndex(irc_current_argument(0));
   });
-  EXPECT_EQ(Run(), "8\n5\n1\n10\n3\n5\n");
+  EXPECT_EQ(Execute(), "8\n5\n1\n10\n3\n5\n");
 }
 
 TEST_F(Build, BranchesAndCalls) {
@@ -107,7 +107,7 @@ TEST_F(Build, BranchesAndCalls) {
       irc_build_cf_br(finish, IRC_VALUE_LIST(irc_build_arith_constant(irc_attr_integer(i64, -1))));
     IRC_WITH_BLOCK(finish) irc_build_func_return(IRC_VALUE_LIST(irc_current_argument(0)));
   }
-  EXPECT_EQ(Run(), "-1\n2\n9\n");
+  EXPECT_EQ(Execute(), "-1\n2\n9\n");
 }
 
 TEST_F(Build, ImpliesTheResultsAndBodiesOfLinalgOps) {
@@ -126,7 +126,7 @@ TEST_F(Build, ImpliesTheResultsAndBodiesOfLinalgOps) {
     irc_value *zero = Index(0), *one = Index(1);
     irc_build_vector_print(irc_build_tensor_extract(Result(negated), IRC_VALUE_LIST(zero, one)));
   });
-  EXPECT_EQ(Run(), "-18\n");
+  EXPECT_EQ(Execute(), "-18\n");
 }
 
 TEST_F(Build, TakesAPlaceExplicitlyOrFromTheStack) {

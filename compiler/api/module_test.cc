@@ -74,7 +74,7 @@ TEST_F(Module, PassesReplaceItsOps) {
     irc_build_vector_print(
         Result(irc_build_func_call(IRC_VALUE_LIST(irc_build_ub_poison(i32)), "f", IRC_TYPE_LIST(i32))));
   });
-  EXPECT_EQ(Run(), "3\n");
+  EXPECT_EQ(Execute(), "3\n");
 }
 
 TEST_F(Module, CompilingLeavesItAsItWas) {

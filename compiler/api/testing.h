@@ -112,7 +112,7 @@ class ApiTest : public ::testing::Test {
   }
 
   // What the module prints when it runs. Where mlir-opt is installed, it must accept the module in both forms.
-  std::string Run() {
+  std::string Execute() {
     for (const std::string &text : {Print(module), Compile(module, {"--emit=mlir", "--generic"})})
       Shell(text, "! command -v mlir-opt-22 >/dev/null || mlir-opt-22 $FILE");
     return Shell(Compile(module, {"--single-file", "-O0"}), "cc -std=c99 -x c $FILE -o program -lm && ./program");
