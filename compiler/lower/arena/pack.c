@@ -4,8 +4,8 @@
 
 #include "compiler/lower/arena/arena.h"
 
-// A round is quadratic in the number of buffers.
-enum { MOST_ROUNDS = 256, MOST_STEPS = 1 << 24 };
+// A round is quadratic in the number of buffers. The search ends within 1/NEAR_ENOUGH of the peak of live bytes.
+enum { MOST_ROUNDS = 4096, MOST_STEPS = 1 << 26, NEAR_ENOUGH = 100 };
 
 static bool are_alive_together(IrcLifetime a, IrcLifetime b) { return a.first <= b.last && b.first <= a.last; }
 static int64_t end_of(const IrcTenancy *tenancy) { return tenancy->offset + tenancy->bytes; }
@@ -59,14 +59,14 @@ int64_t irc_pack(IrcArena *arena, IrcTenancy *tenancies, size_t count) {
   size_t rounds = irc_min(MOST_ROUNDS, 1 + MOST_STEPS / count / count);
   for (size_t i = 0; i < count; i++) order[i] = &tenancies[i];
   qsort((void *)order, count, sizeof *order, compare_sizes);
-  for (size_t round = 0; round < rounds && best_span > peak; round++) {
+  for (size_t round = 0; round < rounds && best_span > peak + peak / NEAR_ENOUGH; round++) {
     size_t highest = place_in_turn(order, placed, count);
     if (end_of(order[highest]) < best_span) {
       best_span = end_of(order[highest]);
       memcpy(best, tenancies, count * sizeof *best);
     }
-    // Not always the first turn, which could go round in circles.
-    insert(order, highest, highest ? round * 7 % highest : 0, order[highest]);
+    // Any pattern in the choice could go round in circles.
+    insert(order, highest, highest ? (size_t)(irc_hash_mix(round, round * round + 1) % highest) : 0, order[highest]);
   }
   memcpy(tenancies, best, count * sizeof *best);
   return best_span;
