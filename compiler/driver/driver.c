@@ -94,6 +94,7 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
 static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log) {
   ctx->index_bits = options->index_bits;
   ctx->has_fast_floats = options->has_fast_floats;
+  ctx->uses_arena = options->uses_arena;
   ctx->util = options->util;
   return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0};
 }

@@ -62,6 +62,7 @@ typedef struct IrcContext {
   const IrcRegistry *registry;
   uint32_t index_bits;   // 32 or 64 if pinned, otherwise 0.
   bool has_fast_floats;  // Whether results may differ in their rounding: --fp=fast.
+  bool uses_arena;       // Whether every buffer needs a bound: --arena.
   IrcUtilOptions util;
 
   size_t *ops_made;  // By op id.

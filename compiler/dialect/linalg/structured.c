@@ -50,6 +50,19 @@ IrcValue *irc_loop_size(IrcBuilder *b, const IrcOp *generic, size_t loop) {
   return irc_size_of_dim(b, generic->operands[source.operand], source.dim);
 }
 
+int64_t irc_static_point_count(const IrcOp *generic) {
+  int64_t points = 1;
+  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
+    points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  return points;
+}
+
+bool irc_has_subscript(const IrcAttr *map, size_t loop) {
+  for (size_t dim = 0; dim < map->exprs.count; dim++)
+    if (map->exprs.items[dim]->kind == IRC_AFFINE_DIM && map->exprs.items[dim]->value == (int64_t)loop) return true;
+  return false;
+}
+
 bool irc_visits_each_once(const IrcOp *generic, size_t operand) {
   IrcAffines exprs = irc_linalg_maps(generic).items[operand]->exprs;
   for (size_t dim = 0; dim < exprs.count; dim++) {

@@ -35,5 +35,9 @@ IrcLoopSource irc_loop_source(const IrcOp *generic, size_t loop);
 // IRC_DYNAMIC if it is not static.
 int64_t irc_static_loop_size(const IrcOp *generic, size_t loop);
 IrcValue *irc_loop_size(IrcBuilder *b, const IrcOp *generic, size_t loop);
+// How often the body runs, or IRC_DYNAMIC.
+int64_t irc_static_point_count(const IrcOp *generic);
+// Whether the loop's variable, by itself, is one of the map's results.
+bool irc_has_subscript(const IrcAttr *map, size_t loop);
 
 #endif

@@ -51,9 +51,7 @@ static IrcValue *recompute(IrcBuilder *b, const IrcOp *generic, IrcValue *value)
 }
 
 static bool is_reused(const IrcOp *generic, size_t input) {
-  int64_t points = 1, elements = irc_element_count(generic->operands[input]->type);
-  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
-    points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  int64_t points = irc_static_point_count(generic), elements = irc_element_count(generic->operands[input]->type);
   return points == IRC_DYNAMIC || elements == IRC_DYNAMIC ? !irc_visits_each_once(generic, input)
                                                           : points / LEAST_REUSE >= elements;
 }
@@ -91,6 +89,9 @@ void irc_precompute_factors(IrcContext *ctx, IrcOp *generic, IrcArena *arena, Ir
     if (!product || !find_source(generic, product->operands[side], &inputs[side], &budget) ||
         inputs[side] == SIZE_MAX || inputs[0] == inputs[1] || !is_reused(generic, inputs[side]))
       return;
+    // A workspace has no room for a buffer of any size.
+    bool needs_buffer = !product->operands[side]->is_argument;
+    if (needs_buffer && ctx->uses_arena && !irc_has_static_shape(generic->operands[inputs[side]]->type)) return;
   }
   IRC_WALK(op, generic) {
     if (irc_own_effects(op)) return;

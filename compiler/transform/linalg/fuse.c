@@ -34,18 +34,12 @@ static Operands inputs_without(IrcContext *ctx, const IrcOp *generic, size_t lef
   return inputs;
 }
 
-static bool mentions_alone(const IrcAttr *map, size_t loop) {
-  for (size_t dim = 0; dim < map->exprs.count; dim++)
-    if (map->exprs.items[dim]->kind == IRC_AFFINE_DIM && map->exprs.items[dim]->value == (int64_t)loop) return true;
-  return false;
-}
-
 static bool sizes_every_loop(const IrcOp *generic, Operands inputs) {
   for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++) {
     bool has_size = false;
-    for (size_t i = 0; i < inputs.count; i++) has_size = has_size || mentions_alone(inputs.items[i].map, loop);
+    for (size_t i = 0; i < inputs.count; i++) has_size = has_size || irc_has_subscript(inputs.items[i].map, loop);
     for (size_t i = input_count(generic); i < generic->operand_count; i++)
-      has_size = has_size || mentions_alone(irc_linalg_maps(generic).items[i], loop);
+      has_size = has_size || irc_has_subscript(irc_linalg_maps(generic).items[i], loop);
     if (!has_size) return false;
   }
   return true;
@@ -138,9 +132,7 @@ static bool is_only_use(const IrcValue *value, const IrcOp *generic, size_t inpu
 }
 
 static bool reads_each_once(const IrcOp *generic, size_t input) {
-  int64_t points = 1;
-  for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++)
-    points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  int64_t points = irc_static_point_count(generic);
   return points == IRC_DYNAMIC ? irc_visits_each_once(generic, input)
                                : points <= irc_element_count(generic->operands[input]->type);
 }

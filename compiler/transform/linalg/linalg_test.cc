@@ -88,6 +88,31 @@ TEST(TileTest, ConstantWeightsAreTransposedAheadOfTime) {
   EXPECT_THAT(c, Not(HasSubstr("1, 100")));
 }
 
+TEST(TileTest, AScaledProductOfAnySizeNeedsNoWorkspace) {
+  IrcOptions options = ToC();
+  options.uses_arena = true;
+  Outcome outcome = Compile(R"(
+    !M = memref<64x64xf32>
+    func.func @f(%n: index, %alpha: f32, %A: !M, %B: !M, %C: !M) {
+      affine.for %i = 0 to %n {
+        affine.for %j = 0 to %n {
+          affine.for %k = 0 to %n {
+            %a = affine.load %A[%i, %k] : !M
+            %b = affine.load %B[%k, %j] : !M
+            %c = affine.load %C[%i, %j] : !M
+            %scaled = arith.mulf %alpha, %a : f32
+            %product = arith.mulf %scaled, %b : f32
+            %sum = arith.addf %c, %product : f32
+            affine.store %sum, %C[%i, %j] : !M
+          }
+        }
+      }
+      return
+    })",
+                            options);
+  EXPECT_TRUE(outcome.ok) << outcome.log;
+}
+
 TEST(TileTest, OnlyFastFloatsReorderASumOrApproximate) {
   const char source[] = R"(
     func.func @f(%x: tensor<4096xf32>, %y: tensor<f32>) -> tensor<f32> {

@@ -17,15 +17,9 @@ static int64_t *coefficients(IrcContext *ctx, const IrcAffine *expr, size_t loop
   return terms;
 }
 
-static bool mentions(const IrcAttr *map, size_t loop) {
-  for (size_t dim = 0; dim < map->exprs.count; dim++)
-    if (map->exprs.items[dim]->kind == IRC_AFFINE_DIM && map->exprs.items[dim]->value == (int64_t)loop) return true;
-  return false;
-}
-
 // Whatever its iterator types say, a loop is a reduction if it does not move in the outputs.
 static bool is_reduction(const IrcOp *generic, size_t loop) {
-  return !mentions(IRC_LAST(irc_linalg_maps(generic)), loop) && irc_static_loop_size(generic, loop) != 1;
+  return !irc_has_subscript(IRC_LAST(irc_linalg_maps(generic)), loop) && irc_static_loop_size(generic, loop) != 1;
 }
 
 bool irc_has_reductions(const IrcOp *generic) {
@@ -39,7 +33,8 @@ static bool is_plain_output(const IrcOp *generic, size_t operand) {
   for (size_t dim = 0; dim < map->exprs.count; dim++)
     if (map->exprs.items[dim]->lhs) return false;
   for (size_t loop = 0; loop < map->dim_count; loop++)
-    if (irc_static_loop_size(generic, loop) != 1 && mentions(map, loop) == is_reduction(generic, loop)) return false;
+    if (irc_static_loop_size(generic, loop) != 1 && irc_has_subscript(map, loop) == is_reduction(generic, loop))
+      return false;
   return true;
 }
 
@@ -47,8 +42,7 @@ bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic) {
   size_t loop_count = irc_linalg_loop_count(generic), input_count = irc_linalg_generic_inputs(generic).count;
   if (loop_count > MOST_LOOPS || generic->operand_count > MOST_OPERANDS || input_count == generic->operand_count)
     return false;
-  int64_t points = 1;
-  for (size_t loop = 0; loop < loop_count; loop++) points = irc_static_mul(points, irc_static_loop_size(generic, loop));
+  int64_t points = irc_static_point_count(generic);
   if (points != IRC_DYNAMIC && points < FEWEST_POINTS) return false;
   for (size_t i = 0; i < generic->operand_count; i++) {
     const IrcAttr *map = irc_linalg_maps(generic).items[i];
