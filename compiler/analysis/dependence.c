@@ -16,6 +16,7 @@ static bool add_value(IrcLinear *sum, IrcValue *value, int64_t factor, size_t de
   int64_t known;
   if (llabs(factor) > LARGEST_FACTOR) return false;
   if (irc_match_int(value, &known)) {
+    if (known != (int32_t)known) return false;
     sum->constant += factor * known;
     return llabs(sum->constant) <= INT32_MAX / 4;
   }
@@ -23,7 +24,7 @@ static bool add_value(IrcLinear *sum, IrcValue *value, int64_t factor, size_t de
     return add_value(sum, op->operands[0], factor, depth - 1) &&
            add_value(sum, op->operands[1], op->id == IRC_OP_ARITH_ADDI ? factor : -factor, depth - 1);
   if (op && op->id == IRC_OP_ARITH_MULI && irc_match_int(op->operands[1], &known))
-    return add_value(sum, op->operands[0], factor * known, depth - 1);
+    return known == (int32_t)known && add_value(sum, op->operands[0], factor * known, depth - 1);
   size_t i = 0;
   while (i < sum->count && sum->terms[i].value != value) i++;
   if (i == IRC_MOST_TERMS) return false;
