@@ -82,5 +82,18 @@ func.func @main() {
   %given = bufferization.to_buffer %second : tensor<4xi32> to memref<4xi32>
   memref.dealloc %given : memref<4xi32>
   func.call @show(%second) : (tensor<4xi32>) -> ()
+
+  // So does a tensor that is made from it.
+  %buffer = bufferization.to_buffer %last : tensor<4xi32> to memref<4xi32>
+  memref.store %element, %buffer[%c3] : memref<4xi32>
+  %back = bufferization.to_tensor %buffer restrict writable : memref<4xi32> to tensor<4xi32>
+  %raised = func.call @bump(%back) : (tensor<4xi32>) -> tensor<4xi32>
+  func.call @show(%raised) : (tensor<4xi32>) -> ()
+
+  // A slice keeps what it held when the tensor is updated.
+  %pair = tensor.extract_slice %second[2] [2] [1] : tensor<4xi32> to tensor<2xi32>
+  %changed = tensor.insert %element into %second[%c3] : tensor<4xi32>
+  %moved = tensor.insert_slice %pair into %changed[0] [2] [1] : tensor<2xi32> into tensor<4xi32>
+  func.call @show(%moved) : (tensor<4xi32>) -> ()
   return
 }

@@ -13,7 +13,8 @@
 
 typedef struct {
   IrcValue *value;
-  uint32_t dead_from;  // The position of the first op that no use of it can follow.
+  uint32_t dead_from;   // The position of the first op that no use of it can follow.
+  uint32_t last_block;  // If it is used across a function's blocks: the index of the last that a use can follow.
 } IrcResident;
 
 typedef struct IrcBuffer IrcBuffer;
@@ -24,10 +25,10 @@ struct IrcBuffer {
   IrcValues residents;             // Every tensor that it has held, and the memrefs that were lent from them.
   IRC_LIST(IrcResident) readable;  // Those that may still be read.
   IrcOps takers;                   // The ops that ownership moves to.
-  IRC_LIST(IrcBuffer *) lenders;   // If it is chosen at run time: the buffers that it may be.
+  IRC_LIST(IrcBuffer *) lenders;   // The buffers that it may be, if it is a choice or a memref lent from a tensor.
 };
 
-// The `note` of every tensor. Tensors that share one are the same memref.
+// The `note` of every tensor, and of each memref that is lent from one. Tensors that share one are the same memref.
 typedef struct IrcView IrcView;
 struct IrcView {
   IrcValue *value;      // The tensor that becomes that memref.
@@ -85,9 +86,11 @@ bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcVa
 // Sets each op's `note` to its position. An op that is inserted later takes that of the op after it.
 void irc_number_ops(IrcOp *function);
 void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
-// Whether writing through operand `operand` of `op` would change something that is read by that op, or after it.
-// If the op may also free the buffer, even a read of undefined contents counts.
-bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free);
+// The tensors, up to `most`, that writing through operand `operand` of `op` would change, and that are read by that op
+// or after it. If the op may also free the buffer, even a read of undefined contents counts.
+IrcValues irc_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free, size_t most);
+// Whether `user` is `op`, is inside it, or comes later in the same block.
+bool irc_is_at_or_after(IrcOp *user, const IrcOp *op);
 // Whether the op takes scalars or a vector out of a tensor, and does nothing else.
 bool irc_only_reads_elements(const IrcOp *op);
 // Whether what an insert_slice inserts is already there.

@@ -74,6 +74,16 @@ TEST(BufferizeTest, ATileIsUpdatedWhereItIsEvenByACall) {
   EXPECT_EQ(Copies(printed), 0u);
 }
 
+TEST(BufferizeTest, SwappingSlicesCopiesOnlyThem) {
+  std::string printed = Bufferized(R"(
+    %top = tensor.extract_slice %t[0, 0] [4, 8] [1, 1] : !T to !S
+    %bottom = tensor.extract_slice %t[4, 0] [4, 8] [1, 1] : !T to !S
+    %0 = tensor.insert_slice %top into %t[4, 0] [4, 8] [1, 1] : !S into !T
+    %r = tensor.insert_slice %bottom into %0[0, 0] [4, 8] [1, 1] : !S into !T)");
+  EXPECT_EQ(Count(printed, "memref.alloc() : memref<4x8xf32>"), 2u);
+  EXPECT_EQ(Allocations(printed), 2u);
+}
+
 TEST(BufferizeTest, AChoiceThatIsOnlyReadIsNotCopied) {
   std::string printed = Bufferized(R"(
     %either = scf.if %c -> !T { scf.yield %t : !T } else { scf.yield %borrowed : !T }

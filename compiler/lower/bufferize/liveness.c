@@ -6,8 +6,7 @@
 
 void irc_number_ops(IrcOp *function) {
   uint32_t position = 0;
-  // With gaps, so that an op can be put between two.
-  IRC_WALK(op, function) op->note = position += 2;
+  IRC_WALK(op, function) op->note = ++position;
 }
 
 // The op in `region` that is, or holds, `op`. Null if there is none.
@@ -23,22 +22,6 @@ static uint32_t position_after(const IrcOp *op) {
 }
 
 static bool needs_contents(const IrcUse *use) { return !irc_has_trait(use->user, IRC_TRAIT_INSPECTS); }
-
-static void record(IrcBufferizer *z, IrcBuffer *buffer, IrcResident resident) {
-  IRC_PUSH(z->arena, &buffer->residents, resident.value);
-  IRC_PUSH(z->arena, &buffer->readable, resident);
-}
-
-void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value) {
-  const IrcBlock *home = irc_value_block(value);
-  IrcResident resident = {value, 0};
-  IRC_FOR_USES(use, value) {
-    const IrcOp *user = ancestor_in(home->region, use->user);
-    resident.dead_from = (uint32_t)irc_max(resident.dead_from, user->block == home ? position_after(user) : UINT32_MAX);
-  }
-  record(z, buffer, resident);
-  for (size_t i = 0; i < buffer->lenders.count; i++) record(z, buffer->lenders.items[i], resident);
-}
 
 static bool is_lent_by(const IrcBuffer *buffer, const IrcBuffer *lender) {
   for (size_t i = 0; i < buffer->lenders.count; i++)
@@ -98,10 +81,51 @@ static bool branches_to(IrcBufferizer *z, const IrcBlock *from, IrcBlock *to, co
   return reaches;
 }
 
+static uint32_t last_live_block(IrcBufferizer *z, const IrcValue *value) {
+  const IrcBlock *home = irc_value_block(value);
+  BlockSet live = {.members = {.arena = &z->ctx->scratch}};
+  IRC_FOR_USES(use, value) add_block(&live, ancestor_in(home->region, use->user)->block);
+  add_predecessors(z, &live, home);
+  size_t last = 0;
+  for (size_t i = 0; i < live.list.count; i++) last = irc_max(last, live.list.items[i]->index);
+  return (uint32_t)last;
+}
+
+static void record(IrcBufferizer *z, IrcBuffer *buffer, IrcResident resident) {
+  IRC_PUSH(z->arena, &buffer->residents, resident.value);
+  IRC_PUSH(z->arena, &buffer->readable, resident);
+}
+
+void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value) {
+  const IrcBlock *home = irc_value_block(value);
+  IrcResident resident = {value, 0, UINT32_MAX};
+  IRC_FOR_USES(use, value) {
+    const IrcOp *user = ancestor_in(home->region, use->user);
+    resident.dead_from = (uint32_t)irc_max(resident.dead_from, user->block == home ? position_after(user) : UINT32_MAX);
+  }
+  if (buffer->is_writable && resident.dead_from == UINT32_MAX && irc_has_trait(home->region->op, IRC_TRAIT_FUNCTION) &&
+      !irc_has_one_block(home->region))
+    resident.last_block = last_live_block(z, value);
+  record(z, buffer, resident);
+  for (size_t i = 0; i < buffer->lenders.count; i++) record(z, buffer->lenders.items[i], resident);
+}
+
+// Ops are placed in reverse postorder, so what is dead at one is dead at the rest.
+static bool is_dead_at(IrcResident resident, const IrcOp *op) {
+  if (resident.last_block == UINT32_MAX) return resident.dead_from <= op->note;
+  while (op->block->region != irc_value_block(resident.value)->region) op = irc_parent(op);
+  return op->block->index > resident.last_block;
+}
+
 static bool repeats_regions(const IrcOp *op) { return irc_has_trait(op, IRC_TRAIT_LOOP) || !op->def->flow_count; }
 
 static bool is_inside(IrcOp *inner, const IrcOp *op) {
   return inner != op && ancestor_in(op->block->region, inner) == op;
+}
+
+bool irc_is_at_or_after(IrcOp *user, const IrcOp *op) {
+  const IrcOp *level = ancestor_in(op->block->region, user);
+  return level == op || (level && level->block == op->block && level->note > op->note);
 }
 
 // Whether `user` may read `value` once `op` has started, before the value is defined anew.
@@ -153,25 +177,30 @@ bool irc_only_reads_elements(const IrcOp *op) {
          !op->region_count && irc_has_trait(op, IRC_TRAIT_PURE | IRC_TRAIT_ON_TENSORS);
 }
 
-bool irc_is_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free) {
-  const IrcView *view = irc_view_of(op->operands[operand]);
-  IrcBuffer *buffer = view->buffer;
-  for (size_t i = buffer->readable.count; i--;) {
-    const IrcValue *value = buffer->readable.items[i].value;
-    if (buffer->readable.items[i].dead_from <= op->note) {
-      buffer->readable.items[i] = IRC_LAST(buffer->readable);
-      buffer->readable.count--;
-      continue;
-    }
-    IRC_FOR_USES(use, value) {
-      size_t index = irc_use_index(use);
-      if (!needs_contents(use) || (use->user != op && replaces(use, view))) continue;
-      if (!may_free && irc_defined_by(value, IRC_OP_TENSOR_EMPTY) && irc_only_reads_elements(use->user)) continue;
-      if (use->user == op && index != operand && !is_read_in_step(op, index, operand)) return true;
-      if (may_follow(z, use->user, op, value)) return true;
-    }
+static bool is_needed_later(IrcBufferizer *z, const IrcValue *value, const IrcOp *op, size_t operand, bool may_free) {
+  IRC_FOR_USES(use, value) {
+    size_t index = irc_use_index(use);
+    if (!needs_contents(use) || (use->user != op && replaces(use, irc_view_of(op->operands[operand])))) continue;
+    if (!may_free && irc_defined_by(value, IRC_OP_TENSOR_EMPTY) && irc_only_reads_elements(use->user)) continue;
+    if (use->user == op && index != operand && !is_read_in_step(op, index, operand)) return true;
+    if (may_follow(z, use->user, op, value)) return true;
   }
   return false;
+}
+
+IrcValues irc_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free, size_t most) {
+  IrcBuffer *buffer = irc_view_of(op->operands[operand])->buffer;
+  IrcValues needed = {0};
+  for (size_t i = buffer->readable.count; i-- && needed.count < most;) {
+    IrcValue *value = buffer->readable.items[i].value;
+    if (is_dead_at(buffer->readable.items[i], op)) {
+      buffer->readable.items[i] = IRC_LAST(buffer->readable);
+      buffer->readable.count--;
+    } else if (is_needed_later(z, value, op, operand, may_free)) {
+      IRC_PUSH(&z->ctx->scratch, &needed, value);
+    }
+  }
+  return needed;
 }
 
 typedef struct {

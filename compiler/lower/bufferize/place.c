@@ -10,8 +10,10 @@
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/bufferize.h"
 
-// A tensor that is chosen from more buffers than this is copied instead.
-enum { MOST_LENDERS = 16 };
+enum {
+  MOST_LENDERS = 16,     // A tensor that is chosen from more buffers than this is copied instead.
+  MOST_SAVED_PARTS = 4,  // If more slices of a tensor are needed after an update, it is copied whole.
+};
 
 typedef enum { READ_ONLY, WRITABLE, OWNED } Access;
 
@@ -64,17 +66,59 @@ static void detach_at(IrcBufferizer *z, IrcOp *anchor, IrcOp *op, size_t operand
 static void detach(IrcBufferizer *z, IrcOp *op, size_t operand) { detach_at(z, op, op, operand, true); }
 
 static bool can_write(IrcBufferizer *z, const IrcOp *op, size_t operand) {
-  return irc_view_of(op->operands[operand])->buffer->is_writable && !irc_is_needed_later(z, op, operand, false);
+  return irc_view_of(op->operands[operand])->buffer->is_writable && !irc_needed_later(z, op, operand, false, 1).count;
 }
 
 static bool can_take(IrcBufferizer *z, const IrcOp *op, size_t operand) {
   const IrcView *view = irc_view_of(op->operands[operand]);
   return view->is_dense && view->buffer->is_owned && view->buffer->is_writable &&
-         !irc_is_needed_later(z, op, operand, true);
+         !irc_needed_later(z, op, operand, true, 1).count;
+}
+
+static bool is_part_of(const IrcView *view, const IrcView *whole) {
+  bool is_sliced = false;
+  for (; view && view->place != whole->place; view = view->place->source) is_sliced = is_sliced || view->place->slice;
+  return view && is_sliced;
+}
+
+// Whether a copy made just before `op` can stand for `part` from there on. A loop may have lent it to its body already.
+static bool can_save(const IrcValue *part, const IrcOp *op) {
+  for (size_t i = 0; irc_has_trait(op, IRC_TRAIT_LOOP) && i < op->operand_count; i++)
+    if (op->operands[i] == part) return false;
+  return irc_value_block(part) == op->block && irc_has_one_block(op->block->region);
+}
+
+static void save(IrcBufferizer *z, IrcValue *part, IrcOp *op) {
+  IrcBuilder b = irc_builder_before(z->ctx, op);
+  IrcValue *copy = irc_bufferization_alloc_tensor(&b, IRC_NO_VALUES, part, NULL, part->type);
+  copy->owner.op->note = op->note;
+  for (IrcUse *use = part->first_use, *next; use; use = next) {
+    next = use->next;
+    if (irc_is_at_or_after(use->user, op)) irc_set_operand(use->user, irc_use_index(use), copy);
+  }
+  give_buffer(z, copy, OWNED, true);
+}
+
+// If only a few slices of the operand are still needed, they are copied instead of it.
+static bool save_needed_parts(IrcBufferizer *z, IrcOp *op, size_t operand) {
+  const IrcValue *whole = op->operands[operand];
+  if (!irc_view_of(whole)->buffer->is_writable) return false;
+  IrcValues parts = irc_needed_later(z, op, operand, false, MOST_SAVED_PARTS + 1);
+  int64_t elements = 0;
+  for (size_t i = 0; i < parts.count; i++) {
+    const IrcValue *part = parts.items[i];
+    if (i == MOST_SAVED_PARTS || !is_part_of(irc_view_of(part), irc_view_of(whole)) || !can_save(part, op))
+      return false;
+    if (irc_has_static_shape(part->type)) elements += irc_element_count(part->type);
+  }
+  if (irc_has_static_shape(whole->type) && elements >= irc_element_count(whole->type)) return false;
+  for (size_t i = 0; i < parts.count; i++) save(z, parts.items[i], op);
+  return true;
 }
 
 static IrcView *make_writable(IrcBufferizer *z, IrcOp *op, size_t operand, bool keeps_contents) {
-  if (!can_write(z, op, operand)) detach_at(z, op, op, operand, keeps_contents);
+  if (!can_write(z, op, operand) && !(keeps_contents && save_needed_parts(z, op, operand)))
+    detach_at(z, op, op, operand, keeps_contents);
   return irc_view_of(op->operands[operand]);
 }
 
@@ -180,6 +224,11 @@ static void add_lender(IrcBufferizer *z, IrcBuffer *buffer, IrcBuffer *lender) {
   if (!irc_may_share_memory(buffer, lender)) IRC_PUSH(z->arena, &buffer->lenders, lender);
 }
 
+static void borrow_from(IrcBufferizer *z, IrcBuffer *buffer, IrcBuffer *lender) {
+  for (size_t i = 0; i < lender->lenders.count; i++) add_lender(z, buffer, lender->lenders.items[i]);
+  if (!lender->lenders.count || lender->is_writable) add_lender(z, buffer, lender);
+}
+
 // Makes `result` a read-only view of whichever of `choices` it turns out to be. Fails if there are too many.
 static bool borrow_any(IrcBufferizer *z, IrcValue *result, IrcValues choices) {
   IrcBuffer *buffer = new_buffer(z, result, READ_ONLY);
@@ -187,8 +236,7 @@ static bool borrow_any(IrcBufferizer *z, IrcValue *result, IrcValues choices) {
   for (size_t i = 0; i < choices.count && buffer->lenders.count <= MOST_LENDERS; i++) {
     const IrcView *view = irc_view_of(choices.items[i]);
     is_dense = is_dense && view->is_dense;
-    for (size_t j = 0; j < view->buffer->lenders.count; j++) add_lender(z, buffer, view->buffer->lenders.items[j]);
-    if (!view->buffer->lenders.count) add_lender(z, buffer, view->buffer);
+    borrow_from(z, buffer, view->buffer);
   }
   if (buffer->lenders.count > MOST_LENDERS) return false;
   const IrcType *type = (is_dense ? irc_dense_memref_type : irc_strided_memref_type)(z->ctx, result->type);
@@ -334,6 +382,8 @@ static void place_to_tensor(IrcBufferizer *z, IrcOp *op) {
   view.type = memref->is_unranked ? irc_dense_memref_type(z->ctx, tensor->type)
                                   : irc_memref_type(z->ctx, memref->shape, memref->element, memref->layout, NULL);
   view.buffer = new_buffer(z, tensor, irc_bufferization_to_tensor_writable(op) ? WRITABLE : READ_ONLY);
+  const IrcView *lent = irc_view_of(op->operands[0]);
+  if (lent) borrow_from(z, view.buffer, lent->buffer);
   new_view(z, tensor, view);
 }
 
@@ -343,6 +393,7 @@ static bool collect_borrowers(IrcBufferizer *z, IrcValues *memrefs) {
   for (size_t i = 0; i < memrefs->count; i++) {
     IRC_FOR_USES(use, memrefs->items[i]) {
       const IrcOp *user = use->user;
+      if (user->id == IRC_OP_BUFFERIZATION_TO_TENSOR) continue;
       const IrcEffects *effects = &user->def->effects;
       bool is_accessed = (effects->reads | effects->writes) >> irc_segment_of(user, irc_use_index(use)) & 1;
       bool is_lent =
@@ -371,6 +422,7 @@ static void place_to_buffer(IrcBufferizer *z, IrcOp *op) {
                                                   irc_count_dynamic(wanted->strides) == wanted->strides.count);
   if (!takes_any_layout && !irc_view_of(op->operands[0])->is_dense) detach(z, op, 0);
   if (!irc_bufferization_to_buffer_read_only(op)) make_writable(z, op, 0, true);
+  for (size_t i = 0; i < memrefs.count; i++) memrefs.items[i]->note = irc_view_of(op->operands[0]);
   IrcBuffer *buffer = irc_view_of(op->operands[0])->buffer;
   for (size_t i = 0; i <= buffer->lenders.count; i++) {
     IrcBuffer *lender = i ? buffer->lenders.items[i - 1] : buffer;

@@ -78,8 +78,13 @@ static bool may_update(const IrcOp *user, size_t operand) {
   return irc_is_destination(user, operand) || (user->def->flow_count && irc_has_trait(user, IRC_TRAIT_LOOP));
 }
 
+// An op that was moved has the position of a neighbour.
 static bool is_defined_before(const IrcValue *value, const IrcOp *op) {
-  return value->is_argument || value->owner.op->block != op->block || value->owner.op->note < op->note;
+  const IrcOp *maker = irc_defining_op(value);
+  if (!maker || maker->block != op->block) return true;
+  if (maker->note != op->note) return maker->note < op->note;
+  while (op && op != maker && op->note == maker->note) op = op->next;
+  return op != maker;
 }
 
 // Moves a new or just filled tensor up to before `op`, if what it is made from is there.
@@ -92,7 +97,7 @@ static bool make_available(IrcValue *value, IrcOp *op) {
     if (!make_available(maker->operands[i], op)) return false;
   if (irc_filled_value(maker) && !make_available(irc_filled_value(maker), op)) return false;
   irc_op_move(maker, op->block, op);
-  maker->note = op->note - 1;
+  maker->note = op->note;
   return true;
 }
 
