@@ -14,7 +14,7 @@ static void drop_results(IrcContext *ctx, IrcArena *arena, const IrcCallNode *no
       drop[k] = drop[k] && !node->callers.items[i]->results[k]->first_use;
     if (!drop[k]) IRC_PUSH(arena, &kept, type->results.items[k]);
   }
-  if (kept.count == type->results.count) return;
+  if (kept.count == type->results.count || !node->callers.count) return;
   IrcChannel channel = {0};
   for (size_t i = 0; i < node->callers.count; i++)
     IRC_PUSH(arena, &channel.targets, (IrcTarget){.op = node->callers.items[i]});

@@ -85,6 +85,11 @@ TEST(TransformTest, DeadArguments) {
   EXPECT_THAT(After("dead-arguments", kCalls), HasSubstr("@first(%x: i32) -> i32"));
 }
 
+TEST(TransformTest, DeadArgumentsAllowsAFunctionWithNoCallers) {
+  EXPECT_THAT(After("dead-arguments", "func.func private @f(%x: i32, %y: i32) -> i32 { return %x : i32 }"),
+              HasSubstr("@f(%x: i32) -> i32"));
+}
+
 TEST(TransformTest, LicmLeavesWhatMayTrap) {
   std::string printed = After("licm", R"(
     func.func @f(%n: index) {
