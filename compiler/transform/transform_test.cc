@@ -86,8 +86,13 @@ TEST(TransformTest, DeadArguments) {
 }
 
 TEST(TransformTest, DeadArgumentsAllowsAFunctionWithNoCallers) {
-  EXPECT_THAT(After("dead-arguments", "func.func private @f(%x: i32, %y: i32) -> i32 { return %x : i32 }"),
-              HasSubstr("@f(%x: i32) -> i32"));
+  std::string printed = After("dead-arguments", R"(
+    func.func private @g()
+    func.func private @f(%x: i32, %y: i32) -> i32 {
+      func.call @g() : () -> ()
+      return %x : i32
+    })");
+  EXPECT_THAT(printed, HasSubstr("@f(%x: i32) -> i32"));
 }
 
 TEST(TransformTest, LicmLeavesWhatMayTrap) {
