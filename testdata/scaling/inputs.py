@@ -140,20 +140,20 @@ def values_live_across_blocks(count: int, v: Value) -> Lines:
     yield f"^b{count}(%r: i32): %w = {v.update.format('%v0').replace('%k', '%r')} return %w : {v.type} }}"
 
 
-LONG: list[tuple[Callable[[int, Value], Lines], int]] = [
-    (chain_of_uses, 100_000),
-    (chain_of_arithmetic, 100_000),
-    (chain_of_calls, 100_000),
-    (calls_that_double, 10_000),
-    (chain_of_blocks, 100_000),
-    (blocks_that_skip, 100_000),
-    (blocks_that_loop_back, 100_000),
-    (targets_of_a_switch, 100_000),
-    (cases_of_a_switch, 100_000),
-    (chain_of_loops, 20_000),
-    (arguments_of_a_call, 10_000),
-    (arguments_of_a_loop, 10_000),
-    (values_live_across_blocks, 10_000),
+LONG: list[tuple[Callable[[int, Value], Lines], int, list[Value]]] = [
+    (chain_of_uses, 100_000, VALUES),
+    (chain_of_arithmetic, 100_000, VALUES),
+    (chain_of_calls, 100_000, VALUES),
+    (calls_that_double, 10_000, VALUES),
+    (chain_of_blocks, 100_000, VALUES),
+    (blocks_that_skip, 100_000, VALUES),
+    (blocks_that_loop_back, 100_000, VALUES),
+    (targets_of_a_switch, 100_000, VALUES),
+    (cases_of_a_switch, 100_000, VALUES),
+    (chain_of_loops, 20_000, VALUES),
+    (arguments_of_a_call, 10_000, VALUES),
+    (arguments_of_a_loop, 10_000, VALUES),
+    (values_live_across_blocks, 10_000, VALUES[:1]),  # With tensors it is quadratic, as docs/limits.md says.
 ]
 
 
