@@ -5,16 +5,23 @@
 
 enum { LINE_LENGTH = 90 };
 
-static void put_head(IrcEmitter *e, const IrcOp *global) {
-  irc_putf(e->out, "%sirc_word %s[", irc_low_global_constant(global) ? "const " : "", irc_symbol_c_name(e, global));
+static bool is_static(const IrcEmitter *e, const IrcOp *global) {
+  return !irc_symbol_is_public(global) && !irc_is_defined_by_host(global) && !irc_is_shared(e, global);
+}
+
+// A static array is written through `macro`.
+static void put_head(IrcEmitter *e, const IrcOp *global, const char *macro) {
+  const char *type = irc_low_global_constant(global) ? "const irc_word" : "irc_word";
+  if (is_static(e, global)) irc_putf(e->out, "%s(%s, ", macro, type);
+  else irc_putf(e->out, "%s%s ", irc_linkage(e, global), type);
+  irc_putf(e->out, "%s[", irc_symbol_c_name(e, global));
   if (irc_low_global_initial_value(global)) irc_put_signed(e->out, irc_low_global_count(global));
-  irc_put_char(e->out, ']');
+  irc_put(e->out, is_static(e, global) ? "])" : "]");
 }
 
 void irc_declare_words(IrcEmitter *e, const IrcOp *global) {
-  bool is_static = !irc_symbol_is_public(global) && !irc_is_defined_by_host(global) && !irc_is_shared(e, global);
-  irc_putf(e->out, "%s%s", is_static ? "" : "extern ", irc_linkage(e, global));
-  put_head(e, global);
+  if (!is_static(e, global)) irc_put(e->out, "extern ");
+  put_head(e, global, "IRC_DECLARE_WORDS");
   irc_put(e->out, ";\n");
 }
 
@@ -38,8 +45,7 @@ static void put_word(IrcEmitter *e, const IrcOp *global, const IrcAttr *word) {
 void irc_define_words(IrcEmitter *e, const IrcOp *global) {
   IrcAttrs words = irc_low_global_initial_value(global)->items;
   size_t line_start = e->out->length;
-  irc_put(e->out, irc_linkage(e, global));
-  put_head(e, global);
+  put_head(e, global, "IRC_DEFINE_WORDS");
   for (size_t i = 0; i < words.count; i++) {
     bool breaks_line = i && e->out->length - line_start > LINE_LENGTH;
     irc_put(e->out, !i ? " = {{" : breaks_line ? ",\n  {" : ", {");

@@ -1,5 +1,6 @@
 // Public symbols keep names that C's headers declare only outside strict C99.
 // cc: -D_GNU_SOURCE
+// not on mingw: its string.h declares strtok_r whatever macro hides it
 
 memref.global @timer_create : memref<i32> = dense<40>
 

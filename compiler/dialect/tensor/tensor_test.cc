@@ -28,6 +28,12 @@ TEST(TensorVerifyTest, WrongOpsAreRefusedForTheirReason) {
       {"%0 = tensor.pad %t low[1, 0] high[0, 0] {\n^bb0(%i: index, %j: index):\ntensor.yield %x : f32\n}"
        " : tensor<4x6xf32> to tensor<4x6xf32>",
        "to be tensor<5x6xf32>"},
+      {"%0 = tensor.pad %t low[9223372036854775807, 0] high[0, 0] {\n^bb0(%i: index, %j: index):\n"
+       "tensor.yield %x : f32\n} : tensor<4x6xf32> to tensor<4x6xf32>",
+       "overflows in dimension 0"},
+      {"%e = tensor.empty() : tensor<4611686018427387904xi8>\n%0 = tensor.concat dim(0) %e, %e : "
+       "(tensor<4611686018427387904xi8>, tensor<4611686018427387904xi8>) -> tensor<9xi8>",
+       "overflows in dimension 0"},
       {"%0 = bufferization.to_tensor %m : memref<4x6xf32> to tensor<6x4xf32>", "the shapes differ"},
       {"bufferization.materialize_in_destination %t in %m : (tensor<4x6xf32>, memref<4x6xf32>) -> ()", "'writable'"},
       {"%0 = ml_program.global_load @f : f32", "not an ml_program.global"},

@@ -67,6 +67,16 @@ static IrcStatus wrong_shape(IrcContext *ctx, const IrcOp *op, IrcInts shape) {
                       irc_type_text(ctx, irc_tensor_type(ctx, shape, result->element)), irc_type_text(ctx, result));
 }
 
+// A sum that overflows would pass for a dynamic size, which agrees with any other.
+static IrcStatus add_size(IrcContext *ctx, const IrcOp *op, size_t dim, int64_t *total, int64_t part) {
+  const IrcType *result = irc_result(op)->type;
+  bool is_static = *total != IRC_DYNAMIC && part != IRC_DYNAMIC;
+  *total = irc_static_add(*total, part);
+  return is_static && *total == IRC_DYNAMIC && dim < irc_type_rank(result) && result->shape.items[dim] != IRC_DYNAMIC
+             ? irc_op_error(ctx, op, "has a size that overflows in dimension %zu", dim)
+             : IRC_OK;
+}
+
 IrcStatus irc_tensor_concat_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *result = irc_result(op)->type;
   size_t rank = irc_type_rank(result), joined = (size_t)irc_tensor_concat_dim(op);
@@ -83,7 +93,8 @@ IrcStatus irc_tensor_concat_verify(IrcContext *ctx, const IrcOp *op) {
       int64_t size = input->shape.items[dim], *known = &shape.items[dim];
       if (dim != joined && !irc_sizes_are_compatible(size, *known))
         return irc_op_error(ctx, op, "needs operands of one size in dimension %zu", dim);
-      *known = dim == joined ? irc_static_add(*known, size) : size == IRC_DYNAMIC ? *known : size;
+      if (dim == joined) IRC_TRY(add_size(ctx, op, dim, known, size));
+      else if (size != IRC_DYNAMIC) *known = size;
     }
   }
   return irc_shapes_are_compatible(result, irc_tensor_type(ctx, shape, result->element)) ? IRC_OK
@@ -101,8 +112,9 @@ IrcStatus irc_tensor_pad_verify(IrcContext *ctx, const IrcOp *op) {
   IrcInts shape = {0};
   bool fits = irc_type_rank(result) == rank;
   for (size_t dim = 0; dim < rank; dim++) {
-    int64_t size =
-        irc_static_add(source->shape.items[dim], irc_static_add(low.numbers.items[dim], high.numbers.items[dim]));
+    int64_t size = low.numbers.items[dim];
+    IRC_TRY(add_size(ctx, op, dim, &size, high.numbers.items[dim]));
+    IRC_TRY(add_size(ctx, op, dim, &size, source->shape.items[dim]));
     IRC_PUSH(&ctx->scratch, &shape, size);
     fits = fits && (size == IRC_DYNAMIC || size == result->shape.items[dim]);
   }
