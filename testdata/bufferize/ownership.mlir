@@ -95,5 +95,12 @@ func.func @main() {
   %changed = tensor.insert %element into %second[%c3] : tensor<4xi32>
   %moved = tensor.insert_slice %pair into %changed[0] [2] [1] : tensor<2xi32> into tensor<4xi32>
   func.call @show(%moved) : (tensor<4xi32>) -> ()
+
+  // What is materialised reaches the memref, though nothing uses the result.
+  %own = memref.alloca() : memref<4xi32>
+  %target = bufferization.to_tensor %own restrict writable : memref<4xi32> to tensor<4xi32>
+  %unused = bufferization.materialize_in_destination %moved in %target : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
+  %arrived = memref.load %own[%c0] : memref<4xi32>
+  vector.print %arrived : i32
   return
 }
