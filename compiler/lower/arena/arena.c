@@ -144,22 +144,31 @@ static void expand_realloc(IrcContext *ctx, IrcOp *op) {
   irc_replace_op(&b, op, IRC_VALUES(new));
 }
 
+// Makes each function's size what it will be once its calls of flagged functions are inlined, up to the limit.
+static void add_inlined_sizes(const IrcCallGraph *graph) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    IrcCallNode *node = graph->nodes.items[i];
+    for (size_t j = 0; j < node->calls.count; j++) {
+      const IrcCallNode *callee = irc_callee_node(graph, node->calls.items[j]);
+      if (callee->flag) node->size = irc_min(node->size + callee->size, MOST_INLINED_OPS + 1);
+    }
+  }
+}
+
 // Inlines the entry's own call, and then every call of a flagged function.
-static IrcStatus gather_allocations(const IrcCallGraph *graph, IrcOp *entry) {
+static void gather_allocations(const IrcCallGraph *graph, IrcOp *entry) {
   IrcContext *ctx = graph->ctx;
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
-  size_t size = 0;
+  bool is_own_call = true;
   for (IrcOp *op = irc_walk_next(entry, entry); op;) {
     const IrcCallNode *callee = irc_has_trait(op, IRC_TRAIT_CALL) ? irc_callee_node(graph, op) : NULL;
     IrcOp *previous = op->previous;
     IrcBlock *block = op->block;
     if (op->id == IRC_OP_MEMREF_REALLOC) {
       expand_realloc(ctx, op);
-    } else if (callee && (callee->flag || !size)) {
-      if (size && uses_stack(callee->function)) enclose_in_scope(ctx, op);
-      if ((size += callee->size) > MOST_INLINED_OPS)
-        return irc_error(ctx, entry->loc, "with --arena, the calls that allocate come to more than %d ops",
-                         MOST_INLINED_OPS);
+    } else if (callee && (callee->flag || is_own_call)) {
+      if (!is_own_call && uses_stack(callee->function)) enclose_in_scope(ctx, op);
+      is_own_call = false;
       irc_inline_call(ctx, op, callee->function);
     } else {
       op = irc_walk_next(entry, op);
@@ -168,7 +177,6 @@ static IrcStatus gather_allocations(const IrcCallGraph *graph, IrcOp *entry) {
     op = previous ? previous->next : block->first;
     irc_arena_release(&ctx->scratch, mark);
   }
-  return IRC_OK;
 }
 
 static bool leaks_argument(IrcContext *ctx, const IrcOp *op) {
@@ -182,12 +190,16 @@ IrcStatus irc_plan_arena(IrcContext *ctx, IrcOp *module) {
   IrcOps entries = {0};
   flag_functions(&graph, &arena, manages_memory);
   IRC_TRY(refuse_recursion(&graph, &arena));
+  add_inlined_sizes(&graph);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     const IrcAttr *source_type = irc_dictionary_get(op->discardable, SOURCE_TYPE_ATTR);
     if (!is_exported(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
+    if (irc_node_of(&graph, op)->size > MOST_INLINED_OPS)
+      return irc_error(ctx, op->loc, "with --arena, the calls that allocate come to more than the limit of %d ops",
+                       MOST_INLINED_OPS);
     IRC_PUSH(&arena, &entries, build_entry(ctx, op));
     irc_set_entry(ctx, IRC_LAST(entries), (IrcEntry){.name = irc_symbol_name(op), .signature = source_type->type});
-    IRC_TRY(gather_allocations(&graph, IRC_LAST(entries)));
+    gather_allocations(&graph, IRC_LAST(entries));
   }
   flag_functions(&graph, &arena, leaks_argument);
   for (size_t i = 0; i < entries.count; i++) {

@@ -24,6 +24,22 @@ std::string Header(const std::string &source) {
 
 constexpr char kUse[] = "func.func private @use(memref<1000xi8>)\n";
 
+TEST(ArenaTest, CallsThatWouldGrowPastTheLimitAreRefused) {
+  std::string source = kUse;
+  for (int i = 0; i < 40; i++) {
+    std::string call = "call @f" + std::to_string(i + 1) + "() : () -> ()\n";
+    source += (i ? "func.func private @f" : "func.func @f") + std::to_string(i) + "() {\n";
+    source += call + call + "return }\n";
+  }
+  source += R"(func.func private @f40() {
+    %m = memref.alloc() : memref<1000xi8>
+    call @use(%m) : (memref<1000xi8>) -> ()
+    memref.dealloc %m : memref<1000xi8>
+    return
+  })";
+  EXPECT_THAT(Refusal(source, WithArena()), HasSubstr("limit of 4194304 ops"));
+}
+
 TEST(ArenaTest, TheHeaderDescribesEachArgument) {
   std::string header = Header(R"(
     func.func @main(%x: tensor<2x3xf32>, %n: i32, %state: memref<4xi8>) -> (tensor<2x3xf32>, i32) {
