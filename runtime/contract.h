@@ -14,7 +14,7 @@
 #elif IRC_SIMD_BYTES == 64 && !IRC_GNU
 /* Left to themselves, compilers use half of each register. */
 #define IRC_CONTRACT_PANEL_BYTES 128
-#define IRC_CONTRACT_DEPTH 256
+#define IRC_CONTRACT_DEPTH 512
 #else
 #define IRC_CONTRACT_PANEL_BYTES (IRC_SIMD_BYTES * IRC_SIMD_REGISTERS / 8)
 #define IRC_CONTRACT_DEPTH 256

@@ -175,6 +175,13 @@ def build(p: Program) -> None:
         last = tensors[-1]
         tensors.append(regroup(p, last) if p.chance(0.2) else reduce_again(p, last, is_dynamic) if p.chance(0.2)
                        else elementwise(p, last, tensors, is_dynamic))
+    if p.chance(0.2):
+        # Printing the source too keeps it from being fused into the transpose.
+        source = data(p, [p.random.choice(SIZES[5:-1]) for _ in "ij"], element, is_dynamic)
+        turned = Operand(empty(p, source.shape[::-1], element, is_dynamic), ["j", "i"])
+        p.print_digest(source.value, source.shape, element)
+        result = generic(p, ["i", "j"], [Operand(source, ["i", "j"]), turned], lambda elements: elements[0])
+        p.print_digest(result.value, result.shape, element)
     for tensor in tensors:
         if tensor is tensors[-1] or p.chance(0.2):
             p.print_digest(tensor.value, tensor.shape, element)

@@ -210,6 +210,13 @@ static void copy_body(Sinker *s, const IrcBuilder *b, Lanes *lanes, const IrcOp 
   carry(s, lanes, loop, irc_operands(irc_loop_body(loop)->last));
 }
 
+static IrcValue *count_trips(IrcBuilder *b, IrcValue *lower, IrcValue *upper) {
+  int64_t first, end;
+  if (irc_match_int(lower, &first) && irc_match_int(upper, &end))
+    return irc_const_index(b, end > first ? end - first : 0);
+  return irc_arith_subi(b, irc_arith_maxsi(b, upper, lower), lower);
+}
+
 static void copy_trips(Sinker *s, IrcBuilder b, const IrcOp *loop, IrcValue *lower, IrcValue *upper, int64_t jam) {
   IrcValue *variable = irc_enter_loop(&b, lower, upper, jam);
   irc_inherit_name(variable, irc_loop_variable(loop));
@@ -231,7 +238,7 @@ static void copy_loop(Sinker *s, const IrcBuilder *b, const IrcOp *loop) {
   for (size_t i = 0; i < loop->result_count; i++)
     irc_map_put(&s->arrays, irc_loop_body(loop)->arguments.items[i + 1], irc_map_get(&s->arrays, loop->results[i]));
   if (size <= LARGEST_JAMMED) {
-    IrcValue *trips = irc_arith_subi(&at, irc_arith_maxsi(&at, upper, lower), lower);
+    IrcValue *trips = count_trips(&at, lower, upper);
     IrcValue *middle = irc_arith_addi(&at, lower, irc_arith_andi(&at, trips, irc_const_index(&at, -JAM)));
     copy_trips(s, at, loop, lower, middle, JAM);
     lower = middle;
@@ -243,10 +250,12 @@ IrcOp *irc_sink(IrcContext *ctx, IrcOp *loop) {
   Sinker s;
   analyze(ctx, loop, &s);
   IrcBuilder b = irc_builder_before(ctx, loop);
-  IrcValue *upper = irc_scf_for_upper_bound(loop);
-  s.start = irc_enter_loop(&b, irc_scf_for_lower_bound(loop), upper, STRIP);
-  irc_set_name(s.start, irc_str("strip"));
-  s.lane_count = irc_smaller_index(&b, irc_subtract_indices(&b, upper, s.start), irc_const_index(&b, STRIP));
+  // Counted from zero, so that the last step cannot overflow.
+  IrcValue *lower = irc_scf_for_lower_bound(loop), *trips = count_trips(&b, lower, irc_scf_for_upper_bound(loop));
+  IrcValue *strip = irc_enter_loop(&b, NULL, trips, STRIP);
+  irc_set_name(strip, irc_str("strip"));
+  s.start = irc_add_indices(&b, lower, strip);
+  s.lane_count = irc_smaller_index(&b, irc_subtract_indices(&b, trips, strip), irc_const_index(&b, STRIP));
   for (size_t i = 0; i < s.kept.count; i++) {
     IrcValue *array = irc_low_local(&b, STRIP, irc_low_ptr_type(ctx, s.kept.items[i]->type));
     irc_inherit_name(array, s.kept.items[i]);
