@@ -10,9 +10,9 @@ enum {
   IRC_MAX_INTEGER_WIDTH = (1 << 24) - 1,  // MLIR's own limit.
   IRC_MAX_COMPUTED_WIDTH = 1 << 16,       // Of an integer that is folded or compiled.
   IRC_MAX_RANK = 256,
-  IRC_MAX_MEMBERS = 1 << 16,  // The scalars of one tuple, struct or array value, each of which becomes a variable.
-  IRC_MAX_VECTOR_BYTES = 1 << 18,    // Of one vector that is compiled.
-  IRC_MAX_VECTOR_STACK = 1 << 22,    // The bytes of the arrays that hold the vectors of one function.
+  IRC_MAX_MEMBERS = 1 << 16,       // The scalars of one tuple, struct or array value, each of which becomes a variable.
+  IRC_MAX_VECTOR_BYTES = 1 << 18,  // Of one vector that is compiled.
+  IRC_MAX_VECTOR_STACK = 1 << 22,  // The bytes of the arrays that hold the vectors of one function.
   IRC_MAX_CONSTANT_BYTES = 1 << 30,  // Of one constant, written out.
 };
 

@@ -22,9 +22,8 @@ static int64_t node_count(const IrcType *type) {
 
 static const IrcType *lowered_aggregate(IrcContext *ctx, const IrcType *type) {
   IrcTypes members = type->members;
-  if ((uint64_t)node_count(type) > 4 * (uint64_t)IRC_MAX_MEMBERS ||
-      irc_llvm_scalar_count(type) > IRC_MAX_MEMBERS || type->flags & (IRC_LLVM_OPAQUE | IRC_LLVM_MENTIONED) ||
-      !lower_all(ctx, &members))
+  if ((uint64_t)node_count(type) > 4 * (uint64_t)IRC_MAX_MEMBERS || irc_llvm_scalar_count(type) > IRC_MAX_MEMBERS ||
+      type->flags & (IRC_LLVM_OPAQUE | IRC_LLVM_MENTIONED) || !lower_all(ctx, &members))
     return NULL;
   while (members.count < irc_llvm_member_count(type)) {
     const IrcType *element = members.items[0];
@@ -49,10 +48,11 @@ const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type) {
 static IrcStatus lower_type(IrcContext *ctx, IrcLoc loc, const IrcType **type) {
   const IrcType *lowered = irc_llvm_lowered_type(ctx, *type);
   if (!lowered)
-    return irc_error(ctx, loc,
-                     "cannot compile the type %s: a struct or an array needs a body, within the limit of %d scalars, and "
-                     "cannot be the element of a builtin type",
-                     irc_type_text(ctx, *type), IRC_MAX_MEMBERS);
+    return irc_error(
+        ctx, loc,
+        "cannot compile the type %s: a struct or an array needs a body, within the limit of %d scalars, and "
+        "cannot be the element of a builtin type",
+        irc_type_text(ctx, *type), IRC_MAX_MEMBERS);
   *type = lowered;
   return IRC_OK;
 }
