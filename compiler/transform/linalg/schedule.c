@@ -9,6 +9,7 @@ enum {
   LARGEST_WINDOW = 25,     // A reduction of up to this many points is written out...
   LARGEST_UNROLLED = 128,  // ...if that takes at most this many ops.
   SQUARE = 16,             // The side of a block of a transpose.
+  BAND = 4 * SQUARE,       // The rows that one call of the runtime transposes.
   STAGED_DEPTH = 64,       // How much of each row is transposed at a time.
 };
 
@@ -72,8 +73,8 @@ static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across)
       enter_loops(&b, nest, irc_loops_without(b.ctx, irc_loops_without(b.ctx, nest->parallel, inner), across));
   if (copies_words(nest, inner)) {
     const IrcStream *from = nest->main.streams, *to = from + 1;
-    point[inner] = enter_parallel(&b, nest, inner, 4 * SQUARE);
-    IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, 4 * SQUARE), nest->sizes[inner]);
+    point[inner] = enter_parallel(&b, nest, inner, BAND);
+    IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, BAND), nest->sizes[inner]);
     IrcValue *target = irc_stream_address(&b, nest, to, point), *source = irc_stream_address(&b, nest, from, point);
     transpose(&b, target, to->steps[across], source, from->steps[inner], rows, nest->sizes[across]);
     return;
