@@ -25,6 +25,12 @@ static inline unsigned irc_own_effects(const IrcOp *op) {
   return effects || irc_has_trait(op, IRC_TRAIT_PURE | IRC_TRAIT_RECURSIVE) ? effects : (unsigned)IRC_ANYTHING;
 }
 unsigned irc_effects(const IrcOp *op);
+// Whether its row says that it reads, writes or frees the buffer that is its operand `operand`.
+static inline bool irc_accesses_operand(const IrcOp *op, size_t operand) {
+  const IrcEffects *declared = &op->def->effects;
+  unsigned groups = declared->reads | declared->writes | declared->frees;
+  return groups && groups >> irc_segment_of(op, operand) & 1;
+}
 // Whether the op could be erased if its results were unused.
 bool irc_is_removable(const IrcOp *op);
 // Whether it may run where it otherwise would not have.

@@ -19,6 +19,16 @@ IrcValues irc_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref) {
   return sizes;
 }
 
+IrcValues irc_dynamic_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref, IrcInts shape) {
+  IrcValues sizes = {0};
+  for (size_t dim = 0; dim < shape.count; dim++) {
+    if (shape.items[dim] != IRC_DYNAMIC) continue;
+    IrcValue *size = irc_size_of_dim(b, tensor_or_memref, dim);
+    IRC_PUSH(&b->ctx->scratch, &sizes, size);
+  }
+  return sizes;
+}
+
 IrcValue *irc_empty_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *type) {
   IrcValues dynamic = {0};
   for (size_t dim = 0; dim < irc_type_rank(type); dim++)
