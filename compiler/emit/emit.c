@@ -26,19 +26,13 @@ static void declare_function(IrcEmitter *e, const IrcOp *function) {
   irc_put(e->out, ";\n");
 }
 
-static void declare_global(IrcEmitter *e, const IrcOp *global, bool is_static) {
-  if (irc_holds_words(global)) irc_declare_words(e, global);
-  else if (!is_static) (irc_map_get(&e->packed, global) ? irc_declare_packed : irc_declare_global)(e, global);
-}
-
 static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) {
-  bool is_private = !irc_symbol_is_public(op) && !irc_is_defined_by_host(op);
-  IrcText *home = !is_private            ? &pieces->external
+  IrcText *home = irc_is_static(e, op)   ? &pieces->bodies.items->text
                   : irc_is_shared(e, op) ? &pieces->shared
-                                         : &pieces->bodies.items->text;
+                                         : &pieces->external;
   e->out = home;
   if (op->id == IRC_OP_LOW_GLOBAL) {
-    declare_global(e, op, is_private && !irc_is_shared(e, op));
+    irc_declare_global(e, op);
     return IRC_OK;
   }
   e->libc_headers |= irc_libc_header_of(e, op);
@@ -72,24 +66,6 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
   irc_put(e->out, "}\n");
 }
 
-// The address of a packed array is no constant expression, so words could not refer to it.
-static void choose_packed(IrcEmitter *e, const IrcBlock *symbols) {
-  IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op)) return;
-  }
-  IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_should_pack(op)) irc_map_put(&e->packed, op, op);
-  }
-}
-
-static void define_global(IrcEmitter *e, const IrcOp *op) {
-  if (irc_low_global_fallback(op)) irc_define_fallback(e, op);
-  if (!irc_low_global_initial_value(op)) return;
-  if (irc_is_weight(e, op)) irc_put(e->out, "IRC_WEIGHTS ");
-  if (irc_map_get(&e->packed, op)) irc_define_packed(e, op);
-  else (irc_holds_words(op) ? irc_define_words : irc_define_global)(e, op);
-}
-
 static void enter_file(IrcEmitter *e, IrcFile *body) {
   e->out = &body->text;
   e->blobs = &body->postponed;
@@ -99,14 +75,14 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   const IrcBlock *symbols = module->regions[0]->first;
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
   irc_assign_files(e, symbols);
-  choose_packed(e, symbols);
+  irc_choose_packed(e, symbols);
   IRC_FOR_OPS(op, symbols) {
     IRC_TRY(declare_symbol(e, op, pieces));
     irc_arena_release(&e->ctx->scratch, mark);
   }
   IRC_FOR_OPS(op, symbols) {
     enter_file(e, &pieces->bodies.items[op->note]);
-    if (op->id == IRC_OP_LOW_GLOBAL) define_global(e, op);
+    if (op->id == IRC_OP_LOW_GLOBAL) irc_define_global(e, op);
   }
   IRC_FOR_OPS(op, symbols) {
     enter_file(e, &pieces->bodies.items[op->note]);
@@ -120,11 +96,19 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   return IRC_OK;
 }
 
+// No `*` or `?` gets through, so neither a comment's end nor a trigraph can form.
+static void put_comment_text(IrcText *out, IrcStr text) {
+  for (size_t i = 0; i < text.length; i++) {
+    char c = text.data[i];
+    irc_put_char(out, (char)(c >= ' ' && c <= '~' && !strchr("*?\\", c) ? c : '_'));
+  }
+}
+
 // Only the file's own name, so that the output does not depend on where it was.
 static void put_banner(IrcText *out, const IrcContext *ctx, const char *advice) {
   const char *slash = strrchr(ctx->source_name, '/');
   irc_put(out, "/* Written by irc from ");
-  irc_put_comment_text(out, irc_str(slash ? slash + 1 : ctx->source_name));
+  put_comment_text(out, irc_str(slash ? slash + 1 : ctx->source_name));
   irc_putf(out, ".\n * %s */\n", advice);
   if (!ctx->index_bits) return;
   irc_putf(out, "#ifndef IRC_INDEX_BITS\n#define IRC_INDEX_BITS %u\n#elif IRC_INDEX_BITS != %u\n", ctx->index_bits,

@@ -79,8 +79,6 @@ const char *irc_libc_shape_of(const IrcEmitter *e, const IrcOp *function);
 const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function);
 // A name that is free in this function: `wanted` if it can be, made safe.
 const char *irc_local_name(IrcEmitter *e, IrcStr wanted);
-// Text from the input, made safe inside a comment.
-void irc_put_comment_text(IrcText *out, IrcStr text);
 
 // files.c
 
@@ -89,6 +87,7 @@ void irc_assign_files(IrcEmitter *e, const IrcBlock *symbols);
 bool irc_is_weight(const IrcEmitter *e, const IrcOp *symbol);
 // Whether it is private, but other files of the module may use it.
 bool irc_is_shared(const IrcEmitter *e, const IrcOp *symbol);
+bool irc_is_static(const IrcEmitter *e, const IrcOp *symbol);
 // What its definition starts with, such as "static ".
 const char *irc_linkage(const IrcEmitter *e, const IrcOp *symbol);
 
@@ -124,14 +123,21 @@ void irc_put_c_string(IrcText *out, IrcStr text);
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
 // An initialiser for a variable of that type.
 void irc_put_zero(IrcEmitter *e, const IrcType *type);
+// An element of an array's initialiser. A float must be finite.
+void irc_put_datum(IrcText *out, const IrcType *type, IrcInt bits);
+
+// globals.c
+
+void irc_choose_packed(IrcEmitter *e, const IrcBlock *symbols);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
-// Storage for a global with no initial value, unless the host defines it.
-void irc_define_fallback(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
+void irc_put_alignment(IrcEmitter *e, const IrcOp *global);
+// The numbers up to the last that is not zero. C fills in the rest.
+size_t irc_numbers_to_write(const IrcAttr *dense);
 
 // packed.c: large arrays.
 
-size_t irc_numbers_to_write(const IrcAttr *dense);
+static inline bool irc_is_packed(const IrcEmitter *e, const IrcOp *global) { return irc_map_get(&e->packed, global); }
 bool irc_should_pack(const IrcOp *global);
 void irc_declare_packed(IrcEmitter *e, const IrcOp *global);
 void irc_define_packed(IrcEmitter *e, const IrcOp *global);

@@ -20,14 +20,16 @@ bool irc_is_weight(const IrcEmitter *e, const IrcOp *symbol) {
          byte_count(symbol) >= LEAST_WEIGHT_BYTES;
 }
 
+static bool is_own(const IrcOp *symbol) { return !irc_symbol_is_public(symbol) && !irc_is_defined_by_host(symbol); }
+
 bool irc_is_shared(const IrcEmitter *e, const IrcOp *symbol) {
-  if (irc_symbol_is_public(symbol) || irc_is_defined_by_host(symbol)) return false;
-  return e->options.part_count > 1 || irc_is_weight(e, symbol);
+  return is_own(symbol) && (e->options.part_count > 1 || irc_is_weight(e, symbol));
 }
 
+bool irc_is_static(const IrcEmitter *e, const IrcOp *symbol) { return is_own(symbol) && !irc_is_shared(e, symbol); }
+
 const char *irc_linkage(const IrcEmitter *e, const IrcOp *symbol) {
-  if (irc_is_shared(e, symbol)) return "IRC_SHARED ";
-  return irc_symbol_is_public(symbol) || irc_is_defined_by_host(symbol) ? "" : "static ";
+  return irc_is_static(e, symbol) ? "static " : irc_is_shared(e, symbol) ? "IRC_SHARED " : "";
 }
 
 static size_t cost_of(const IrcEmitter *e, const IrcOp *symbol) {

@@ -1,15 +1,10 @@
-// Constants, strings and the data of globals.
+// Numbers and strings as C writes them.
 #include <inttypes.h>
 #include <math.h>
 
 #include "compiler/emit/emitter.h"
-#include "compiler/ir/dense.h"
 
-enum {
-  LONGEST_STRING_LITERAL = 4000,  // C99 promises 4095.
-  MOST_DECIMAL_FLOATS = 4096,     // A larger array is written as bits, which is faster to write and to compile.
-  LINE_LENGTH = 100,
-};
+enum { LONGEST_STRING_LITERAL = 4000 };  // C99 promises 4095.
 
 bool irc_put_signed_constant(IrcText *out, int64_t value) {
   if (value == INT64_MIN) irc_put(out, "INT64_MIN");
@@ -126,69 +121,12 @@ void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
   irc_put(e->out, name);
 }
 
-// C has no constant expression for a NaN's payload.
-static bool is_written_as_bits(const IrcOp *global) {
-  const IrcType *number = irc_number_type(irc_low_global_element(global));
-  const IrcAttr *dense = irc_low_global_initial_value(global);
-  size_t count = irc_is_float(number) && !irc_is_narrow_float(number) ? irc_numbers_to_write(dense) : 0;
-  if (count > MOST_DECIMAL_FLOATS && !irc_symbol_is_public(global)) return true;
-  for (size_t i = 0; i < count; i++)
-    if (!isfinite(irc_float_to_double(number->format, irc_dense_number(NULL, dense, i).low))) return true;
-  return false;
-}
-
-// An array of complex numbers is one of their parts, twice as long.
-static void put_global_head(IrcEmitter *e, const IrcOp *global) {
-  const IrcType *element = irc_low_global_element(global), *number = irc_number_type(element);
-  irc_put(e->out, irc_low_global_constant(global) ? "const " : "");
-  irc_put_declarator(
-      e->out,
-      is_written_as_bits(global) ? (number->width == 32 ? "uint32_t" : "uint64_t") : irc_memory_c_type(e, number),
-      irc_symbol_c_name(e, global));
-  irc_putf(e->out, "[%zu]", irc_max(1, (size_t)irc_low_global_count(global) * irc_numbers_per_element(element)));
-}
-
-void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
-  irc_putf(e->out, "extern %s", irc_linkage(e, global));
-  put_global_head(e, global);
-  irc_put(e->out, ";\n");
-}
-
-void irc_define_fallback(IrcEmitter *e, const IrcOp *global) {
-  irc_put(e->out, "IRC_FALLBACK ");
-  put_global_head(e, global);
-  irc_put(e->out, ";\n");
-}
-
-static void put_datum(IrcText *out, const IrcType *type, IrcInt bits, bool as_bits) {
+void irc_put_datum(IrcText *out, const IrcType *type, IrcInt bits) {
   if (bits.width > 64) put_wide_initializer(out, bits);
-  else if (as_bits) irc_putf(out, "0x%" PRIX64, bits.low);
   else if (irc_is_float(type)) put_float(out, type, bits.low);
   else if (irc_is_index(type)) put_index(out, irc_int_signed(bits));
   else if (type->signedness == IRC_UNSIGNED) put_unsigned_constant(out, bits.low, bits.width);
   else
     irc_put_signed_constant(out,
                             bits.width == irc_container_width(bits.width) ? irc_int_signed(bits) : (int64_t)bits.low);
-}
-
-void irc_define_global(IrcEmitter *e, const IrcOp *global) {
-  const IrcAttr *dense = irc_low_global_initial_value(global);
-  const IrcType *number = irc_number_type(irc_low_global_element(global));
-  size_t count = irc_numbers_to_write(dense), line_start = 0;
-  bool as_bits = is_written_as_bits(global);
-  irc_put(e->out, irc_linkage(e, global));
-  put_global_head(e, global);
-  if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
-  if (!count && irc_is_number(number)) {
-    irc_put(e->out, " = {");
-    put_datum(e->out, number, irc_int(&e->ctx->scratch, number->width, 0), false);
-    irc_put_char(e->out, '}');
-  }
-  for (size_t i = 0; i < count; i++) {
-    bool breaks_line = !i || e->out->length - line_start > LINE_LENGTH;
-    irc_put(e->out, !i ? " = {\n  " : breaks_line ? ",\n  " : ", ");
-    if (breaks_line) line_start = e->out->length;
-    put_datum(e->out, number, irc_dense_number(&e->ctx->scratch, dense, i), as_bits);
-  }
-  irc_put(e->out, count ? "\n};\n" : ";\n");
 }

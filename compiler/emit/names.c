@@ -163,11 +163,3 @@ const char *irc_libc_shape_of(const IrcEmitter *e, const IrcOp *function) {
   const IrcNameEntry *entry = libc_entry(e, function);
   return entry ? entry->value : NULL;
 }
-
-// No `*` or `?` gets through, so neither a comment's end nor a trigraph can form.
-void irc_put_comment_text(IrcText *out, IrcStr text) {
-  for (size_t i = 0; i < text.length; i++) {
-    char c = text.data[i];
-    irc_put_char(out, (char)(c >= ' ' && c <= '~' && !strchr("*?\\", c) ? c : '_'));
-  }
-}

@@ -1,21 +1,9 @@
 // Large private arrays of numbers, as a union of those numbers and rows of bytes. runtime/packed.h keeps them right
 // on big-endian targets.
-#include <inttypes.h>
-
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/dense.h"
 
 enum { FEWEST_PACKED_NUMBERS = 4097 };
-
-// The numbers up to the last that is not zero. C fills in the rest.
-size_t irc_numbers_to_write(const IrcAttr *dense) {
-  if (!irc_attr_is(dense, IRC_ATTR_DENSE)) return 0;
-  size_t length = dense->bytes.length, size = irc_number_bytes(dense->type->element);
-  while (length && !dense->bytes.data[length - 1]) length--;
-  if (length && irc_attr_is_splat(dense))
-    return (size_t)irc_element_count(dense->type) * irc_numbers_per_element(dense->type->element);
-  return (length + size - 1) / size;
-}
 
 static const IrcType *number_of(const IrcOp *global) { return irc_number_type(irc_low_global_element(global)); }
 
@@ -72,7 +60,7 @@ void irc_define_packed(IrcEmitter *e, const IrcOp *global) {
   if (is_shared) irc_putf(e->out, " irc_rows_%s", name);
   else put_members(e, global);
   irc_putf(e->out, " %s", name);
-  if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
+  irc_put_alignment(e, global);
   irc_put(e->out, " = {{\n");
   if (irc_attr_is_splat(dense)) put_repeated_rows(e, dense->bytes, written);
   else IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, {dense->bytes.data, written}});
