@@ -22,7 +22,7 @@ IRC_INLINE int irc_i128_cmpu(irc_i128 a, irc_i128 b) { return a == b ? 0 : a < b
 IRC_INLINE int irc_i128_cmps(irc_i128 a, irc_i128 b) {
   return a == b ? 0 : (irc_i128_signed)a < (irc_i128_signed)b ? -1 : 1;
 }
-IRC_WIDE_THROUGH_LIMBS(irc_i128, 2)
+IRC_WIDE_RARE_OPS(irc_i128, 2)
 
 /* Buffers need not have the 16-byte alignment that the compiler assumes of this type. */
 IRC_INLINE irc_i128 irc_load_i128(const void *base, irc_index at) {

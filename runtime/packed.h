@@ -5,7 +5,15 @@
 
 #include "runtime/base.h"
 
-/* A row fills its array exactly, with no room for a terminator. */
+/* In C a row fills its array exactly, with no room for a terminator. C++ forbids that, but takes longer literals,
+ * so there the rows are joined into one. */
+#ifdef __cplusplus
+#define IRC_PACKED_ROWS(count, bytes) irc_packed_rows[(count) * (size_t)(bytes) + 1]
+#define IRC_PACKED_BREAK
+#else
+#define IRC_PACKED_ROWS(count, bytes) irc_packed_rows[count][bytes]
+#define IRC_PACKED_BREAK ,
+#endif
 #if defined(IRC_MODULE) && (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 15))
 #pragma GCC diagnostic ignored "-Wunterminated-string-initialization"
 #endif

@@ -12,7 +12,7 @@
     uint64_t limb[(bits) / 64]; \
   } irc_i##bits; \
   IRC_WIDE_ARITHMETIC(irc_i##bits, (bits) / 64) \
-  IRC_WIDE_THROUGH_LIMBS(irc_i##bits, (bits) / 64) \
+  IRC_WIDE_RARE_OPS(irc_i##bits, (bits) / 64) \
   IRC_DEFINE_ACCESSORS(i##bits, irc_i##bits, irc_i##bits)
 
 /* Defines irc_iTO_from_iFROM, which truncates or extends. */
@@ -93,8 +93,17 @@
   } \
   IRC_INLINE T T##_fptoui(double x) { return T##_fptosi(x); }
 
-/* The rarer operations, which a native 128-bit type also takes through its limbs. */
-#define IRC_WIDE_THROUGH_LIMBS(T, n) \
+/* The rarer operations, which serve a native 128-bit type too. The first two are for signed integers of `width` bits.
+ */
+#define IRC_WIDE_RARE_OPS(T, n) \
+  IRC_INLINE T T##_with_signs(T (*operation)(T, T), T a, T b, unsigned width) { \
+    a = T##_sext(a, width); \
+    return operation(a, T##_sext(b, width)); \
+  } \
+  IRC_INLINE int T##_cmp_with_signs(T a, T b, unsigned width) { \
+    a = T##_sext(a, width); \
+    return T##_cmps(a, T##_sext(b, width)); \
+  } \
   IRC_INLINE T T##_ctpop(T a) { \
     uint64_t limbs[n]; \
     memcpy(limbs, &a, sizeof a); \

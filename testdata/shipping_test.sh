@@ -48,6 +48,8 @@ compile two.c a.c a.1.c a.2.c a.weights.c b.c b.1.c b.2.c b.weights.c
 prints '135 9999' 'two modules from one source'
 compile -DIRC_PORTABLE -DIRC_LITTLE_ENDIAN=0 two.c a*.c b*.c
 prints '135 9999' 'a target of unknown byte order'
+c++ -Wall -Werror -x c++ two.c a*.c b*.c
+prints '135 9999' 'the same files as C++'
 [ "$(cat a.c a.1.c a.2.c | wc -c)" -lt 10000 ] || fail 'the weights are with the code'
 [ "$(grep -l '^[a-zA-Z].*) {$' a.c a.?.c | wc -l)" -ge 2 ] || fail 'one part has all the functions'
 compile -c -DIRC_WEIGHTS_SECTION='".flash"' a.c a.1.c a.2.c a.weights.c

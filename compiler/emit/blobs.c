@@ -51,7 +51,7 @@ static bool write_rows(IrcText *piece, IrcStr bytes, IrcWriter *write, void *des
   fill_spellings(&spellings);
   for (size_t at = 0; at < bytes.length; at += IRC_ROW_BYTES) {
     put_row(piece, &spellings, (IrcStr){bytes.data + at, irc_min(bytes.length - at, IRC_ROW_BYTES)});
-    irc_put(piece, ",\n");
+    irc_put(piece, " IRC_PACKED_BREAK\n");
     if (piece->length < PIECE_BYTES && at + IRC_ROW_BYTES < bytes.length) continue;
     if (!write(destination, irc_text_str(piece))) return false;
     piece->length = 0;

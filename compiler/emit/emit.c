@@ -31,6 +31,7 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
                   : irc_is_shared(e, op) ? &pieces->shared
                                          : &pieces->external;
   e->out = home;
+  if (irc_is_libc_macro(irc_str(irc_symbol_c_name(e, op)))) irc_putf(home, "#undef %s\n", irc_symbol_c_name(e, op));
   if (op->id == IRC_OP_LOW_GLOBAL) {
     irc_declare_global(e, op);
     return IRC_OK;

@@ -65,5 +65,42 @@ TEST(EmitTest, WithoutOptimisationNothingIsFolded) {
   EXPECT_THAT(Output(source, ToC()), HasSubstr("return 4;"));
 }
 
+TEST(EmitTest, AChoiceOfConstantsIsWidenedBeforeItIsScaled) {
+  EXPECT_THAT(Output(R"(
+    func.func @f(%m: memref<4x1000000000xi8>, %c: i1) -> i8 {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c3 = arith.constant 3 : index
+      %0 = arith.select %c, %c1, %c3 : index
+      %1 = memref.load %m[%0, %c0] : memref<4x1000000000xi8>
+      return %1 : i8
+    })",
+                     ToC()),
+              HasSubstr("(irc_index)(c ? 1 : 3) * 1000000000"));
+}
+
+TEST(EmitTest, AGlobalWithNoInitialValueIsAligned) {
+  EXPECT_THAT(Output(R"(
+    memref.global "private" @g : memref<4xi8> {alignment = 256}
+    func.func @f() -> memref<4xi8> {
+      %0 = memref.get_global @g : memref<4xi8>
+      return %0 : memref<4xi8>
+    })",
+                     ToC()),
+              HasSubstr("IRC_FALLBACK int8_t g[4] IRC_ALIGNED(256);"));
+}
+
+TEST(EmitTest, NoCallHasTwoArgumentsThatAreCallsReturningStructs) {
+  std::string c = Output(R"(
+    func.func @f(%a: i256, %b: i256) -> i256 {
+      %0 = arith.muli %a, %a : i256
+      %1 = arith.muli %b, %b : i256
+      %2 = arith.subi %0, %1 : i256
+      return %2 : i256
+    })",
+                         ToC());
+  EXPECT_THAT(c, HasSubstr("return irc_i256_sub(v0, v1);"));
+}
+
 }  // namespace
 }  // namespace irc_testing

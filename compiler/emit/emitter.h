@@ -18,7 +18,8 @@ typedef struct {
   uint8_t depth;            // Of its expression.
   bool is_inlined;          // Written out where it is used.
   bool reads_memory;
-  bool was_assigned;  // During a parallel assignment.
+  bool calls_for_struct;  // Its expression has a call that may return one.
+  bool was_assigned;      // During a parallel assignment.
 } IrcVariable;
 
 typedef struct {
@@ -68,6 +69,7 @@ void irc_reserve_names(IrcTable *names);
 bool irc_is_reserved(const IrcNameEntry *entry);
 // Whether a header may declare the name outside strict C99, although a module is free to define it.
 bool irc_is_rare_extension(const IrcTable *names, IrcStr name);
+bool irc_is_libc_macro(IrcStr name);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
 bool irc_is_defined_by_host(const IrcOp *symbol);
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);
@@ -94,7 +96,8 @@ const char *irc_linkage(const IrcEmitter *e, const IrcOp *symbol);
 // entries.c
 
 IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function);
-bool irc_is_read_only_parameter(IrcEmitter *e, const IrcOp *function, size_t position);
+// For each parameter, whether it points to a tensor that is an input.
+const bool *irc_read_only_parameters(IrcEmitter *e, const IrcOp *function);
 // The body of C's main.
 void irc_put_entry_call(IrcEmitter *e, const IrcOp *function);
 
@@ -119,7 +122,8 @@ void irc_put_declarator(IrcText *out, const char *type, const char *name);
 
 bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant);
 bool irc_put_signed_constant(IrcText *out, int64_t value);
-void irc_put_c_string(IrcText *out, IrcStr text);
+// For a #line.
+void irc_put_file_name(IrcText *out, IrcStr name);
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
 // An initialiser for a variable of that type.
 void irc_put_zero(IrcEmitter *e, const IrcType *type);

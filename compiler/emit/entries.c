@@ -45,14 +45,16 @@ IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function) {
   return IRC_OK;
 }
 
-bool irc_is_read_only_parameter(IrcEmitter *e, const IrcOp *function, size_t position) {
+const bool *irc_read_only_parameters(IrcEmitter *e, const IrcOp *function) {
   IrcEntry entry = irc_entry_of(function);
-  for (size_t i = 0, at = 0; entry.name && i < entry.signature->members.count; i++) {
+  size_t count = irc_signature(function)->members.count;
+  bool *is_read_only = IRC_NEW_ARRAY(&e->function_arena, bool, count);
+  for (size_t i = 0, at = 0; entry.name && i < entry.signature->members.count && at < count; i++) {
     const IrcType *input = entry.signature->members.items[i];
-    if (at == position) return irc_is_tensor(input);
+    is_read_only[at] = irc_is_tensor(input);
     at += irc_is_passed_by_address(input) ? 1 : irc_part_types(e->ctx, input).count;
   }
-  return false;
+  return is_read_only;
 }
 
 void irc_put_entry_call(IrcEmitter *e, const IrcOp *function) {

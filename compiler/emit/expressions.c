@@ -51,11 +51,26 @@ bool irc_is_subscript_offset(const IrcOp *op) {
   return true;
 }
 
+// Index constants are ints to C, and so is what only chooses among them or combines their bits.
+static bool is_c_int(const IrcValue *value) {
+  if (!irc_variable(value)->is_inlined) return false;
+  const IrcOp *op = value->owner.op;
+  switch (op->id) {
+    case IRC_OP_ARITH_CONSTANT: return true;
+    case IRC_OP_ARITH_SELECT: return is_c_int(op->operands[1]) && is_c_int(op->operands[2]);
+    case IRC_OP_ARITH_ANDI:
+    case IRC_OP_ARITH_ORI:
+    case IRC_OP_ARITH_XORI: return is_c_int(op->operands[0]) && is_c_int(op->operands[1]);
+    default: return false;
+  }
+}
+
 static void put_subscript_part(IrcEmitter *e, const IrcValue *value, bool is_factor) {
   const IrcOp *op = irc_variable(value)->is_inlined ? value->owner.op : NULL;
   const char *symbol = op ? subscript_operator(op) : NULL;
   size_t start = e->out->length;
   if (!symbol) {
+    if (is_c_int(value) && !irc_constant_of(value)) irc_put(e->out, "(irc_index)");
     irc_put_operand(e, value);
     return;
   }
@@ -65,13 +80,17 @@ static void put_subscript_part(IrcEmitter *e, const IrcValue *value, bool is_fac
   irc_enclose(e, start, is_factor && op->id != IRC_OP_ARITH_MULI);
 }
 
-// Constant terms are gathered at the end. Returns whether it wrote more than one name or number.
+// Constant terms are gathered at the end, and wrap, since they may be on a path that never runs.
+// Returns whether it wrote more than one name or number.
 static bool put_subscript(IrcEmitter *e, IrcValues terms) {
   size_t start = e->out->length;
   int64_t constant = 0, index, stride;
   for (size_t i = 0; i < terms.count; i += 2) {
     bool knows_index = irc_match_int(terms.items[i], &index), knows_stride = irc_match_int(terms.items[i + 1], &stride);
-    if (knows_index && knows_stride && irc_checked_add(constant, index * stride, &constant)) continue;
+    if (knows_index && knows_stride) {
+      constant = (int64_t)((uint64_t)constant + (uint64_t)index * (uint64_t)stride);
+      continue;
+    }
     bool has_index = !knows_index || index != 1, has_stride = !knows_stride || stride != 1 || !has_index;
     if (e->out->length > start) irc_put(e->out, " + ");
     if (has_index) put_subscript_part(e, terms.items[i], has_stride);

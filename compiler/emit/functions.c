@@ -194,6 +194,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   IrcTypes types = irc_signature(function)->members;
   const IrcBlock *entry = irc_entry_block(function);
   const char **names = IRC_NEW_ARRAY(&e->function_arena, const char *, types.count);
+  const bool *is_read_only = irc_read_only_parameters(e, function);
   bool is_on_boundary = irc_is_on_boundary(function);
   irc_put(e->out, irc_linkage(e, function));
   if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
@@ -205,12 +206,24 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
     bool is_restrict =
         is_definition && irc_is_low_ptr(types.items[i]) && irc_argument_attr(function, i, IRC_NOALIAS_ATTR);
     e->uses_restrict = e->uses_restrict || is_restrict;
-    if (irc_is_read_only_parameter(e, function, i)) type = irc_format(&e->ctx->scratch, "const %s", type);
+    if (is_read_only[i]) type = irc_format(&e->ctx->scratch, "const %s", type);
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
     irc_put_parameter(e, i, is_restrict ? irc_format(&e->ctx->scratch, "%srestrict", type) : type, names[i]);
   }
   end_parameters(e, function, types.count);
   return names;
+}
+
+// A wide integer from a host is masked once, and not at each use.
+static void bind_parameter(IrcEmitter *e, const IrcValue *value, const char *name, bool is_read_only) {
+  IrcVariable *variable = irc_variable(value);
+  variable->text =
+      is_read_only ? irc_format(&e->function_arena, "((%s)%s)", irc_value_c_type(e, value->type), name) : name;
+  if (is_read_only || !irc_is_on_boundary(e->function)) return;
+  irc_bind_boundary_variable(e, value, name);
+  if (value->type->width <= 64 || strcmp(variable->text, name) == 0) return;
+  irc_put_line(e, "%s = %s;", name, variable->text);
+  variable->text = name;
 }
 
 void irc_define_function(IrcEmitter *e, const IrcOp *function) {
@@ -219,15 +232,10 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   irc_plan_values(e, function);
   irc_start_line(e);
   const char **names = irc_put_function_head(e, function, true);
+  const bool *is_read_only = irc_read_only_parameters(e, function);
   irc_put(e->out, " {\n");
-  for (size_t i = 0; i < parameters.count; i++) {
-    if (irc_is_on_boundary(function)) irc_bind_boundary_variable(e, parameters.items[i], names[i]);
-    else irc_variable(parameters.items[i])->text = names[i];
-    if (irc_is_read_only_parameter(e, function, i))
-      irc_variable(parameters.items[i])->text =
-          irc_format(&e->function_arena, "((%s)%s)", irc_value_c_type(e, parameters.items[i]->type), names[i]);
-  }
   e->indent++;
+  for (size_t i = 0; i < parameters.count; i++) bind_parameter(e, parameters.items[i], names[i], is_read_only[i]);
   irc_mention_unused(e, parameters);
   e->indent--;
   irc_emit_region(e, function->regions[0], IRC_NO_VALUES);

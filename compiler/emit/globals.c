@@ -64,7 +64,6 @@ static void define_numbers(IrcEmitter *e, const IrcOp *global) {
   const IrcType *number = irc_number_type(irc_low_global_element(global));
   size_t count = irc_numbers_to_write(dense), line_start = 0;
   bool as_bits = is_written_as_bits(global);
-  irc_put(e->out, irc_linkage(e, global));
   put_head(e, global);
   irc_put_alignment(e, global);
   if (!count && irc_is_number(number)) {
@@ -98,10 +97,15 @@ void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
   else if (!irc_is_static(e, global)) (irc_is_packed(e, global) ? irc_declare_packed : declare_numbers)(e, global);
 }
 
+// Only its declaration says IRC_SHARED, which g++ would warn of on a constant's definition.
 void irc_define_global(IrcEmitter *e, const IrcOp *global) {
   if (irc_low_global_fallback(global)) define_fallback(e, global);
   if (!irc_low_global_initial_value(global)) return;
   if (irc_is_weight(e, global)) irc_put(e->out, "IRC_WEIGHTS ");
-  if (irc_is_packed(e, global)) irc_define_packed(e, global);
-  else (irc_holds_words(global) ? irc_define_words : define_numbers)(e, global);
+  if (irc_holds_words(global)) {
+    irc_define_words(e, global);
+    return;
+  }
+  if (irc_is_static(e, global)) irc_put(e->out, "static ");
+  (irc_is_packed(e, global) ? irc_define_packed : define_numbers)(e, global);
 }

@@ -124,6 +124,17 @@ static bool put_with_operator(IrcEmitter *e, unsigned id, const IrcValue *lhs, c
   return true;
 }
 
+// For a wide type with spare bits, the runtime extends both operands: pcc miscompiles two such calls side by side.
+static bool extends_in_runtime(const IrcType *type) { return is_wide(type) && has_spare_bits(type); }
+
+// `a, b, width)`
+static void finish_call_with_width(IrcEmitter *e, const IrcValue *lhs, const IrcValue *rhs) {
+  irc_put_c_value(e, lhs);
+  irc_put(e->out, ", ");
+  irc_put_c_value(e, rhs);
+  irc_putf(e->out, ", %u)", lhs->type->width);
+}
+
 bool irc_put_integer_arithmetic(IrcEmitter *e, unsigned id, IrcValues operands) {
   const IrcType *type = operands.items[0]->type;
   unsigned flags = OPERATIONS[id].flags;
@@ -131,6 +142,10 @@ bool irc_put_integer_arithmetic(IrcEmitter *e, unsigned id, IrcValues operands) 
   if (is_masked) irc_open_mask(e, type);
   if (can_use_operator(id, operands)) {
     needs_parentheses = put_with_operator(e, id, operands.items[0], operands.items[1]);
+  } else if (flags & SIGNED && operands.count == 2 && extends_in_runtime(type)) {
+    open_call(e, type, "with_signs");
+    irc_putf(e->out, "irc_%s_%s, ", irc_integer_family(e, type), OPERATIONS[id].function);
+    finish_call_with_width(e, operands.items[0], operands.items[1]);
   } else {
     open_call(e, type, OPERATIONS[id].function);
     for (size_t i = 0; i < operands.count; i++) {
@@ -153,11 +168,14 @@ bool irc_put_comparison(IrcEmitter *e, int64_t predicate, const IrcValue *lhs, c
   static const char *const symbols[] = {" == ", " != ", " < ", " <= ", " > ", " >= ", " < ", " <= ", " > ", " >= "};
   bool is_signed = predicate >= IRC_CMPI_SLT && predicate <= IRC_CMPI_SGE;
   if (is_wide(lhs->type)) {
-    open_call(e, lhs->type, is_signed ? "cmps" : "cmpu");
-    put_extended(e, lhs, is_signed);
-    irc_put(e->out, ", ");
-    put_extended(e, rhs, is_signed);
-    irc_putf(e->out, ")%s0", symbols[predicate]);
+    if (is_signed && extends_in_runtime(lhs->type)) {
+      open_call(e, lhs->type, "cmp_with_signs");
+      finish_call_with_width(e, lhs, rhs);
+    } else {
+      irc_putf(e->out, "irc_%s_%s", irc_integer_family(e, lhs->type), is_signed ? "cmps" : "cmpu");
+      irc_put_arguments(e, IRC_VALUES((IrcValue *)lhs, (IrcValue *)rhs));
+    }
+    irc_putf(e->out, "%s0", symbols[predicate]);
     return true;
   }
   is_signed = is_signed || (predicate <= IRC_CMPI_NE && irc_is_index(lhs->type));

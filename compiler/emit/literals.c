@@ -94,22 +94,26 @@ void irc_put_zero(IrcEmitter *e, const IrcType *type) {
 }
 
 // A `?` after another could start a trigraph. Octal escapes have three digits, so that a digit may follow.
-void irc_put_c_string(IrcText *out, IrcStr text) {
+static void put_quoted(IrcText *out, IrcStr text, const char *quote) {
   irc_put_char(out, '"');
   for (size_t i = 0; i < text.length; i++) {
     char c = text.data[i];
-    if (c == '"' || c == '\\' || (c == '?' && i && text.data[i - 1] == '?')) irc_put_char(out, '\\');
-    if (c == '\n' || c == '\t') irc_put(out, c == '\n' ? "\\n" : "\\t");
+    if (c == '\\' || (c == '?' && i && text.data[i - 1] == '?')) irc_put_char(out, '\\');
+    if (c == '"') irc_put(out, quote);
+    else if (c == '\n' || c == '\t') irc_put(out, c == '\n' ? "\\n" : "\\t");
     else if (c < ' ' || c > '~') irc_putf(out, "\\%03o", (unsigned char)c);
     else irc_put_char(out, c);
   }
   irc_put_char(out, '"');
 }
 
+// pcc ends the name at any quotation mark.
+void irc_put_file_name(IrcText *out, IrcStr name) { put_quoted(out, name, "\\042"); }
+
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
   const char *name;
   if (string->bytes.length <= LONGEST_STRING_LITERAL) {
-    irc_put_c_string(e->out, string->bytes);
+    put_quoted(e->out, string->bytes, "\\\"");
     return;
   }
   if (!named_constant(e, string, &name)) {

@@ -27,7 +27,8 @@ static void put_repeated_rows(IrcEmitter *e, IrcStr element, size_t size) {
   for (size_t i = 0; i < sizeof row; i++) row[i] = element.data[i % element.length];
   irc_put(e->out, "#define IRC_PACKED_ROW ");
   irc_put_row(e->out, (IrcStr){row, sizeof row});
-  for (size_t i = 0; i < size / sizeof row; i++) irc_put(e->out, i % 7 ? " IRC_PACKED_ROW," : "\n  IRC_PACKED_ROW,");
+  irc_put(e->out, " IRC_PACKED_BREAK");
+  for (size_t i = 0; i < size / sizeof row; i++) irc_put(e->out, i % 7 ? " IRC_PACKED_ROW" : "\n  IRC_PACKED_ROW");
   irc_put(e->out, "\n#undef IRC_PACKED_ROW\n");
   if (size % sizeof row) irc_put_row(e->out, (IrcStr){row, size % sizeof row});
 }
@@ -38,7 +39,7 @@ static const char *qualifier_of(const IrcOp *global) {
 
 static void put_members(IrcEmitter *e, const IrcOp *global) {
   size_t count = (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global));
-  irc_putf(e->out, " {\n  unsigned char irc_packed_rows[%zu][%d];\n  %s numbers[%zu];\n}",
+  irc_putf(e->out, " {\n  unsigned char IRC_PACKED_ROWS(%zu, %d);\n  %s numbers[%zu];\n}",
            (count * irc_number_bytes(number_of(global)) + IRC_ROW_BYTES - 1) / IRC_ROW_BYTES, IRC_ROW_BYTES,
            irc_memory_c_type(e, number_of(global)), count);
 }
@@ -56,7 +57,7 @@ void irc_define_packed(IrcEmitter *e, const IrcOp *global) {
   const char *name = irc_symbol_c_name(e, global);
   size_t written = irc_numbers_to_write(dense) * irc_number_bytes(number_of(global));
   bool is_shared = irc_is_shared(e, global);
-  irc_putf(e->out, "%s%sunion", irc_linkage(e, global), qualifier_of(global));
+  irc_putf(e->out, "%sunion", qualifier_of(global));
   if (is_shared) irc_putf(e->out, " irc_rows_%s", name);
   else put_members(e, global);
   irc_putf(e->out, " %s", name);

@@ -15,7 +15,7 @@ TEST(PackedTest, ALargePrivateArrayIsRowsOfShortEscapes) {
   std::string c = Output(WithWeights("private"), ToC());
   EXPECT_THAT(c, HasSubstr(R"("\0017\18\?\"\377)"));
   EXPECT_EQ(Count(c, "\\377"), 2u * 4997);
-  EXPECT_EQ(Count(c, "\",\n"), 10u);
+  EXPECT_EQ(Count(c, "\" IRC_PACKED_BREAK\n"), 10u);
 }
 
 TEST(PackedTest, APublicArrayStaysAnArrayOfNumbers) {

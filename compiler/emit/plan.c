@@ -28,21 +28,43 @@ static bool can_inline_into(const IrcOp *user, size_t operand, uint32_t epoch) {
          evaluates_once(user, operand);
 }
 
+// pcc keeps the struct that any call returns in one place, so that f(g(a), g(b)) gets g(b) twice.
+static bool has_rival_structs(const IrcOp *op, uint32_t epoch) {
+  size_t count = 0;
+  for (size_t i = 0; i < op->operand_count; i++)
+    count += can_inline_into(op, i, epoch) && irc_variable(op->operands[i])->calls_for_struct;
+  return count > 1 && !op->region_count && !irc_has_trait(op, IRC_TRAIT_TERMINATOR);
+}
+
+static bool gives_struct(const IrcOp *op) {
+  return op->result_count == 1 && !irc_constant_of(irc_result(op)) &&
+         (irc_has_lanes(irc_result(op)->type) || irc_result(op)->type->width > 64);
+}
+
+static void inline_operands(const IrcEmitter *e, const IrcOp *op, IrcVariable *own) {
+  bool has_rivals = has_rival_structs(op, own->epoch);
+  for (size_t i = 0; i < op->operand_count; i++) {
+    if (!can_inline_into(op, i, own->epoch)) continue;
+    IrcVariable *operand = irc_variable(op->operands[i]);
+    if (operand->is_inlined || (has_rivals && operand->calls_for_struct)) continue;
+    if (e->options.has_line_directives && irc_value_loc(op->operands[i]) != op->loc) continue;
+    operand->is_inlined = true;
+    own->reads_memory = own->reads_memory || operand->reads_memory;
+    own->calls_for_struct = own->calls_for_struct || operand->calls_for_struct;
+    own->depth = (uint8_t)irc_max(own->depth, operand->depth + 1u);
+  }
+}
+
 static void plan_block(IrcEmitter *e, const IrcBlock *block) {
   uint32_t epoch = 0;
   give_variables(e, block->arguments);
   IRC_FOR_OPS(op, block) {
-    IrcVariable own = {.epoch = epoch, .reads_memory = irc_own_effects(op) & IRC_READS};
-    for (size_t i = 0; i < op->operand_count; i++) {
-      if (!can_inline_into(op, i, epoch) || irc_variable(op->operands[i])->is_inlined) continue;
-      if (e->options.has_line_directives && irc_value_loc(op->operands[i]) != op->loc) continue;
-      IrcVariable *operand = irc_variable(op->operands[i]);
-      operand->is_inlined = true;
-      own.reads_memory = own.reads_memory || operand->reads_memory;
-      own.depth = (uint8_t)irc_max(own.depth, operand->depth + 1u);
-    }
+    IrcVariable own = {
+        .epoch = epoch, .reads_memory = irc_own_effects(op) & IRC_READS, .calls_for_struct = gives_struct(op)};
+    inline_operands(e, op, &own);
     give_variables(e, irc_results(op));
-    own.is_inlined = irc_expression_writer(op) && (!op->operand_count || irc_is_subscript_offset(op));
+    own.is_inlined =
+        irc_expression_writer(op) && ((!op->operand_count && !own.calls_for_struct) || irc_is_subscript_offset(op));
     if (op->result_count == 1) *irc_variable(irc_result(op)) = own;
     if (op->region_count || irc_own_effects(op) & IRC_WRITES) epoch++;
     irc_plan_values(e, op);

@@ -71,19 +71,31 @@ static const char RARE_EXTENSIONS[] =
     "seed48 setlinebuf setpayload setpayloadsig sigabbrev_np sigdescr_np stpncpy strcasestr strchrnul strdupa "
     "strerrordesc_np strerrorname_np strfrom strfromd strfry strncasecmp strndupa strptime strsignal strto strtoq "
     "strtouq strverscmp timelocal timer_create timer_delete timer_getoverrun timer_gettime timer_settime timespec_get "
-    "timespec_getres totalorder totalordermag ufromfp ufromfpx unlockpt vasprintf vdprintf ";
+    "timespec_getres totalorder totalordermag ufromfp ufromfpx unlockpt vasprintf vdprintf "
+    "FP_INFINITE FP_NAN FP_NORMAL FP_SUBNORMAL FP_ZERO ";
 static const char *const RARE_SUFFIXES[] = {"",          "f",   "l",    "64",  "_l",   "_r",
                                             "_unlocked", "f32", "f32x", "f64", "f64x", "f128"};
+
+// The other macros of those headers. A public symbol keeps such a name.
+static const char MACROS[] =
+    " BIG_ENDIAN BYTE_ORDER CLOCKS_PER_SEC CLOCK_MONOTONIC CLOCK_REALTIME EXIT_FAILURE EXIT_SUCCESS FD_CLR FD_ISSET "
+    "FD_SET FD_SETSIZE FD_ZERO FP_ILOGB0 FP_ILOGBNAN HUGE_VALL LITTLE_ENDIAN MATH_ERREXCEPT MATH_ERRNO NFDBITS "
+    "PDP_ENDIAN SEEK_CUR SEEK_END SEEK_SET TIMER_ABSTIME WCONTINUED WEXITED WEXITSTATUS WIFCONTINUED WIFEXITED "
+    "WIFSIGNALED WIFSTOPPED WNOHANG WNOWAIT WSTOPPED WSTOPSIG WTERMSIG WUNTRACED ";
+
+static bool is_listed(const char *list, IrcStr name) {
+  char word[32];
+  return snprintf(word, sizeof word, " %.*s ", IRC_STR_ARGS(name)) < (int)sizeof word && strstr(list, word);
+}
+
+bool irc_is_libc_macro(IrcStr name) { return is_listed(MACROS, name); }
 
 bool irc_is_rare_extension(const IrcTable *names, IrcStr name) {
   for (size_t i = 0; i < IRC_COUNT(RARE_SUFFIXES); i++) {
     if (!irc_str_ends_with(name, RARE_SUFFIXES[i])) continue;
     IrcStr stem = {name.data, name.length - strlen(RARE_SUFFIXES[i])};
     const IrcNameEntry *entry = i ? irc_names_find(names, stem) : NULL;
-    if (entry && irc_is_reserved(entry)) return true;
-    char word[32];
-    if (snprintf(word, sizeof word, " %.*s ", IRC_STR_ARGS(stem)) < (int)sizeof word && strstr(RARE_EXTENSIONS, word))
-      return true;
+    if ((entry && irc_is_reserved(entry)) || is_listed(RARE_EXTENSIONS, stem)) return true;
   }
   return false;
 }

@@ -11,7 +11,7 @@ static void put_line_directive(IrcEmitter *e) {
   irc_putf(e->out, "#line %" PRId64, place.line);
   if (!irc_str_equals(place.file, e->named_file)) {
     irc_put_char(e->out, ' ');
-    irc_put_c_string(e->out, e->named_file = place.file);
+    irc_put_file_name(e->out, e->named_file = place.file);
   }
   irc_put_char(e->out, '\n');
 }

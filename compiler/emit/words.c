@@ -9,14 +9,14 @@ enum { LINE_LENGTH = 90 };
 static void put_head(IrcEmitter *e, const IrcOp *global, const char *macro) {
   const char *type = irc_low_global_constant(global) ? "const irc_word" : "irc_word";
   if (irc_is_static(e, global)) irc_putf(e->out, "%s(%s, ", macro, type);
-  else irc_putf(e->out, "%s%s ", irc_linkage(e, global), type);
+  else irc_putf(e->out, "%s ", type);
   irc_putf(e->out, "%s[", irc_symbol_c_name(e, global));
   if (irc_low_global_initial_value(global)) irc_put_signed(e->out, irc_low_global_count(global));
   irc_put(e->out, irc_is_static(e, global) ? "])" : "]");
 }
 
 void irc_declare_words(IrcEmitter *e, const IrcOp *global) {
-  if (!irc_is_static(e, global)) irc_put(e->out, "extern ");
+  if (!irc_is_static(e, global)) irc_putf(e->out, "extern %s", irc_linkage(e, global));
   put_head(e, global, "IRC_DECLARE_WORDS");
   irc_put(e->out, ";\n");
 }

@@ -1,5 +1,4 @@
 // Integers that take several limbs and do not fill the last.
-// not on pcc: two calls that return structs, in one expression, share their result
 
 func.func @show(%a: i200, %b: i200, %by: i200) attributes {no_inline} {
   %add = arith.addi %a, %b : i200

@@ -1,5 +1,4 @@
 // Every op of the complex dialect.
-// not on pcc: two calls that return structs, in one expression, share their result
 
 func.func @show(%z: complex<f64>, %w: complex<f64>) attributes {no_inline} {
   %n = arith.constant 2 : index

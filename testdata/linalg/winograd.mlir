@@ -1,6 +1,6 @@
 // Each Winograd convolution must give the same whole numbers as the direct one. Each function prints the direct
 // result's last element, and then the largest difference, rounded.
-// not on pcc: it stops with an internal error
+// not on pcc: it loses a parameter, and stops
 #tiles = affine_map<(a, b, y, x, n, f, c) -> (a, b, y, x, n, c)>
 #filter = affine_map<(a, b, y, x, n, f, c) -> (a, b, c, f)>
 #products = affine_map<(a, b, y, x, n, f, c) -> (a, b, y, x, n, f)>

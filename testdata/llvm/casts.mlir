@@ -1,5 +1,5 @@
 // What a partial conversion to the llvm dialect leaves between the two worlds.
-// not on pcc: it stops with an internal error
+// not on pcc: it loses a parameter, and stops
 !descriptor = !llvm.struct<(ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 !view = memref<?xf32, strided<[?], offset: ?>>
 !rows = !llvm.array<2 x vector<2xi64>>

@@ -1,5 +1,4 @@
 // Layouts, addresses and accesses. Nothing printed depends on the target.
-// not on pcc: the program goes wrong, for a reason not yet found
 !node = !llvm.struct<"node", (i8, ptr, array<2 x struct<(i16, f64)>>)>
 !packed = !llvm.struct<packed (i8, i32, f64)>
 

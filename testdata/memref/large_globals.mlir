@@ -1,6 +1,5 @@
 // Large arrays are written as rows of bytes. The flag takes the path of a compiler that does not know its byte order.
 // cc: -DIRC_LITTLE_ENDIAN=0
-// not on g++: rows of bytes have no room for a terminator
 memref.global "private" @splat : memref<5000xf32> = dense<1.5>
 memref.global "private" constant @pairs : memref<2500xcomplex<f64>> = dense<(0.25, -8.0)>
 // Bytes that need escapes, one of them before a digit, and those of a trigraph.

@@ -1,5 +1,4 @@
 // Vectors through loops, branches and calls: as pieces, as structs, and too large to write out.
-// not on pcc: the program goes wrong, for a reason not yet found
 func.func @swap(%a: vector<4xf32>, %b: vector<3xi1>) -> (vector<3xi1>, vector<4xf32>) {
   return %b, %a : vector<3xi1>, vector<4xf32>
 }

@@ -1,4 +1,3 @@
-// not on pcc: two calls that return structs, in one expression, share their result
 func.func private @from_host(vector<2x3xi16>) -> vector<4xf32>
 
 func.func @scale(%x: vector<4xf32>, %rows: memref<?xvector<2x3xi16>>) -> vector<4xf32> {
