@@ -6,7 +6,8 @@
 #include "runtime/libm.h"
 
 /* `maximum` and `minimum` give NaN if either operand is one; `maxnum` and `minnum` give the other operand.
- * All four order -0 below +0, which combining the bits of equal operands does. */
+ * All four order -0 below +0, which combining the bits of equal operands does.
+ * They choose by masks, since gcc does not vectorise a comparison of floats that is behind another. */
 #define IRC_DEFINE_FLOAT_OPS(name, T, Bits) \
   IRC_INLINE T irc_##name##_from_bits(Bits bits) { \
     T x; \
@@ -18,16 +19,22 @@
     memcpy(&bits, &x, sizeof bits); \
     return bits; \
   } \
-  IRC_INLINE T irc_##name##_maximum(T a, T b) { \
-    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) & irc_##name##_bits(b)), larger = a > b ? a : b; \
-    return a != a ? a : a == b ? tie : larger; \
+  IRC_INLINE T irc_##name##_choose(bool is_first, T first, T second) { \
+    const Bits mask = 0 - (Bits)is_first; \
+    return irc_##name##_from_bits((irc_##name##_bits(first) & mask) | (irc_##name##_bits(second) & ~mask)); \
   } \
-  IRC_INLINE T irc_##name##_minimum(T a, T b) { \
-    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) | irc_##name##_bits(b)), smaller = a < b ? a : b; \
-    return a != a ? a : a == b ? tie : smaller; \
+  IRC_INLINE T irc_##name##_larger(T a, T b) { \
+    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) & irc_##name##_bits(b)); \
+    return irc_##name##_choose(a == b, tie, a > b ? a : b); \
   } \
-  IRC_INLINE T irc_##name##_maxnum(T a, T b) { return a != a ? b : b != b ? a : irc_##name##_maximum(a, b); } \
-  IRC_INLINE T irc_##name##_minnum(T a, T b) { return a != a ? b : b != b ? a : irc_##name##_minimum(a, b); } \
+  IRC_INLINE T irc_##name##_smaller(T a, T b) { \
+    const T tie = irc_##name##_from_bits(irc_##name##_bits(a) | irc_##name##_bits(b)); \
+    return irc_##name##_choose(a == b, tie, a < b ? a : b); \
+  } \
+  IRC_INLINE T irc_##name##_maximum(T a, T b) { return irc_##name##_choose(a != a, a, irc_##name##_larger(a, b)); } \
+  IRC_INLINE T irc_##name##_minimum(T a, T b) { return irc_##name##_choose(a != a, a, irc_##name##_smaller(a, b)); } \
+  IRC_INLINE T irc_##name##_maxnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_larger(a, b)); } \
+  IRC_INLINE T irc_##name##_minnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_smaller(a, b)); } \
   IRC_INLINE bool irc_##name##_unordered(T a, T b) { return a != a || b != b; } \
   IRC_INLINE bool irc_##name##_differ(T a, T b) { return a < b || a > b; } \
   IRC_INLINE T irc_##name##_powi(T base, uint64_t magnitude, bool reciprocal) { \

@@ -112,13 +112,39 @@ static const char *accessor_family(IrcEmitter *e, const IrcType *type) {
   return irc_is_float(type) ? type->format->name : irc_is_function(type) ? "function" : "pointer";
 }
 
+static bool put_address(IrcEmitter *e, const IrcValue *base, IrcValues terms) {
+  if (!terms.count) return irc_put_c_value(e, base);
+  irc_put_operand(e, base);
+  irc_put(e->out, " + ");
+  size_t start = e->out->length;
+  irc_enclose(e, start, put_subscript(e, terms) && (terms.count > 2 || irc_variable(terms.items[0])->is_inlined));
+  return true;
+}
+
+// The last term with a stride of one whose index is a sum that wraps, or the number of terms.
+static size_t wrapping_term(IrcValues terms) {
+  for (size_t i = terms.count; i; i -= 2) {
+    const IrcOp *op = irc_defining_op(terms.items[i - 2]);
+    if (op && (op->id == IRC_OP_ARITH_ADDI || op->id == IRC_OP_ARITH_SUBI) &&
+        irc_is_int_constant(terms.items[i - 1], 1) &&
+        !(irc_variable(irc_result(op))->is_inlined && subscript_operator(op)))
+      return i - 2;
+  }
+  return terms.count;
+}
+
+// gcc takes a signed sum with a part that wraps to jump about, and gathers it. So that part is the whole subscript.
 void irc_put_access(IrcEmitter *e, const char *verb, const IrcValue *base, IrcValues terms) {
+  size_t alone = wrapping_term(terms);
+  IrcValues others = {0};
+  for (size_t i = 0; alone < terms.count && i < terms.count; i++)
+    if (i / 2 != alone / 2) IRC_PUSH(&e->ctx->scratch, &others, terms.items[i]);
   irc_put(e->out, verb);
   irc_put(e->out, accessor_family(e, irc_pointee(base->type)));
   irc_put_char(e->out, '(');
-  irc_put_c_value(e, base);
+  put_address(e, base, others);
   irc_put(e->out, ", ");
-  put_subscript(e, terms);
+  put_subscript(e, others.count ? IRC_VALUES(terms.items[alone], terms.items[alone + 1]) : terms);
 }
 
 static void put_cast_to(IrcEmitter *e, const IrcType *type) { irc_putf(e->out, "(%s)", irc_value_c_type(e, type)); }
@@ -158,12 +184,7 @@ static bool put_load_lanes(IrcEmitter *e, const IrcOp *op) {
 }
 
 static bool put_element(IrcEmitter *e, const IrcOp *op) {
-  if (!irc_low_element_terms(op).count) return irc_put_c_value(e, irc_low_element_base(op));
-  irc_put_operand(e, irc_low_element_base(op));
-  irc_put(e->out, " + ");
-  size_t start = e->out->length;
-  irc_enclose(e, start, put_subscript(e, irc_low_element_terms(op)));
-  return true;
+  return put_address(e, irc_low_element_base(op), irc_low_element_terms(op));
 }
 
 static bool put_member(IrcEmitter *e, const IrcOp *op) {
