@@ -11,17 +11,22 @@ enum {
   SQUARE = 16,             // The side of a block of a transpose.
   BAND = 4 * SQUARE,       // The rows that one call of the runtime transposes.
   STAGED_DEPTH = 64,       // How much of each row is transposed at a time.
+  JAMMED_ROWS = 3,         // clang would gather four into a vector, which is slower than one.
 };
 
 // The first loop of a kernel is the one that gets threads.
-static IrcValue *enter_parallel(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t step) {
+static IrcValue *enter_parallel_to(IrcBuilder *b, const IrcNest *nest, size_t loop, IrcValue *end, int64_t step) {
   bool is_outermost = !b->block->region->op;
-  IrcValue *variable = irc_enter_loop(b, NULL, nest->sizes[loop], step);
+  IrcValue *variable = irc_enter_loop(b, NULL, end, step);
   int64_t points = irc_estimate_trips(nest, irc_loops_without(b->ctx, nest->parallel, loop)) *
                    irc_estimate_trips(nest, nest->reductions);
   int64_t work = irc_estimate_work(nest->main.generic) + nest->main.generic->operand_count;
   if (is_outermost) irc_offer_threads(b->ctx, variable, points < INT32_MAX ? points * work : points);
   return variable;
+}
+
+static IrcValue *enter_parallel(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t step) {
+  return enter_parallel_to(b, nest, loop, nest->sizes[loop], step);
 }
 
 static IrcPoint enter_loops(IrcBuilder *b, const IrcNest *nest, IrcLoops loops) {
@@ -47,9 +52,10 @@ static size_t transposed_loop(const IrcNest *nest) {
   return SIZE_MAX;
 }
 
-static bool has_fast_transpose(const IrcStream *stream) {
+// The width of the elements, if the runtime can transpose them. Otherwise 0.
+static unsigned word_width(const IrcStream *stream) {
   const IrcType *element = stream->memref->type->element;
-  return !irc_is_index(element) && (element->width == 32 || element->width == 64);
+  return !irc_is_index(element) && (element->width == 32 || element->width == 64) ? element->width : 0;
 }
 
 // `to[j * to_step + i] = from[i * from_step + j]`
@@ -63,7 +69,7 @@ static bool copies_words(const IrcNest *nest, size_t inner) {
   const IrcOp *generic = nest->main.generic;
   const IrcBlock *body = irc_generic_body(generic);
   return generic->operand_count == 2 && body->first == body->last &&
-         body->last->operands[0] == body->arguments.items[0] && has_fast_transpose(nest->main.streams) &&
+         body->last->operands[0] == body->arguments.items[0] && word_width(nest->main.streams) &&
          irc_is_int_constant(nest->main.streams[1].steps[inner], 1);
 }
 
@@ -161,10 +167,11 @@ static IrcValue *enter_lanes(IrcBuilder *b, IrcValue *start, IrcValue *count, Ir
 }
 
 // Whether the inputs that are not contiguous along `loop` are so along the last reduction, and can be transposed.
+// That pays only for 32-bit elements.
 static bool can_stage(const IrcNest *nest, size_t loop) {
   size_t depth = IRC_LAST(nest->reductions);
   for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
-    if (!fits_lanes(input, loop) && !(irc_is_int_constant(input->steps[depth], 1) && has_fast_transpose(input)))
+    if (!fits_lanes(input, loop) && !(irc_is_int_constant(input->steps[depth], 1) && word_width(input) == 32))
       return false;
   return irc_estimate(nest->sizes[loop]) >= SQUARE / 2 && irc_estimate(nest->sizes[depth]) >= SQUARE / 2;
 }
@@ -265,22 +272,73 @@ static void schedule_partial_sums(IrcBuilder b, const IrcNest *nest, int64_t kin
   irc_store_results(&b, nest, point, IRC_VALUES(irc_combine(&b, kind, first, total)));
 }
 
+// Neighbouring sums, which advance together in variables. They differ in where they are along `loop`.
+typedef struct {
+  size_t loop;
+  IrcValues positions;
+} Rows;
+
+static void append_values(IrcContext *ctx, IrcValues *list, IrcValues more) {
+  for (size_t i = 0; i < more.count; i++) IRC_PUSH(&ctx->scratch, list, more.items[i]);
+}
+
+// Moves `point` to one of the rows, and gives its part of the sums of them all.
+static IrcValues select_row(Rows rows, size_t row, IrcPoint point, IrcValues sums) {
+  size_t count = sums.count / rows.positions.count;
+  point[rows.loop] = rows.positions.items[row];
+  return irc_values_slice(sums, row * count, count);
+}
+
 // Carries the sums through the reductions from number `depth` inwards.
-static IrcValues reduce(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t depth, IrcValues sums) {
-  if (depth == nest->reductions.count) return irc_next_sums(b, nest, point, sums);
+static IrcValues reduce(IrcBuilder *b, const IrcNest *nest, IrcPoint point, Rows rows, size_t depth, IrcValues sums) {
+  if (depth == nest->reductions.count) {
+    IrcValues next = {0};
+    for (size_t row = 0; row < rows.positions.count; row++)
+      append_values(b->ctx, &next, irc_next_sums(b, nest, point, select_row(rows, row, point, sums)));
+    return next;
+  }
   size_t loop = nest->reductions.items[depth];
   IrcBuilder body;
   IrcValue *zero = irc_const_index(b, 0);
   IrcOp *op = irc_begin_for(b, zero, nest->sizes[loop], irc_const_index(b, 1), sums, &body);
   point[loop] = body.block->arguments.items[0];
-  irc_scf_yield(&body, reduce(&body, nest, point, depth + 1, irc_values_from(body.block->arguments, 1)));
+  irc_scf_yield(&body, reduce(&body, nest, point, rows, depth + 1, irc_values_from(body.block->arguments, 1)));
   return irc_results(op);
+}
+
+static void reduce_rows(IrcBuilder b, const IrcNest *nest, IrcPoint point, size_t loop, int64_t count) {
+  Rows rows = {loop, {0}};
+  IrcValues sums = {0};
+  for (int64_t row = 0; row < count; row++)
+    IRC_PUSH(&b.ctx->scratch, &rows.positions,
+             row ? irc_add_indices(&b, point[loop], irc_const_index(&b, row)) : point[loop]);
+  for (size_t row = 0; row < rows.positions.count; row++) {
+    point[loop] = rows.positions.items[row];
+    append_values(b.ctx, &sums, irc_first_sums(&b, nest, point));
+  }
+  sums = reduce(&b, nest, point, rows, 0, sums);
+  for (size_t row = 0; row < rows.positions.count; row++)
+    irc_store_results(&b, nest, point, select_row(rows, row, point, sums));
 }
 
 // One sum at a time. A C compiler vectorises that for integers, which it may reorder.
 static void schedule_rows(IrcBuilder b, const IrcNest *nest) {
   IrcPoint point = enter_loops(&b, nest, nest->parallel);
-  irc_store_results(&b, nest, point, reduce(&b, nest, point, 0, irc_first_sums(&b, nest, point)));
+  reduce_rows(b, nest, point, nest->loop_count - 1, 1);
+}
+
+// A sum of floats waits for its last addition, and meanwhile the processor can work on those of the next rows.
+static void schedule_jammed_rows(IrcBuilder b, const IrcNest *nest) {
+  size_t loop = IRC_LAST(nest->parallel);
+  IrcPoint point = enter_loops(&b, nest, irc_loops_without(b.ctx, nest->parallel, loop));
+  IrcValue *size = nest->sizes[loop], *whole = irc_round_down(&b, size, JAMMED_ROWS);
+  IrcBuilder in = b;
+  point[loop] = enter_parallel_to(&in, nest, loop, whole, JAMMED_ROWS);
+  reduce_rows(in, nest, point, loop, JAMMED_ROWS);
+  if (irc_constant_of(size) && irc_estimate(whole) == irc_estimate(size)) return;
+  for (size_t i = 0; i < nest->reductions.count; i++) point[nest->reductions.items[i]] = NULL;
+  point[loop] = irc_enter_loop(&b, whole, size, 1);
+  reduce_rows(b, nest, point, loop, 1);
 }
 
 const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
@@ -303,9 +361,12 @@ const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
     schedule_window(*b, nest, lane);
   else if (lane != SIZE_MAX) schedule_strips(*b, nest, lane, false);
   else if (kind >= 0 && row_length >= 32) schedule_partial_sums(*b, nest, kind);
-  else if (irc_is_float(irc_output_stream(&nest->main)->memref->type->element) && nest->parallel.count &&
-           can_stage(nest, IRC_LAST(nest->parallel)))
-    schedule_strips(*b, nest, IRC_LAST(nest->parallel), true);
+  else if (!irc_is_float(irc_output_stream(&nest->main)->memref->type->element) || !nest->parallel.count)
+    schedule_rows(*b, nest);
+  else if (can_stage(nest, IRC_LAST(nest->parallel))) schedule_strips(*b, nest, IRC_LAST(nest->parallel), true);
+  else if (irc_estimate(nest->sizes[IRC_LAST(nest->parallel)]) >= JAMMED_ROWS &&
+           JAMMED_ROWS * irc_estimate_work(nest->main.generic) <= LARGEST_UNROLLED)
+    schedule_jammed_rows(*b, nest);
   else schedule_rows(*b, nest);
   return "reduction";
 }
