@@ -21,6 +21,10 @@ static IrcStatus convert_regroup(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, parts);
 }
 
+IrcStatus irc_convert_to_operands(IrcConversion *conversion, IrcOp *op) {
+  return irc_converted_to(conversion, op, irc_all_parts(conversion, irc_operands(op)));
+}
+
 IrcStatus irc_convert_to_zero(IrcConversion *conversion, IrcOp *op) {
   IrcTypes types = irc_part_types(conversion->ctx, irc_result(op)->type);
   IrcValues zeros = {0};

@@ -16,6 +16,8 @@ extern IrcConverter *const irc_util_memory_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_util_value_converters[IRC_OP_COUNT];
 extern IrcConverter *const irc_vector_buffer_converters[IRC_OP_COUNT];
 
+// For an op whose results are made of the same parts as its operands.
+IrcConverter irc_convert_to_operands;
 // Makes every part of the op's result zero.
 IrcConverter irc_convert_to_zero;
 IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op);

@@ -30,5 +30,7 @@ IrcPass irc_check_no_heap;
 
 // Removes unreachable blocks, and the unrealized casts that cancel, whatever type lies between them.
 void irc_reconcile_casts(IrcContext *ctx, IrcOp *module);
+// Turns into scf.for each scf.parallel whose scf.reduce uses a tensor, since nothing can be freed after a terminator.
+IrcStatus irc_serialize_tensor_reductions(IrcContext *ctx, IrcOp *module);
 
 #endif

@@ -2,6 +2,7 @@
 #include "compiler/analysis/alias.h"
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/memref_ops.h"
+#include "compiler/ir/effects.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/arena/arena.h"
 #include "compiler/rewrite/pass.h"
@@ -126,13 +127,8 @@ static bool has_buffer_result(const IrcOp *op) {
   return false;
 }
 
-static bool is_accessed(const IrcOp *op, size_t operand) {
-  const IrcEffects *effects = &op->def->effects;
-  return (effects->reads | effects->writes | effects->frees) >> irc_segment_of(op, operand) & 1;
-}
-
 static bool leaks(const IrcOp *op, size_t operand) {
-  if (is_accessed(op, operand) || irc_segment_is_source(op, irc_segment_of(op, operand))) return false;
+  if (irc_accesses_operand(op, operand) || irc_segment_is_source(op, irc_segment_of(op, operand))) return false;
   if (irc_has_trait(op, IRC_TRAIT_INSPECTS | IRC_TRAIT_RETURNS) || irc_own_effects(op) == IRC_ANYTHING) return false;
   if (!irc_has_trait(op, IRC_TRAIT_PURE)) return !irc_has_trait(op, IRC_TRAIT_VIEW);
   if (has_buffer_result(op)) return false;
@@ -170,7 +166,7 @@ static void follow_operand(Finder *f, const IrcOp *op, size_t operand) {
   if (leaks(op, operand) || (callee && callee->flag)) leader_of(holder)->leak = op;
   if (callee ? !irc_entry_block(callee->function) : op->id == IRC_OP_LOW_CALL_INDIRECT)
     leader_of(holder)->is_lent = true;
-  if (!is_accessed(op, operand) && !op->region_count) pass_through(f, op, holder);
+  if (!irc_accesses_operand(op, operand) && !op->region_count) pass_through(f, op, holder);
 }
 
 static void add_carriers(Finder *f, IrcValues values, uint32_t born) {

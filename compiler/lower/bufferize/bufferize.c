@@ -42,7 +42,7 @@ static IrcStatus bufferize_function(IrcBufferizer *z, IrcOp *function) {
   z->buffers.items = NULL;
   z->buffers.count = z->buffers.capacity = 0;
   z->cfgs = (IrcTable){.arena = z->arena};
-  IRC_TRY(irc_place_tensors(z, function));
+  irc_place_tensors(z, function);
   irc_free_buffers(z, function);
   IRC_TRY(irc_convert_to_memrefs(z, function));
   irc_arena_release(z->arena, own);
@@ -52,10 +52,11 @@ static IrcStatus bufferize_function(IrcBufferizer *z, IrcOp *function) {
 
 IrcStatus irc_bufferize(IrcContext *ctx, IrcOp *module) {
   if (!ctx->has_tensors) return IRC_OK;
+  IRC_TRY(irc_serialize_tensor_reductions(ctx, module));
   IrcArena lasting = irc_arena(ctx->heap), per_function = irc_arena(ctx->heap);
   IrcBufferizer z = {ctx, module, {.arena = &lasting}, {.arena = &lasting}, .arena = &per_function};
-  z.program_frees = irc_may_have_op(ctx, IRC_OP_MEMREF_DEALLOC);
   IrcOps functions = irc_defined_functions(&lasting, module);
+  z.callees_may_keep = irc_may_have_op(ctx, IRC_OP_BUFFERIZATION_TO_BUFFER) && irc_may_keep_arguments(functions);
   for (size_t i = 0; i < functions.count; i++) {
     if (!has_tensors(ctx, functions.items[i])) continue;
     irc_region_ops(&ctx->scratch, functions.items[i]);

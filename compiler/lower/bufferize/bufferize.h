@@ -29,18 +29,22 @@ struct IrcBuffer {
 };
 
 // The `note` of every tensor, and of each memref that is lent from one. Tensors that share one are the same memref.
-typedef struct IrcView IrcView;
-struct IrcView {
+typedef struct IrcTensorView IrcTensorView;
+struct IrcTensorView {
   IrcValue *value;      // The tensor that becomes that memref.
   const IrcType *type;  // Of the memref.
   bool is_dense;        // It is all of its buffer, in row-major order.
   IrcBuffer *buffer;
-  const IrcView *place;   // The view that it is only a cast of, or itself.
-  const IrcView *source;  // What it is a slice or a reshaping of.
+  const IrcTensorView *place;   // The view that it is only a cast of, or itself.
+  const IrcTensorView *source;  // What it is a slice or a reshaping of.
   const IrcOp *slice;
 };
 
-static inline IrcView *irc_view_of(const IrcValue *tensor) { return tensor->note; }
+static inline IrcTensorView *irc_view_of(const IrcValue *tensor) { return tensor->note; }
+
+static inline bool irc_is_insertion(const IrcOp *op) {
+  return op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE;
+}
 
 typedef enum {
   IRC_BORROWED,  // The function only reads it.
@@ -63,9 +67,9 @@ typedef struct {
 typedef struct {
   IrcContext *ctx;
   IrcOp *module;
-  IrcTable conventions;  // By function. One with none borrows every argument.
-  IrcTable globals;      // From a constant to the name of its global.
-  bool program_frees;    // Whether the input has a memref.dealloc.
+  IrcTable conventions;   // By function. One with none borrows every argument.
+  IrcTable globals;       // From a constant to the name of its global.
+  bool callees_may_keep;  // Whether a function of the module may free a memref that it is given, or store it.
   // For the function being converted.
   IrcArena *arena;
   IRC_LIST(IrcBuffer *) buffers;
@@ -83,20 +87,23 @@ const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp 
 bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcValue *origin);
 
 // liveness.c
-// Sets each op's `note` to its position. An op that is inserted later takes that of the op after it.
-void irc_number_ops(IrcOp *function);
 void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
 // The tensors, up to `most`, that writing through operand `operand` of `op` would change, and that are read by that op
 // or after it. If the op may also free the buffer, even a read of undefined contents counts.
 IrcValues irc_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free, size_t most);
-// Whether `user` is `op`, is inside it, or comes later in the same block.
-bool irc_is_at_or_after(IrcOp *user, const IrcOp *op);
 // Whether the op takes scalars or a vector out of a tensor, and does nothing else.
 bool irc_only_reads_elements(const IrcOp *op);
 // Whether what an insert_slice inserts is already there.
 bool irc_is_in_place(const IrcOp *insertion);
 bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);
-// Inserts a bufferization.dealloc_tensor on every path on which an owned buffer is not taken.
+static inline bool irc_needs_contents(const IrcUse *use) { return !irc_has_trait(use->user, IRC_TRAIT_INSPECTS); }
+
+// lending.c
+bool irc_may_keep_arguments(IrcOps functions);
+// Adds the views of `memrefs` to them. Fails if the program may free one, or keep it where it cannot be followed.
+bool irc_collect_borrowers(const IrcBufferizer *z, IrcValues *memrefs);
+
+// frees.c: inserts bufferization.dealloc_tensor.
 void irc_free_buffers(IrcBufferizer *z, IrcOp *function);
 
 // layouts.c: memref types. The identity layout is dense, and any other is not.
@@ -105,10 +112,10 @@ const IrcType *irc_strided_memref_type(IrcContext *ctx, const IrcType *tensor);
 // A function type with dense memrefs for its tensors. Any other type is unchanged.
 const IrcType *irc_bufferized_type(IrcContext *ctx, const IrcType *type);
 // What a cast, slice or reshaping of `source` has. Null if only a dense source will do.
-const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcView *source);
+const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcTensorView *source);
 
 // place.c: gives each tensor its view, and inserts the copies.
-IrcStatus irc_place_tensors(IrcBufferizer *z, IrcOp *function);
+void irc_place_tensors(IrcBufferizer *z, IrcOp *function);
 
 // to_memrefs.c
 IrcStatus irc_convert_to_memrefs(IrcBufferizer *z, IrcOp *function);

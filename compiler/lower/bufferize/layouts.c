@@ -70,8 +70,8 @@ static const IrcAttr *collapsed_layout(IrcContext *ctx, const IrcOp *op, const I
   return irc_strided_attr(ctx, strides, source->offset);
 }
 
-const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcView *source) {
-  if (op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE)
+const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcTensorView *source) {
+  if (irc_is_insertion(op))
     return with_layout(ctx, op->operands[0]->type, sliced_layout(ctx, op, source->type, op->operands[0]->type));
   const IrcType *result = irc_result(op)->type;
   if (op->id == IRC_OP_TENSOR_EXTRACT_SLICE)

@@ -5,10 +5,9 @@
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/cfg.h"
-#include "compiler/ir/diagnostic.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/flow.h"
-#include "compiler/lower/bufferize/bufferize.h"
+#include "compiler/lower/bufferize/order.h"
 
 enum {
   MOST_LENDERS = 16,     // A tensor that is chosen from more buffers than this is copied instead.
@@ -17,13 +16,13 @@ enum {
 
 typedef enum { READ_ONLY, WRITABLE, OWNED } Access;
 
-static void share_view(IrcBufferizer *z, IrcValue *value, IrcView *view) {
+static void share_view(IrcBufferizer *z, IrcValue *value, IrcTensorView *view) {
   value->note = view;
   irc_add_resident(z, view->buffer, value);
 }
 
-static IrcView *new_view(IrcBufferizer *z, IrcValue *value, IrcView view) {
-  IrcView *copy = irc_arena_copy(z->arena, &view, 1, sizeof view);
+static IrcTensorView *new_view(IrcBufferizer *z, IrcValue *value, IrcTensorView view) {
+  IrcTensorView *copy = irc_arena_copy(z->arena, &view, 1, sizeof view);
   if (!copy->value) copy->value = value;
   if (!copy->place) copy->place = copy;
   share_view(z, value, copy);
@@ -39,7 +38,7 @@ static IrcBuffer *new_buffer(IrcBufferizer *z, IrcValue *root, Access access) {
 
 static void give_buffer(IrcBufferizer *z, IrcValue *value, Access access, bool is_dense) {
   const IrcType *type = (is_dense ? irc_dense_memref_type : irc_strided_memref_type)(z->ctx, value->type);
-  new_view(z, value, (IrcView){.type = type, .is_dense = is_dense, .buffer = new_buffer(z, value, access)});
+  new_view(z, value, (IrcTensorView){.type = type, .is_dense = is_dense, .buffer = new_buffer(z, value, access)});
 }
 
 static void give_owned_buffers(IrcBufferizer *z, IrcValues values) {
@@ -70,12 +69,12 @@ static bool can_write(IrcBufferizer *z, const IrcOp *op, size_t operand) {
 }
 
 static bool can_take(IrcBufferizer *z, const IrcOp *op, size_t operand) {
-  const IrcView *view = irc_view_of(op->operands[operand]);
+  const IrcTensorView *view = irc_view_of(op->operands[operand]);
   return view->is_dense && view->buffer->is_owned && view->buffer->is_writable &&
          !irc_needed_later(z, op, operand, true, 1).count;
 }
 
-static bool is_part_of(const IrcView *view, const IrcView *whole) {
+static bool is_part_of(const IrcTensorView *view, const IrcTensorView *whole) {
   bool is_sliced = false;
   for (; view && view->place != whole->place; view = view->place->source) is_sliced = is_sliced || view->place->slice;
   return view && is_sliced;
@@ -116,7 +115,7 @@ static bool save_needed_parts(IrcBufferizer *z, IrcOp *op, size_t operand) {
   return true;
 }
 
-static IrcView *make_writable(IrcBufferizer *z, IrcOp *op, size_t operand, bool keeps_contents) {
+static IrcTensorView *make_writable(IrcBufferizer *z, IrcOp *op, size_t operand, bool keeps_contents) {
   if (!can_write(z, op, operand) && !(keeps_contents && save_needed_parts(z, op, operand)))
     detach_at(z, op, op, operand, keeps_contents);
   return irc_view_of(op->operands[operand]);
@@ -144,30 +143,31 @@ static void bring_home(IrcBufferizer *z, IrcOp *terminator, size_t operand, IrcV
   irc_set_operand(terminator, operand, home);
 }
 
-static IrcStatus place_block(IrcBufferizer *z, IrcBlock *block);
+static void place_block(IrcBufferizer *z, IrcBlock *block);
 
-static IrcStatus place_region(IrcBufferizer *z, const IrcRegion *region) {
-  if (irc_has_one_block(region)) return place_block(z, region->first);
+static void place_region(IrcBufferizer *z, const IrcRegion *region) {
+  if (irc_has_one_block(region)) {
+    place_block(z, region->first);
+    return;
+  }
   IrcCfg cfg = irc_cfg(z->arena, region);
-  for (size_t i = 0; i < cfg.count; i++) IRC_TRY(place_block(z, cfg.nodes[i].block));
-  return IRC_OK;
+  for (size_t i = 0; i < cfg.count; i++) place_block(z, cfg.nodes[i].block);
 }
 
-static IrcStatus place_regions(IrcBufferizer *z, const IrcOp *op) {
-  for (size_t i = 0; i < op->region_count; i++) IRC_TRY(place_region(z, op->regions[i]));
-  return IRC_OK;
+static void place_regions(IrcBufferizer *z, const IrcOp *op) {
+  for (size_t i = 0; i < op->region_count; i++) place_region(z, op->regions[i]);
 }
 
 // The body sees the operand's memory as a buffer of its own, which it cannot give away.
 static void lend_to_body(IrcBufferizer *z, IrcOp *loop, size_t operand, IrcValue *argument, Access access) {
-  const IrcView *outer =
+  const IrcTensorView *outer =
       access == READ_ONLY ? irc_view_of(loop->operands[operand]) : make_writable(z, loop, operand, true);
-  IrcView inner = {outer->value, outer->type, outer->is_dense, .buffer = new_buffer(z, argument, access)};
+  IrcTensorView inner = {outer->value, outer->type, outer->is_dense, .buffer = new_buffer(z, argument, access)};
   new_view(z, argument, inner);
 }
 
 // A tensor that each trip updates stays in its buffer. Any other is owned by the loop, and moves from trip to trip.
-static IrcStatus place_for(IrcBufferizer *z, IrcOp *loop) {
+static void place_for(IrcBufferizer *z, IrcOp *loop) {
   IrcBlock *body = irc_scf_for_body(loop)->first;
   IrcValues carried = irc_values_from(body->arguments, 1);
   size_t first = irc_segment_start(loop, IRC_SCF_FOR_INIT_ARGS);
@@ -179,7 +179,7 @@ static IrcStatus place_for(IrcBufferizer *z, IrcOp *loop) {
     if (stays[i]) lend_to_body(z, loop, first + i, carried.items[i], is_unchanged ? READ_ONLY : WRITABLE);
     else take(z, loop, first + i);
   }
-  IRC_TRY(place_block(z, body));
+  place_block(z, body);
   for (size_t i = 0; i < carried.count; i++)
     if (!stays[i]) take(z, body->last, i);
   for (size_t i = 0; i < carried.count; i++) {
@@ -187,7 +187,6 @@ static IrcStatus place_for(IrcBufferizer *z, IrcOp *loop) {
     bring_home(z, body->last, i, carried.items[i]);
     share_view(z, loop->results[i], irc_view_of(loop->operands[first + i]));
   }
-  return IRC_OK;
 }
 
 static bool is_shared_output(const IrcBuffer *buffer, IrcValues shared) {
@@ -203,13 +202,13 @@ static bool is_inserted_into(const IrcValue *tensor) {
   return false;
 }
 
-static IrcStatus place_forall(IrcBufferizer *z, IrcOp *loop) {
+static void place_forall(IrcBufferizer *z, IrcOp *loop) {
   IrcBlock *body = irc_scf_forall_body(loop)->first;
   IrcValues shared = irc_values_from(body->arguments, body->arguments.count - loop->result_count);
   size_t first = irc_segment_start(loop, IRC_SCF_FORALL_SHARED);
   for (size_t i = 0; i < shared.count; i++)
     lend_to_body(z, loop, first + i, shared.items[i], is_inserted_into(shared.items[i]) ? WRITABLE : READ_ONLY);
-  IRC_TRY(place_block(z, body));
+  place_block(z, body);
   IRC_FOR_OPS(op, body->last->regions[0]->first) {
     if (!irc_is_in_place(op) && is_shared_output(irc_view_of(op->operands[0])->buffer, shared))
       detach_at(z, body->last, op, IRC_TENSOR_INSERT_SLICE_SOURCE, true);
@@ -217,7 +216,6 @@ static IrcStatus place_forall(IrcBufferizer *z, IrcOp *loop) {
   // Out of the terminator, so that a buffer can be freed after them.
   IRC_FOR_OPS(op, body->last->regions[0]->first) irc_op_move(op, body, body->last);
   for (size_t i = 0; i < shared.count; i++) share_view(z, loop->results[i], irc_view_of(loop->operands[first + i]));
-  return IRC_OK;
 }
 
 static void add_lender(IrcBufferizer *z, IrcBuffer *buffer, IrcBuffer *lender) {
@@ -234,13 +232,13 @@ static bool borrow_any(IrcBufferizer *z, IrcValue *result, IrcValues choices) {
   IrcBuffer *buffer = new_buffer(z, result, READ_ONLY);
   bool is_dense = true;
   for (size_t i = 0; i < choices.count && buffer->lenders.count <= MOST_LENDERS; i++) {
-    const IrcView *view = irc_view_of(choices.items[i]);
+    const IrcTensorView *view = irc_view_of(choices.items[i]);
     is_dense = is_dense && view->is_dense;
     borrow_from(z, buffer, view->buffer);
   }
   if (buffer->lenders.count > MOST_LENDERS) return false;
   const IrcType *type = (is_dense ? irc_dense_memref_type : irc_strided_memref_type)(z->ctx, result->type);
-  new_view(z, result, (IrcView){.type = type, .is_dense = is_dense, .buffer = buffer});
+  new_view(z, result, (IrcTensorView){.type = type, .is_dense = is_dense, .buffer = buffer});
   return true;
 }
 
@@ -267,16 +265,16 @@ static void place_conditional_result(IrcBufferizer *z, IrcOp *op, const IrcChann
   bool all_outlast = true, all_can_move = true, all_are_same = true;
   for (size_t i = 0; i < channel->sources.count; i++) {
     const IrcOp *yield = channel->sources.items[i].op;
-    const IrcView *view = irc_view_of(yield->operands[position]);
+    const IrcTensorView *view = irc_view_of(yield->operands[position]);
     IRC_PUSH(&z->ctx->scratch, &choices, yield->operands[position]);
     all_outlast = all_outlast && outlasts(view->buffer, op);
     all_can_move = all_can_move && can_take(z, yield, position);
     all_are_same = all_are_same && view->place == irc_view_of(choices.items[0])->place;
   }
   IrcValue *result = op->results[position];
-  const IrcView *first = choices.count ? irc_view_of(choices.items[0]) : NULL;
+  const IrcTensorView *first = choices.count ? irc_view_of(choices.items[0]) : NULL;
   if (first && all_outlast && all_are_same && !irc_is_defined_inside(first->place->value, op)) {
-    IrcView same = *first;
+    IrcTensorView same = *first;
     if (irc_is_defined_inside(same.value, op)) same.value = NULL;
     new_view(z, result, same);
   } else if (all_can_move || !all_outlast || !borrow_any(z, result, choices)) {
@@ -284,21 +282,19 @@ static void place_conditional_result(IrcBufferizer *z, IrcOp *op, const IrcChann
   }
 }
 
-static IrcStatus place_conditional(IrcBufferizer *z, IrcOp *op) {
-  IRC_TRY(place_regions(z, op));
+static void place_conditional(IrcBufferizer *z, IrcOp *op) {
+  place_regions(z, op);
   IrcChannel channel = irc_flow_channel(&z->ctx->scratch, op, op->def->flows);
   for (size_t i = 0; i < op->result_count; i++)
     if (irc_is_tensor(op->results[i]->type)) place_conditional_result(z, op, &channel, i);
-  return IRC_OK;
 }
 
-static IrcStatus place_while(IrcBufferizer *z, IrcOp *loop) {
+static void place_while(IrcBufferizer *z, IrcOp *loop) {
   take_all(z, loop);
   IRC_FOR_INNER_BLOCKS(block, loop) {
-    IRC_TRY(place_block(z, block));
+    place_block(z, block);
     take_all(z, block->last);
   }
-  return IRC_OK;
 }
 
 static void place_call(IrcBufferizer *z, IrcOp *call) {
@@ -328,9 +324,9 @@ static void place_return(IrcBufferizer *z, IrcOp *op) {
 
 static void place_view(IrcBufferizer *z, IrcOp *op) {
   if (!irc_view_type(z->ctx, op, irc_view_of(op->operands[0]))) detach(z, op, 0);
-  const IrcView *source = irc_view_of(op->operands[0]);
+  const IrcTensorView *source = irc_view_of(op->operands[0]);
   bool is_slice = op->id == IRC_OP_TENSOR_EXTRACT_SLICE;
-  IrcView view = {.type = irc_view_type(z->ctx, op, source), .buffer = source->buffer, .source = source};
+  IrcTensorView view = {.type = irc_view_type(z->ctx, op, source), .buffer = source->buffer, .source = source};
   view.is_dense = source->is_dense && !is_slice;
   view.place = op->id == IRC_OP_TENSOR_CAST ? source->place : NULL;
   view.slice = is_slice ? op : NULL;
@@ -354,13 +350,13 @@ static void reuse_input(IrcBufferizer *z, IrcOp *op, size_t output) {
   }
 }
 
-static IrcStatus place_update(IrcBufferizer *z, IrcOp *op) {
+static void place_update(IrcBufferizer *z, IrcOp *op) {
   IrcValue *source = op->operands[0];
   bool is_insertion = op->id == IRC_OP_TENSOR_INSERT_SLICE;
   bool is_copy = is_insertion || op->id == IRC_OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION;
   if (is_insertion && irc_is_in_place(op)) {
     share_view(z, irc_result(op), irc_view_of(irc_tensor_insert_slice_dest(op)));
-    return IRC_OK;
+    return;
   }
   // The source is no larger than the destination, so it is the one to copy.
   if (is_copy && op->result_count &&
@@ -372,48 +368,25 @@ static IrcStatus place_update(IrcBufferizer *z, IrcOp *op) {
     share_view(z, op->results[result++], make_writable(z, op, i, !irc_overwrites(op, i)));
   }
   if (op->id == IRC_OP_LINALG_GENERIC && !irc_has_memref_operand(op)) irc_mark_disjoint(z->ctx, op);
-  return place_regions(z, op);
+  place_regions(z, op);
 }
 
 static void place_to_tensor(IrcBufferizer *z, IrcOp *op) {
   const IrcType *memref = op->operands[0]->type;
   IrcValue *tensor = irc_result(op);
-  IrcView view = {.is_dense = !memref->layout && !memref->is_unranked};
+  IrcTensorView view = {.is_dense = !memref->layout && !memref->is_unranked};
   view.type = memref->is_unranked ? irc_dense_memref_type(z->ctx, tensor->type)
                                   : irc_memref_type(z->ctx, memref->shape, memref->element, memref->layout, NULL);
   view.buffer = new_buffer(z, tensor, irc_bufferization_to_tensor_writable(op) ? WRITABLE : READ_ONLY);
-  const IrcView *lent = irc_view_of(op->operands[0]);
+  const IrcTensorView *lent = irc_view_of(op->operands[0]);
   if (lent) borrow_from(z, view.buffer, lent->buffer);
   new_view(z, tensor, view);
-}
-
-// Collects the views of a memref. Fails if the program may free it, or keep it where it cannot be followed.
-static bool collect_borrowers(IrcBufferizer *z, IrcValues *memrefs) {
-  bool callees_may_free = z->program_frees;
-  for (size_t i = 0; i < memrefs->count; i++) {
-    IRC_FOR_USES(use, memrefs->items[i]) {
-      const IrcOp *user = use->user;
-      if (user->id == IRC_OP_BUFFERIZATION_TO_TENSOR) continue;
-      const IrcEffects *effects = &user->def->effects;
-      bool is_accessed = (effects->reads | effects->writes) >> irc_segment_of(user, irc_use_index(use)) & 1;
-      bool is_lent =
-          irc_has_trait(user, IRC_TRAIT_CALL) && !(callees_may_free && irc_entry_block(irc_callee(z->ctx, user)));
-      if (irc_has_trait(user, IRC_TRAIT_VIEW) && !irc_use_index(use)) {
-        IRC_PUSH(&z->ctx->scratch, memrefs, irc_result(user));
-        continue;
-      }
-      for (size_t j = 0; j < user->result_count; j++)
-        if (irc_is_memref(user->results[j]->type) || irc_is_tensor(user->results[j]->type)) return false;
-      if (effects->frees || (!is_accessed && !is_lent && !irc_has_trait(user, IRC_TRAIT_INSPECTS))) return false;
-    }
-  }
-  return true;
 }
 
 // The memref keeps the buffer alive for as long as it is used. One that escapes is the program's to free.
 static void place_to_buffer(IrcBufferizer *z, IrcOp *op) {
   IrcValues memrefs = irc_values_copy(z->ctx, irc_results(op));
-  if (!collect_borrowers(z, &memrefs)) {
+  if (!irc_collect_borrowers(z, &memrefs)) {
     take(z, op, 0);
     return;
   }
@@ -431,50 +404,54 @@ static void place_to_buffer(IrcBufferizer *z, IrcOp *op) {
   }
 }
 
-static IrcStatus place_op(IrcBufferizer *z, IrcOp *op) {
+// Any other op that gives a tensor gives a new one.
+static void place_maker(IrcBufferizer *z, IrcOp *op) {
+  if (op->id == IRC_OP_ARITH_SELECT) place_select(z, op);
+  else if (irc_has_trait(op, IRC_TRAIT_CONSTANT)) give_buffer(z, irc_result(op), READ_ONLY, true);
+  place_regions(z, op);
+}
+
+static void place_op(IrcBufferizer *z, IrcOp *op) {
   switch (op->id) {
-    case IRC_OP_SCF_FOR: return place_for(z, op);
-    case IRC_OP_SCF_FORALL: return place_forall(z, op);
-    case IRC_OP_SCF_WHILE: return place_while(z, op);
-    case IRC_OP_SCF_FORALL_IN_PARALLEL: return IRC_OK;
+    case IRC_OP_SCF_FOR: place_for(z, op); break;
+    case IRC_OP_SCF_FORALL: place_forall(z, op); break;
+    case IRC_OP_SCF_WHILE: place_while(z, op); break;
+    case IRC_OP_SCF_FORALL_IN_PARALLEL: break;
     case IRC_OP_FUNC_CALL:
-    case IRC_OP_FUNC_CALL_INDIRECT: place_call(z, op); return IRC_OK;
-    case IRC_OP_FUNC_RETURN: place_return(z, op); return IRC_OK;
-    case IRC_OP_BUFFERIZATION_TO_TENSOR: place_to_tensor(z, op); return IRC_OK;
-    case IRC_OP_BUFFERIZATION_TO_BUFFER: place_to_buffer(z, op); return IRC_OK;
+    case IRC_OP_FUNC_CALL_INDIRECT: place_call(z, op); break;
+    case IRC_OP_FUNC_RETURN: place_return(z, op); break;
+    case IRC_OP_BUFFERIZATION_TO_TENSOR: place_to_tensor(z, op); break;
+    case IRC_OP_BUFFERIZATION_TO_BUFFER: place_to_buffer(z, op); break;
     case IRC_OP_TENSOR_CAST:
     case IRC_OP_TENSOR_COLLAPSE_SHAPE:
     case IRC_OP_TENSOR_EXPAND_SHAPE:
     case IRC_OP_TENSOR_EXTRACT_SLICE:
-    case IRC_OP_TENSOR_RESHAPE: place_view(z, op); return IRC_OK;
-    default: break;
+    case IRC_OP_TENSOR_RESHAPE: place_view(z, op); break;
+    default:
+      if (irc_has_trait(op, IRC_TRAIT_ON_TENSORS)) place_update(z, op);
+      else if (op->def->flow_count) place_conditional(z, op);
+      else if (op->successor_count) take_all(z, op);
+      else if (op->result_count == 1 && irc_is_tensor(irc_result(op)->type)) place_maker(z, op);
+      else place_regions(z, op);
   }
-  if (irc_has_trait(op, IRC_TRAIT_ON_TENSORS)) return place_update(z, op);
-  if (op->def->flow_count) return place_conditional(z, op);
-  if (op->successor_count) take_all(z, op);
-  if (op->result_count != 1 || !irc_is_tensor(irc_result(op)->type)) return place_regions(z, op);
-  if (op->id == IRC_OP_ARITH_SELECT) place_select(z, op);
-  else if (irc_has_trait(op, IRC_TRAIT_CONSTANT)) give_buffer(z, irc_result(op), READ_ONLY, true);
-  return place_regions(z, op);
 }
 
-static IrcStatus place_block(IrcBufferizer *z, IrcBlock *block) {
+static void place_block(IrcBufferizer *z, IrcBlock *block) {
   give_owned_buffers(z, block->arguments);
   // Not the ops that are inserted, or moved out of a terminator, on the way.
   IRC_FOR_OPS(op, block) {
     IrcArenaMark mark = irc_arena_mark(&z->ctx->scratch);
-    IRC_TRY(place_op(z, op));
+    place_op(z, op);
     give_owned_buffers(z, irc_results(op));
     irc_arena_release(&z->ctx->scratch, mark);
   }
-  return IRC_OK;
 }
 
 static void clear_notes(IrcValues values) {
   for (size_t i = 0; i < values.count; i++) values.items[i]->note = NULL;
 }
 
-IrcStatus irc_place_tensors(IrcBufferizer *z, IrcOp *function) {
+void irc_place_tensors(IrcBufferizer *z, IrcOp *function) {
   const IrcConvention *convention = irc_map_get(&z->conventions, function);
   IrcValues arguments = irc_entry_block(function)->arguments;
   for (const IrcOp *op = function; op; op = irc_walk_next(function, op)) {
@@ -488,5 +465,5 @@ IrcStatus irc_place_tensors(IrcBufferizer *z, IrcOp *function) {
     IrcParameter parameter = convention ? convention->parameters[i] : (IrcParameter){0};
     if (irc_is_tensor(type)) give_buffer(z, arguments.items[i], access[parameter.passing], !parameter.is_strided);
   }
-  return place_region(z, function->regions[0]);
+  place_region(z, function->regions[0]);
 }

@@ -5,7 +5,7 @@
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/memref/shapes.h"
 #include "compiler/ir/dense.h"
-#include "compiler/lower/bufferize/bufferize.h"
+#include "compiler/lower/bufferize/order.h"
 
 // A smaller splat is left as constant data.
 enum { SMALLEST_FILLED_SPLAT = 65 };
@@ -14,13 +14,13 @@ static void expand_pad(IrcBuilder *b, IrcOp *pad) {
   IrcValue *source = irc_tensor_pad_source(pad);
   IrcValues low = irc_mixed_values(b, irc_tensor_pad_static_low(pad), irc_tensor_pad_low(pad));
   IrcValues high = irc_mixed_values(b, irc_tensor_pad_static_high(pad), irc_tensor_pad_high(pad));
-  IrcValues sizes = irc_sizes_of(b, source), padded = {0}, dynamic_sizes = {0};
+  IrcValues sizes = irc_sizes_of(b, source), padded = {0};
+  IrcValues dynamic_sizes = irc_dynamic_sizes_of(b, source, source->type->shape);
   IrcInts ones = {0};
   for (size_t dim = 0; dim < sizes.count; dim++) {
     IrcValue *end = irc_add_indices(b, low.items[dim], sizes.items[dim]);
     IRC_PUSH(&b->ctx->scratch, &padded, irc_add_indices(b, end, high.items[dim]));
     IRC_PUSH(&b->ctx->scratch, &ones, 1);
-    if (source->type->shape.items[dim] == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &dynamic_sizes, sizes.items[dim]);
   }
   IrcValue *filled = irc_fill(b, irc_uniform_padding(pad), irc_empty_tensor(b, padded, irc_result(pad)->type));
   irc_replace_op(
@@ -173,7 +173,5 @@ void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
       remake_at_uses(ctx, ops.items[i], needs_buffer);
   irc_number_ops(function);
   for (size_t i = 0; i < ops.count; i++)
-    if (ops.items[i]->block &&
-        (ops.items[i]->id == IRC_OP_TENSOR_INSERT_SLICE || ops.items[i]->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE))
-      compute_in_slice(ctx, ops.items[i]);
+    if (ops.items[i]->block && irc_is_insertion(ops.items[i])) compute_in_slice(ctx, ops.items[i]);
 }

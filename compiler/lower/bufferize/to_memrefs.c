@@ -3,10 +3,11 @@
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/memref_ops.h"
-#include "compiler/dialect/scf/build.h"
+#include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/bufferize.h"
+#include "compiler/lower/tensor/buffers.h"
 
 // A cache line, and the widest vector. A smaller buffer is not worth padding.
 enum { ALIGNMENT = 64, LEAST_ALIGNED_ELEMENTS = 64 };
@@ -27,21 +28,6 @@ static IrcValue *allocate(IrcBuilder *b, IrcValues dynamic_sizes, const IrcType 
   return buffer;
 }
 
-static IrcValue *allocate_unranked_like(IrcBuilder *b, IrcValue *model, const IrcType *type) {
-  IrcInts any_length = IRC_INTS(IRC_DYNAMIC);
-  IrcValue *rank = irc_memref_rank(b, model), *zero = irc_const_index(b, 0), *one = irc_const_index(b, 1);
-  IrcValue *shape = allocate(b, IRC_VALUES(rank), irc_memref_type(b->ctx, any_length, b->ctx->index, NULL, NULL));
-  IrcBuilder body;
-  IrcOp *loop = irc_begin_for(b, zero, rank, one, IRC_VALUES(one), &body);
-  IrcValue *dim = body.block->arguments.items[0], *size = irc_memref_dim(&body, model, dim);
-  irc_memref_store(&body, size, shape, IRC_VALUES(dim));
-  irc_scf_yield(&body, IRC_VALUES(irc_multiply_indices(&body, body.block->arguments.items[1], size)));
-  IrcValue *flat = allocate(b, irc_results(loop), irc_memref_type(b->ctx, any_length, type->element, NULL, NULL));
-  IrcValue *shaped = irc_memref_reshape(b, flat, shape, type);
-  irc_memref_dealloc(b, shape);
-  return shaped;
-}
-
 static IrcValue *smallest_buffer(IrcBuilder *b, const IrcType *type) {
   IrcValue *zero = irc_const_index(b, 0);
   IrcValues sizes = {0};
@@ -52,10 +38,8 @@ static IrcValue *smallest_buffer(IrcBuilder *b, const IrcType *type) {
 }
 
 static IrcValue *copy_of(IrcBuilder *b, IrcValue *source, const IrcType *type) {
-  IrcValues sizes = {0};
-  for (size_t dim = 0; dim < irc_type_rank(type); dim++)
-    if (type->shape.items[dim] == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &sizes, irc_size_of_dim(b, source, dim));
-  IrcValue *copy = type->is_unranked ? allocate_unranked_like(b, source, type) : allocate(b, sizes, type);
+  IrcValue *copy = type->is_unranked ? irc_allocate_unranked(b, source, type)
+                                     : allocate(b, irc_dynamic_sizes_of(b, source, type->shape), type);
   irc_memref_copy(b, source, copy);
   return copy;
 }
@@ -125,7 +109,7 @@ static bool build_effect(IrcBuilder *b, const IrcOp *op) {
     case IRC_OP_TENSOR_INSERT_SLICE:
     case IRC_OP_TENSOR_PARALLEL_INSERT_SLICE:
       if (op->note) return true;
-      IrcView destination = {.type = irc_tensor_insert_slice_dest(op)->type};
+      IrcTensorView destination = {.type = irc_tensor_insert_slice_dest(op)->type};
       irc_memref_copy(b, op->operands[0],
                       subview(b, op, IRC_TENSOR_INSERT_SLICE_DEST, irc_view_type(b->ctx, op, &destination)));
       return true;
@@ -219,7 +203,7 @@ static void retype(IrcContext *ctx, IrcValues values) {
       value->type = irc_bufferized_type(ctx, value->type);
       continue;
     }
-    const IrcView *view = irc_view_of(value);
+    const IrcTensorView *view = irc_view_of(value);
     value->type = view->type;
     irc_inherit_name(view->value, value);
     if (view->value != value) irc_replace_uses(value, view->value);
@@ -235,8 +219,7 @@ IrcStatus irc_convert_to_memrefs(IrcBufferizer *z, IrcOp *function) {
   for (IrcOp *op = function; op; op = irc_walk_next(function, op)) {
     bool had_tensors = irc_any_is_tensor(irc_operands(op)) || irc_any_is_tensor(irc_results(op));
     // An insertion's note says that it has nothing to do.
-    op->note =
-        (op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE) && irc_is_in_place(op);
+    op->note = irc_is_insertion(op) && irc_is_in_place(op);
     IRC_PUSH(z->arena, &work, (Work){op, had_tensors});
   }
   for (size_t i = 0; i < work.count; i++) {

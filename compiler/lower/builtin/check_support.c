@@ -7,9 +7,8 @@
 #include "compiler/lower/passes.h"
 #include "compiler/text/foreign.h"
 
-static const char *objection_to_any(IrcTypes types);
-
 static const char *objection_to(const IrcType *type);
+static const char *objection_to_any(IrcTypes types);
 
 static const char *objection_to_element(const IrcType *type) {
   return irc_is_tensor(type) ? "only a value, not an element or a member, can be a tensor" : objection_to(type);
@@ -22,6 +21,9 @@ static const char *objection_to_vector(const IrcType *type) {
   return bytes == IRC_DYNAMIC || bytes > IRC_MAX_VECTOR_BYTES ? "it is larger than the limit of 256 KiB for a vector"
                                                               : objection_to(type->element);
 }
+
+// For a type or an attribute of a dialect that irc does not have, whose text starts with its sigil. It may be null.
+static const char *advice_on(IrcStr text) { return irc_foreign_advice(irc_str_from(text, 1)); }
 
 static size_t count_members(const IrcType *type) {
   size_t count = type->kind != IRC_TYPE_TUPLE || !type->members.count;
@@ -43,8 +45,10 @@ static const char *objection_to(const IrcType *type) {
       for (size_t i = 0; i < type->members.count; i++)
         if (irc_is_tensor(type->members.items[i])) return objection_to_element(type->members.items[i]);
       return objection_to_any(type->members);
-    case IRC_TYPE_FUNCTION:
-      return objection_to_any(type->members) ? objection_to_any(type->members) : objection_to_any(type->results);
+    case IRC_TYPE_FUNCTION: {
+      const char *objection = objection_to_any(type->members);
+      return objection ? objection : objection_to_any(type->results);
+    }
     case IRC_TYPE_MEMREF:
       return type->is_unranked || type->is_strided
                  ? objection_to(type->element)
@@ -55,13 +59,11 @@ static const char *objection_to(const IrcType *type) {
       if (irc_is_py_dynamic(type) || irc_is_py_mem_memory(type)) return "only the ops of a py.func may use it";
       return irc_is_low_ptr(type) && irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : objection_to_any(type->members);
     case IRC_TYPE_TENSOR:
-      if (irc_attr_is(type->space, IRC_ATTR_OPAQUE) && irc_foreign_advice(irc_str_from(type->space->bytes, 1)))
-        return irc_foreign_advice(irc_str_from(type->space->bytes, 1));
+      if (irc_attr_is(type->space, IRC_ATTR_OPAQUE) && advice_on(type->space->bytes))
+        return advice_on(type->space->bytes);
       return objection_to_element(type->element);
     case IRC_TYPE_VECTOR: return objection_to_vector(type);
-    case IRC_TYPE_OPAQUE:
-      return irc_foreign_advice(irc_str_from(type->text, 1)) ? irc_foreign_advice(irc_str_from(type->text, 1))
-                                                             : "it has no meaning in C";
+    case IRC_TYPE_OPAQUE: return advice_on(type->text) ? advice_on(type->text) : "it has no meaning in C";
     default: return "it has no meaning in C";
   }
 }
@@ -84,15 +86,14 @@ static IrcStatus check_values(IrcContext *ctx, IrcValues values) {
   return IRC_OK;
 }
 
-static bool is_unrealized_cast(const IrcOp *op) { return op->id == IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST; }
-
 static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
   if (irc_has_trait(op, IRC_TRAIT_NO_CPU_MEANING))
     return irc_op_error(ctx, op, "has no meaning on a CPU, so cannot be compiled");
   if (op->id == IRC_OP_VECTOR_VSCALE) return irc_op_error(ctx, op, "cannot be compiled: C99 has no scalable vectors");
   if (op->id == IRC_OP_SCF_PARALLEL && irc_has_spare_bounds(op))
     return irc_op_error(ctx, op, "has more bounds than steps, so cannot be compiled");
-  if (is_unrealized_cast(op)) return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
+  if (op->id == IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST)
+    return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
   if (irc_has_trait(irc_parent(op), IRC_TRAIT_SYMBOL_TABLE) && !irc_has_trait(op, IRC_TRAIT_SYMBOL))
     return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
   const IrcType *measured = irc_util_measured_type(op);
@@ -102,23 +103,6 @@ static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
     if (irc_attr_is(op->attrs[i], IRC_ATTR_TYPE)) IRC_TRY(check_type(ctx, op->loc, op->attrs[i]->type));
   IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(check_values(ctx, block->arguments));
   return check_values(ctx, irc_results(op));
-}
-
-void irc_reconcile_casts(IrcContext *ctx, IrcOp *module) {
-  IrcOps casts = {0};
-  irc_region_ops(&ctx->scratch, module);
-  if (!irc_may_have_op(ctx, IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST)) return;
-  IRC_WALK(op, module) {
-    if (is_unrealized_cast(op)) IRC_PUSH(&ctx->scratch, &casts, op);
-  }
-  for (size_t i = 0; i < casts.count; i++) {
-    IrcBuilder b = irc_builder_before(ctx, casts.items[i]);
-    irc_builtin_unrealized_conversion_cast_simplify(&b, casts.items[i]);
-  }
-  while (casts.count) {
-    IrcOp *cast = IRC_POP(&casts);
-    if (cast->block && irc_results_are_unused(cast)) irc_op_erase(cast);
-  }
 }
 
 IrcStatus irc_check_support(IrcContext *ctx, IrcOp *module) {

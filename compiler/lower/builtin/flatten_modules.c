@@ -51,7 +51,6 @@ static IrcStatus hoist_contents(IrcContext *ctx, IrcOp *module, IrcOp *nested) {
 
 IrcStatus irc_flatten_modules(IrcContext *ctx, IrcOp *module) {
   IrcOps nested = {0};
-
   if (ctx->ops_made[module->id] == 1) return IRC_OK;
   IRC_WALK(op, module) {
     if (irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE)) IRC_PUSH(&ctx->scratch, &nested, op);

@@ -111,12 +111,7 @@ IrcStatus irc_decompose_pack(IrcBuilder *b, IrcOp *op) {
 static IrcValue *trim(IrcBuilder *b, IrcValue *padded, IrcValue *plain) {
   IrcInts shape = plain->type->shape;
   if (padded->type == plain->type && !irc_count_dynamic(shape)) return padded;
-  IrcValues sizes = {0};
-  for (size_t dim = 0; dim < shape.count; dim++) {
-    if (shape.items[dim] != IRC_DYNAMIC) continue;
-    IrcValue *size = irc_size_of_dim(b, plain, dim);
-    IRC_PUSH(&b->ctx->scratch, &sizes, size);
-  }
+  IrcValues sizes = irc_dynamic_sizes_of(b, plain, shape);
   const IrcType *type = irc_tensor_type(b->ctx, shape, plain->type->element);
   IrcValue *slice =
       irc_tensor_extract_slice(b, padded, IRC_NO_VALUES, sizes, IRC_NO_VALUES, repeated(b->ctx, 0, shape.count), shape,

@@ -8,28 +8,28 @@
 static int64_t stored_bytes(const IrcType *number) { return ((int64_t)number->width + 7) / 8; }
 
 // The runtime's own accessors take a pointer anywhere.
-static bool is_plain(IrcPlace place, const IrcType *scalar) {
+static bool is_plain(IrcLlvmPlace place, const IrcType *scalar) {
   if (irc_is_llvm_ptr(scalar)) return !place.is_volatile;
   IrcLlvmLayout layout = irc_llvm_layout(scalar);
   return !place.is_volatile && (!place.alignment || place.alignment >= layout.alignment.on[0]) &&
          stored_bytes(scalar) == layout.size.on[0];
 }
 
-static IrcPlace moved(IrcBuilder *b, IrcPlace place, IrcBytes offset) {
+static IrcLlvmPlace moved(IrcBuilder *b, IrcLlvmPlace place, IrcBytes offset) {
   place.address =
       irc_llvm_element_address(b, place.address, irc_i8_type(b->ctx), irc_llvm_bytes(b, offset, b->ctx->index));
   return place;
 }
 
 // Where each member of an aggregate, or each element of a vector, is.
-static IrcPlace *places_in(IrcBuilder *b, IrcPlace place, const IrcType *type) {
+static IrcLlvmPlace *places_in(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type) {
   if (irc_is_vector(type))
     type = irc_intern_type(b->ctx, &(IrcType){.kind = IRC_TYPE_DIALECT,
                                               .def = &irc_llvm_array_type_def,
                                               .shape = type->shape,
                                               .members = IRC_TYPES(type->element)});
   size_t count = (size_t)irc_llvm_member_count(type);
-  IrcPlace *places = IRC_NEW_ARRAY(&b->ctx->scratch, IrcPlace, count);
+  IrcLlvmPlace *places = IRC_NEW_ARRAY(&b->ctx->scratch, IrcLlvmPlace, count);
   const IrcBytes *offsets = count ? irc_llvm_offsets(b->ctx, type, count - 1) : NULL;
   if (type->flags & IRC_LLVM_PACKED) place.alignment = 1;
   for (size_t i = 0; i < count; i++) places[i] = moved(b, place, offsets[i]);
@@ -46,7 +46,7 @@ static IrcValue *subscripted(IrcBuilder *b, IrcValue *address, const IrcType *el
 }
 
 // What the runtime's functions on bytes take after the address.
-static IrcValues byte_arguments(IrcBuilder *b, IrcPlace place, const IrcType *scalar) {
+static IrcValues byte_arguments(IrcBuilder *b, IrcLlvmPlace place, const IrcType *scalar) {
   IrcValue *size = irc_is_llvm_ptr(scalar) ? irc_llvm_bytes(b, irc_llvm_layout(scalar).size, b->ctx->index)
                                            : irc_const_index(b, stored_bytes(scalar));
   IrcValue *is_volatile = irc_const_int(b, irc_i1_type(b->ctx), place.is_volatile);
@@ -64,7 +64,7 @@ static const IrcType *bits_type(IrcContext *ctx, const IrcType *scalar) {
   return irc_integer_type(ctx, irc_is_llvm_ptr(scalar) ? 64 : scalar->width);
 }
 
-static IrcValue *load_bytes(IrcBuilder *b, IrcPlace place, const IrcType *scalar) {
+static IrcValue *load_bytes(IrcBuilder *b, IrcLlvmPlace place, const IrcType *scalar) {
   const IrcType *type = bits_type(b->ctx, scalar);
   IrcValues arguments = byte_arguments(b, place, scalar);
   IrcValue *bits = NULL;
@@ -78,7 +78,7 @@ static IrcValue *load_bytes(IrcBuilder *b, IrcPlace place, const IrcType *scalar
                                  : irc_convert_bits(b, bits, scalar);
 }
 
-static void store_bytes(IrcBuilder *b, IrcPlace place, const IrcType *scalar, IrcValue *value) {
+static void store_bytes(IrcBuilder *b, IrcLlvmPlace place, const IrcType *scalar, IrcValue *value) {
   const IrcType *type = bits_type(b->ctx, scalar);
   IrcValues arguments = byte_arguments(b, place, scalar);
   IrcValue *bits = (irc_is_llvm_ptr(scalar) ? irc_llvm_convert : irc_convert_bits)(b, value, type);
@@ -94,15 +94,15 @@ static const IrcType *packed_type(IrcContext *ctx, const IrcType *vector) {
   return irc_integer_type(ctx, (uint32_t)irc_element_count(vector) * vector->element->width);
 }
 
-static bool is_plain_vector(IrcPlace place, const IrcType *type) {
+static bool is_plain_vector(IrcLlvmPlace place, const IrcType *type) {
   return irc_is_vector(type) && irc_is_number(type->element) && is_plain(place, type->element);
 }
 
-static IrcValue *view_of_vector(IrcBuilder *b, IrcPlace place, const IrcType *type) {
+static IrcValue *view_of_vector(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type) {
   return irc_llvm_view(b, place.address, irc_memref_type(b->ctx, type->shape, type->element, NULL, NULL));
 }
 
-IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type) {
+IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type) {
   IrcContext *ctx = b->ctx;
   const IrcType *lowered = irc_llvm_lowered_type(ctx, type);
   IrcValues values = {0};
@@ -116,7 +116,7 @@ IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type)
     IrcValue *base = subscripted(b, place.address, lowered, &values);
     return irc_low_load(b, base, values);
   }
-  const IrcPlace *places = places_in(b, place, type);
+  const IrcLlvmPlace *places = places_in(b, place, type);
   for (size_t i = 0; i < lowered->members.count; i++)
     IRC_PUSH(&ctx->scratch, &values, irc_llvm_load_from(b, places[i], irc_llvm_member(type, i)));
   if (irc_is_tuple(lowered)) return irc_llvm_tuple_of(b, values);
@@ -130,18 +130,18 @@ static IrcValue *lane_to_store(IrcBuilder *b, IrcValue *vector, int64_t position
   return irc_llvm_convert(b, irc_llvm_lane(b, vector, position), irc_llvm_lowered_type(b->ctx, element));
 }
 
-void irc_llvm_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcValue *value) {
+void irc_llvm_store_to(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type, IrcValue *value) {
   if (irc_llvm_is_bit_packed(type)) {
     store_bytes(b, place, packed_type(b->ctx, type), irc_llvm_reinterpret(b, value, packed_type(b->ctx, type)));
   } else if (is_plain_vector(place, type)) {
     IrcValue *view = view_of_vector(b, place, type);
     irc_vector_store(b, value, view, IRC_VALUES(irc_const_index(b, 0)));
   } else if (irc_is_vector(type)) {
-    const IrcPlace *places = places_in(b, place, type);
+    const IrcLlvmPlace *places = places_in(b, place, type);
     for (int64_t i = 0; i < irc_element_count(type); i++)
       irc_llvm_store_to(b, places[i], type->element, lane_to_store(b, value, i, type->element));
   } else if (irc_is_tuple(value->type)) {
-    const IrcPlace *places = places_in(b, place, type);
+    const IrcLlvmPlace *places = places_in(b, place, type);
     for (size_t i = 0; i < value->type->members.count; i++)
       irc_llvm_store_to(b, places[i], irc_llvm_member(type, i), irc_llvm_member_of(b, value, i));
   } else if (is_plain(place, type)) {
@@ -155,15 +155,15 @@ void irc_llvm_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcVa
 
 IrcStatus irc_llvm_lower_transfer(IrcBuilder *b, IrcOp *op, const IrcType *type) {
   IRC_TRY(irc_llvm_require_layout(b->ctx, op, type));
-  IrcPlace place = {op->operands[op->operand_count - 1], irc_llvm_load_alignment(op), irc_llvm_load_volatile_(op)};
+  IrcLlvmPlace place = {op->operands[op->operand_count - 1], irc_llvm_load_alignment(op), irc_llvm_load_volatile_(op)};
   if (op->result_count) return irc_lowered_to(b, op, IRC_VALUES(irc_llvm_load_from(b, place, type)));
   irc_llvm_store_to(b, place, type, irc_llvm_store_value(op));
   return irc_lowered_to(b, op, IRC_NO_VALUES);
 }
 
 // Reads or writes one element if its bit of the mask is set. A read gives `otherwise` if it is not.
-static IrcValue *access_if(IrcBuilder *b, IrcValue *condition, IrcPlace place, const IrcType *element, IrcValue *value,
-                           bool is_load) {
+static IrcValue *access_if(IrcBuilder *b, IrcValue *condition, IrcLlvmPlace place, const IrcType *element,
+                           IrcValue *value, bool is_load) {
   IrcBuilder inside;
   IrcOp *choice = irc_begin_if(b, condition, is_load ? IRC_TYPES(value->type) : IRC_NO_TYPES, &inside);
   if (!is_load) {
@@ -192,7 +192,7 @@ IrcStatus irc_llvm_lower_masked(IrcBuilder *b, IrcOp *op, const IrcType *type) {
   IrcValue *size = irc_llvm_bytes(b, irc_llvm_layout(type->element).size, offset->type);
   IrcValues loaded = {0};
   for (int64_t i = 0; i < irc_element_count(type); i++) {
-    IrcPlace place = {.alignment = skips ? irc_attr_int(op->attrs[0]) : 1};
+    IrcLlvmPlace place = {.alignment = skips ? irc_attr_int(op->attrs[0]) : 1};
     place.address = irc_is_vector(base->type)
                         ? irc_llvm_convert(b, irc_llvm_lane(b, base, i), pointer)
                         : irc_apply_runtime(b, "irc_llvm_offset", IRC_VALUES(base, offset), pointer);

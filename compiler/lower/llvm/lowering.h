@@ -64,10 +64,10 @@ typedef struct {
   IrcValue *address;
   int64_t alignment;  // 0 for that of the type.
   bool is_volatile;
-} IrcPlace;
+} IrcLlvmPlace;
 
-IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type);
-void irc_llvm_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcValue *value);
+IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type);
+void irc_llvm_store_to(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type, IrcValue *value);
 // For the ops that read or write a value, whose old type they need.
 typedef IrcStatus IrcAccessLowering(IrcBuilder *b, IrcOp *op, const IrcType *type);
 IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer, irc_llvm_lower_masked;

@@ -51,8 +51,7 @@ static bool may_outlive_trip(IrcArena *arena, IrcValue *buffer, Frequency freque
     const IrcValue *value = IRC_POP(&pending);
     IRC_FOR_USES(use, value) {
       const IrcOp *user = use->user;
-      const IrcEffects *effects = &user->def->effects;
-      bool is_accessed = (effects->reads | effects->writes) >> irc_segment_of(user, irc_use_index(use)) & 1;
+      bool is_accessed = irc_accesses_operand(user, irc_use_index(use));
       bool is_lent =
           irc_own_effects(user) == IRC_ANYTHING && frequency == IN_ALLOCATION_SCOPES && !may_return_buffer(user);
       if (irc_has_trait(user, IRC_TRAIT_VIEW) && irc_use_index(use) == 0) IRC_PUSH(arena, &pending, irc_result(user));

@@ -5,10 +5,6 @@
 #include "compiler/lower/memref/descriptor.h"
 #include "compiler/lower/memref/stack.h"
 
-static IrcStatus convert_to_operands(IrcConversion *conversion, IrcOp *op) {
-  return irc_converted_to(conversion, op, irc_all_parts(conversion, irc_operands(op)));
-}
-
 static IrcStatus convert_cast(IrcConversion *conversion, IrcOp *op) {
   IrcValue *source = op->operands[0], *result = irc_result(op);
   if (source->type->is_unranked) {
@@ -194,9 +190,9 @@ static IrcStatus convert_dim(IrcConversion *conversion, IrcOp *op) {
 }
 
 IrcConverter *const irc_memref_view_converters[IRC_OP_COUNT] = {
-    [IRC_OP_MEMREF_ASSUME_ALIGNMENT] = convert_to_operands,
-    [IRC_OP_MEMREF_DISTINCT_OBJECTS] = convert_to_operands,
-    [IRC_OP_MEMREF_MEMORY_SPACE_CAST] = convert_to_operands,
+    [IRC_OP_MEMREF_ASSUME_ALIGNMENT] = irc_convert_to_operands,
+    [IRC_OP_MEMREF_DISTINCT_OBJECTS] = irc_convert_to_operands,
+    [IRC_OP_MEMREF_MEMORY_SPACE_CAST] = irc_convert_to_operands,
     [IRC_OP_MEMREF_CAST] = convert_cast,
     [IRC_OP_MEMREF_SUBVIEW] = convert_subview,
     [IRC_OP_MEMREF_REINTERPRET_CAST] = convert_reinterpret_cast,

@@ -62,11 +62,15 @@ static void define_scalar_function(IrcBuilder *b, IrcOp *function, const char *c
                   irc_results(irc_low_call(&body, arguments, irc_str(callee), irc_signature(function)->results)));
 }
 
+static const IrcType *unranked_type(IrcContext *ctx, const IrcType *element, const IrcAttr *space) {
+  IrcType type = {.kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = element, .space = space};
+  return irc_intern_type(ctx, &type);
+}
+
 // An unranked memref reaches the runtime as its rank and descriptor.
 static IrcValue *as_unranked(IrcBuilder *b, IrcValue *memref) {
-  IrcType unranked = {
-      .kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = memref->type->element, .space = memref->type->space};
-  return memref->type->is_unranked ? memref : irc_memref_cast(b, memref, irc_intern_type(b->ctx, &unranked));
+  const IrcType *type = memref->type;
+  return type->is_unranked ? memref : irc_memref_cast(b, memref, unranked_type(b->ctx, type->element, type->space));
 }
 
 static void define_memref_function(IrcBuilder *b, IrcOp *function, const char *callee, int64_t element) {
@@ -127,8 +131,7 @@ static void try_lowered_functions(IrcBuilder *b, IrcOp *function, IrcStr name, i
   pin_index(ctx);
   IrcBuilder body = begin_body(b, function);
   IrcValues arguments = {0};
-  const IrcType *unranked =
-      irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_MEMREF, .is_unranked = true, .element = irc_i8_type(ctx)});
+  const IrcType *unranked = unranked_type(ctx, irc_i8_type(ctx), NULL);
   if (rank >= 0) IRC_PUSH(&ctx->scratch, &arguments, irc_const_index(&body, rank));
   for (size_t i = 0; i < type->members.count; i++) {
     IrcValue *argument = body.block->arguments.items[i];
@@ -161,8 +164,6 @@ static void define_if_known(IrcBuilder *b, IrcOp *function) {
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
       (irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) ? try_lowered_functions : try_memref_functions)(
           b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
-  if (irc_str_is(name, "printMemrefVector4x4xf32") && takes_memrefs(type, 1) && !type->results.count)
-    define_memref_function(b, function, "irc_runner_print_memref", IRC_RUNNER_VECTOR_4X4_F32);
   if (irc_entry_block(function) && irc_str_is(name, "memrefCopy")) pin_index(b->ctx);
 }
 

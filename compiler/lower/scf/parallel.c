@@ -2,6 +2,7 @@
 // the program prints or computes: so not if the body has effects on the outside world, nor if it reduces floats.
 #include "compiler/analysis/call_graph.h"
 #include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/effects.h"
@@ -73,6 +74,28 @@ static IrcValues build_nest(IrcBuilder *b, IrcOp *op, Space space, size_t dim, c
   return irc_results(loop);
 }
 
+static IrcStatus replace_by_nest(IrcContext *ctx, IrcOp *op, const char *threading) {
+  IrcBuilder b = irc_builder_before(ctx, op);
+  Space space = space_of(&b, op);
+  if (space.lower.count > IRC_MAX_RANK)
+    return irc_op_error(ctx, op, "has more dimensions than the limit of %d", IRC_MAX_RANK);
+  return irc_lowered_to(&b, op, build_nest(&b, op, space, 0, threading));
+}
+
+static bool reduces_with_tensors(const IrcOp *op) {
+  const IrcOp *reduce = op->id == IRC_OP_SCF_PARALLEL ? irc_scf_parallel_body(op)->first->last : NULL;
+  for (const IrcOp *inner = reduce; inner; inner = irc_walk_next(reduce, inner))
+    if (irc_any_is_tensor(irc_operands(inner))) return true;
+  return false;
+}
+
+static IrcStatus serialize(IrcBuilder *b, IrcOp *op) { return replace_by_nest(b->ctx, op, NULL); }
+
+IrcStatus irc_serialize_tensor_reductions(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_op(ctx, IRC_OP_SCF_PARALLEL)) return IRC_OK;
+  return irc_lower_selected_ops(ctx, module, reduces_with_tensors, serialize);
+}
+
 IrcStatus irc_lower_parallel(IrcContext *ctx, IrcOp *module) {
   IrcOps loops = {0};
   if (!irc_may_have_trait(ctx, IRC_TRAIT_PARALLEL)) return IRC_OK;
@@ -87,13 +110,7 @@ IrcStatus irc_lower_parallel(IrcContext *ctx, IrcOp *module) {
     node->flag = !irc_entry_block(node->function) || node->own_effects & IRC_DOES_IO;
   }
   irc_flag_callers(&graph, &ctx->scratch);
-  for (size_t i = 0; i < loops.count; i++) {
-    IrcOp *op = loops.items[i];
-    IrcBuilder b = irc_builder_before(ctx, op);
-    Space space = space_of(&b, op);
-    if (space.lower.count > IRC_MAX_RANK)
-      return irc_op_error(ctx, op, "has more dimensions than the limit of %d", IRC_MAX_RANK);
-    irc_replace_op(&b, op, build_nest(&b, op, space, 0, threading_of(&graph, op)));
-  }
+  for (size_t i = 0; i < loops.count; i++)
+    IRC_TRY(replace_by_nest(ctx, loops.items[i], threading_of(&graph, loops.items[i])));
   return IRC_OK;
 }

@@ -3,7 +3,7 @@
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/bufferization_ops.h"
 #include "compiler/dialect/linalg/structured.h"
-#include "compiler/dialect/low_ops.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/tensor/tensor.h"
@@ -11,7 +11,7 @@
 #include "compiler/ir/dense.h"
 #include "compiler/ir/effects.h"
 #include "compiler/lower/passes.h"
-#include "compiler/lower/tensor/ownership.h"
+#include "compiler/lower/tensor/buffers.h"
 
 // A tensor with the shape of the op's result.
 static IrcValue *empty_result(IrcBuilder *b, const IrcOp *op) {
@@ -73,14 +73,12 @@ static IrcStatus expand_from_elements(IrcBuilder *b, IrcOp *op) {
 static IrcValue *insert_at(IrcBuilder *b, IrcValue *input, IrcValue *whole, size_t joined, IrcValue *offset) {
   IrcArena *scratch = &b->ctx->scratch;
   IrcInts shape = input->type->shape, offsets = {0}, strides = {0};
-  IrcValues sizes = {0};
+  IrcValues sizes = irc_dynamic_sizes_of(b, input, shape);
   int64_t start;
   bool is_static = irc_match_int(offset, &start) && start < whole->type->shape.items[joined];
   for (size_t dim = 0; dim < shape.count; dim++) {
     IRC_PUSH(scratch, &offsets, dim != joined ? 0 : is_static ? start : IRC_DYNAMIC);
     IRC_PUSH(scratch, &strides, 1);
-    IrcValue *size = shape.items[dim] == IRC_DYNAMIC ? irc_size_of_dim(b, input, dim) : NULL;
-    if (size) IRC_PUSH(scratch, &sizes, size);
   }
   return irc_tensor_insert_slice(b, input, whole, irc_values(&offset, !is_static), sizes, IRC_NO_VALUES, offsets, shape,
                                  strides);
@@ -96,15 +94,6 @@ static IrcStatus expand_concat(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(whole));
 }
 
-// arith has no signed or unsigned integers.
-static IrcValue *change_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type) {
-  return value->type == type ? value : irc_low_cast(b, value, type);
-}
-
-static const IrcType *without_signedness(IrcContext *ctx, const IrcType *type) {
-  return irc_is_integer(type) ? irc_integer_type(ctx, type->width) : type;
-}
-
 static IrcStatus expand_bitcast(IrcBuilder *b, IrcOp *op) {
   IrcValue *source = irc_tensor_bitcast_source(op);
   const IrcType *type = irc_result(op)->type, *shaped = irc_with_element(b->ctx, type, source->type->element);
@@ -113,9 +102,9 @@ static IrcStatus expand_bitcast(IrcBuilder *b, IrcOp *op) {
   IrcBuilder body;
   begin_map(b, source, irc_empty_tensor(b, irc_sizes_of(b, source), type), &body);
   IrcValue *element = body.block->arguments.items[0];
-  element = change_signedness(&body, element, without_signedness(b->ctx, element->type));
-  element = irc_convert_bits(&body, element, without_signedness(b->ctx, type->element));
-  return end_map(b, op, &body, change_signedness(&body, element, type->element));
+  element = irc_with_signedness(&body, element, irc_signless_type(b->ctx, element->type));
+  element = irc_convert_bits(&body, element, irc_signless_type(b->ctx, type->element));
+  return end_map(b, op, &body, irc_with_signedness(&body, element, type->element));
 }
 
 // For gather and scatter: the place in the whole tensor of the element at `position` among the slices.
@@ -228,6 +217,7 @@ static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
     [IRC_OP_TENSOR_PAD] = expand_pad,
     [IRC_OP_BUFFERIZATION_CLONE] = irc_expand_clone,
     [IRC_OP_BUFFERIZATION_DEALLOC] = irc_expand_dealloc,
+    [IRC_OP_BUFFERIZATION_TO_BUFFER] = irc_expand_to_buffer,
     [IRC_OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION] = expose_write,
 };
 

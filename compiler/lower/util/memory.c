@@ -45,14 +45,14 @@ static IrcStatus convert_dealloc(IrcConversion *conversion, IrcOp *op) {
 }
 
 // After the ref comes either an optional index or the attribute that names a member.
-static IrcPlace place_of(const IrcConversion *conversion, const IrcOp *op, size_t ref_group) {
+static IrcRefPlace place_of(const IrcConversion *conversion, const IrcOp *op, size_t ref_group) {
   IrcValue *ref = irc_only_part(conversion, op, ref_group);
-  if (op->def->attr_count) return (IrcPlace){.ref = ref, .offset = member_offset(op)};
-  return (IrcPlace){.ref = ref, .index = irc_optional_operand(op, ref_group + 1), .step = element_size(op)};
+  if (op->def->attr_count) return (IrcRefPlace){.ref = ref, .offset = member_offset(op)};
+  return (IrcRefPlace){.ref = ref, .index = irc_optional_operand(op, ref_group + 1), .step = element_size(op)};
 }
 
 static IrcStatus convert_load(IrcConversion *conversion, IrcOp *op) {
-  IrcPlace place = place_of(conversion, op, IRC_UTIL_LOAD_REF);
+  IrcRefPlace place = place_of(conversion, op, IRC_UTIL_LOAD_REF);
   return irc_converted_to(conversion, op, irc_load_from(&conversion->builder, place, irc_result(op)->type));
 }
 

@@ -23,7 +23,7 @@ IrcStatus irc_converted_to_apply(IrcConversion *conversion, IrcOp *op, const cha
 
 // A member's address is computed as an integer, as its tuple need not exist. One that is accessed does, so the
 // access can start from the tuple, where the C compiler still knows which object it is in.
-static IrcPlace from_outermost_tuple(IrcPlace place) {
+static IrcRefPlace from_outermost_tuple(IrcRefPlace place) {
   for (const IrcOp *member; (member = irc_defined_by(place.ref, IRC_OP_LOW_APPLY)) &&
                             irc_str_is(irc_low_apply_function(member), MEMBER_FUNCTION) &&
                             irc_constant_of(member->operands[1]);) {
@@ -46,7 +46,7 @@ static void append_offsets(IrcContext *ctx, IrcInts *offsets, const IrcType *typ
 }
 
 // The offset of each part from `place.ref`.
-static IrcValues part_offsets(IrcBuilder *b, IrcPlace place, const IrcType *type) {
+static IrcValues part_offsets(IrcBuilder *b, IrcRefPlace place, const IrcType *type) {
   IrcInts constants = {0};
   IrcValues offsets = {0};
   append_offsets(b->ctx, &constants, type, place.offset);
@@ -88,7 +88,7 @@ static IrcValue *slot_pointer(IrcBuilder *b, IrcValue *ref, IrcValue *offset, co
   return irc_apply_runtime(b, "irc_ref_at", IRC_VALUES(ref, offset), irc_low_ptr_type(b->ctx, slot));
 }
 
-IrcValues irc_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type) {
+IrcValues irc_load_from(IrcBuilder *b, IrcRefPlace place, const IrcType *type) {
   place = from_outermost_tuple(place);
   IrcValues offsets = part_offsets(b, place, type), parts = {0};
   IrcTypes types = irc_part_types(b->ctx, type);
@@ -103,7 +103,7 @@ IrcValues irc_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type) {
   return parts;
 }
 
-void irc_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcValues parts) {
+void irc_store_to(IrcBuilder *b, IrcRefPlace place, const IrcType *type, IrcValues parts) {
   place = from_outermost_tuple(place);
   IrcValues offsets = part_offsets(b, place, type);
   for (size_t i = 0; i < parts.count; i++) {

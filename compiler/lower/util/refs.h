@@ -17,11 +17,11 @@ typedef struct {
   IrcValue *ref;
   IrcValue *index;  // Null for the first.
   int64_t step, offset;
-} IrcPlace;
+} IrcRefPlace;
 
 // These take a value of any type that has a layout, as its parts.
-IrcValues irc_load_from(IrcBuilder *b, IrcPlace place, const IrcType *type);
-void irc_store_to(IrcBuilder *b, IrcPlace place, const IrcType *type, IrcValues parts);
+IrcValues irc_load_from(IrcBuilder *b, IrcRefPlace place, const IrcType *type);
+void irc_store_to(IrcBuilder *b, IrcRefPlace place, const IrcType *type, IrcValues parts);
 
 static inline IrcValue *irc_only_part(const IrcConversion *conversion, const IrcOp *op, size_t operand) {
   return irc_parts(conversion, &op->operands[operand]).items[0];

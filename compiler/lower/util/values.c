@@ -3,11 +3,6 @@
 #include "compiler/lower/util/refs.h"
 #include "runtime/util.h"
 
-// The results are made of the same parts as the operands.
-static IrcStatus convert_regrouping(IrcConversion *conversion, IrcOp *op) {
-  return irc_converted_to(conversion, op, irc_all_parts(conversion, irc_operands(op)));
-}
-
 static IrcStatus convert_get_tuple(IrcConversion *conversion, IrcOp *op) {
   IrcTypes before = {op->operands[0]->type->members.items, (size_t)irc_util_get_tuple_offset(op), 0};
   size_t start = irc_split_types(conversion->ctx, before).count;
@@ -126,10 +121,10 @@ static IrcStatus convert_bit(IrcConversion *conversion, IrcOp *op) {
 }
 
 IrcConverter *const irc_util_value_converters[IRC_OP_COUNT] = {
-    [IRC_OP_UTIL_PACK] = convert_regrouping,
-    [IRC_OP_UTIL_UNPACK] = convert_regrouping,
-    [IRC_OP_UTIL_GENERIC_MEMREF_CAST] = convert_regrouping,
-    [IRC_OP_UTIL_BUFFER_CAST] = convert_regrouping,
+    [IRC_OP_UTIL_PACK] = irc_convert_to_operands,
+    [IRC_OP_UTIL_UNPACK] = irc_convert_to_operands,
+    [IRC_OP_UTIL_GENERIC_MEMREF_CAST] = irc_convert_to_operands,
+    [IRC_OP_UTIL_BUFFER_CAST] = irc_convert_to_operands,
     [IRC_OP_UTIL_GET_TUPLE] = convert_get_tuple,
     [IRC_OP_UTIL_UNDEF] = irc_convert_to_zero,
     [IRC_OP_UTIL_INVALID_REF] = irc_convert_to_zero,
