@@ -42,8 +42,21 @@ func.func private @has_the_layout_of_its_type() {
   return
 }
 
+func.func private @is_written_by_itself() {
+  %c0 = arith.constant 0 : index
+  %seven = arith.constant 7.0 : f32
+  %t = arith.constant dense<1.0> : tensor<2xf32>
+  %first = bufferization.to_buffer %t : tensor<2xf32> to memref<2xf32>
+  %second = bufferization.to_buffer %t : tensor<2xf32> to memref<2xf32>
+  memref.store %seven, %second[%c0] : memref<2xf32>
+  %x = memref.load %first[%c0] : memref<2xf32>
+  vector.print %x : f32
+  return
+}
+
 func.func @main() {
   call @outlives_its_call() : () -> ()
   call @has_the_layout_of_its_type() : () -> ()
+  call @is_written_by_itself() : () -> ()
   return
 }
