@@ -49,14 +49,11 @@ IrcStatus irc_llvm_scattered_verify(IrcContext *ctx, const IrcOp *op) {
                  "an address for each element");
 }
 
-IrcStatus irc_llvm_int_reduction_verify(IrcContext *ctx, const IrcOp *op) {
+IrcStatus irc_llvm_of_ints_verify(IrcContext *ctx, const IrcOp *op) {
   return require(ctx, op, irc_is_llvm_ints(irc_result(op)->type), "integers");
 }
-IrcStatus irc_llvm_intr_stepvector_verify(IrcContext *ctx, const IrcOp *op) {
-  return irc_llvm_int_reduction_verify(ctx, op);
-}
-IrcStatus irc_llvm_float_reduction_verify(IrcContext *ctx, const IrcOp *op) {
-  return require(ctx, op, irc_is_float(irc_result(op)->type), "floats");
+IrcStatus irc_llvm_of_floats_verify(IrcContext *ctx, const IrcOp *op) {
+  return require(ctx, op, irc_is_llvm_floats(irc_result(op)->type), "floats");
 }
 IrcStatus irc_llvm_intr_bswap_verify(IrcContext *ctx, const IrcOp *op) {
   return require(ctx, op, irc_scalar_of(irc_result(op)->type)->width % 16 == 0, "an even number of bytes");
@@ -71,8 +68,57 @@ IrcStatus irc_llvm_select_verify(IrcContext *ctx, const IrcOp *op) {
 
 IrcStatus irc_llvm_resize_verify(IrcContext *ctx, const IrcOp *op) {
   uint32_t from = irc_scalar_of(op->operands[0]->type)->width, to = irc_scalar_of(irc_result(op)->type)->width;
-  bool narrows = op->id == IRC_OP_LLVM_TRUNC || op->id == IRC_OP_LLVM_FPTRUNC;
+  bool narrows = op->def->meaning == IRC_OP_ARITH_TRUNCI || op->def->meaning == IRC_OP_ARITH_TRUNCF;
   return require(ctx, op, narrows ? to < from : to > from, narrows ? "a narrower result" : "a wider result");
+}
+
+IrcStatus irc_llvm_vp_cast_verify(IrcContext *ctx, const IrcOp *op) {
+  return require(ctx, op, lanes(op->operands[0]) && lanes(op->operands[0]) == lanes(irc_result(op)),
+                 "two vectors of one length");
+}
+IrcStatus irc_llvm_vp_resize_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_llvm_vp_cast_verify(ctx, op));
+  return irc_llvm_resize_verify(ctx, op);
+}
+
+IrcStatus irc_llvm_intr_get_active_lane_mask_verify(IrcContext *ctx, const IrcOp *op) {
+  return require(ctx, op, irc_is_i1(irc_result(op)->type->element), "a result of i1");
+}
+
+IrcStatus irc_llvm_intr_vector_deinterleave2_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *halves = irc_result(op)->type, *whole = op->operands[0]->type;
+  const IrcType *half = halves->members.count == 2 ? halves->members.items[0] : NULL;
+  return require(ctx, op,
+                 half && half == halves->members.items[1] && irc_is_llvm_vector(half) &&
+                     half->element == whole->element &&
+                     irc_static_mul(irc_element_count(half), 2) == lanes(op->operands[0]),
+                 "a struct of two halves of its vector");
+}
+
+static IrcStatus verify_matrix(IrcContext *ctx, const IrcOp *op, const IrcValue *matrix, int64_t rows,
+                               int64_t columns) {
+  const IrcType *element = (op->result_count ? irc_result(op) : op->operands[0])->type->element;
+  return require(ctx, op, lanes(matrix) == rows * columns && matrix->type->element == element && irc_is_number(element),
+                 "vectors of one type of number, with an element for each row of each column");
+}
+
+IrcStatus irc_llvm_matrix_access_verify(IrcContext *ctx, const IrcOp *op) {
+  return verify_matrix(ctx, op, op->result_count ? irc_result(op) : op->operands[0],
+                       irc_llvm_intr_matrix_column_major_load_rows(op),
+                       irc_llvm_intr_matrix_column_major_load_columns(op));
+}
+
+IrcStatus irc_llvm_intr_matrix_transpose_verify(IrcContext *ctx, const IrcOp *op) {
+  int64_t rows = irc_llvm_intr_matrix_transpose_rows(op), columns = irc_llvm_intr_matrix_transpose_columns(op);
+  return verify_matrix(ctx, op, op->operands[0], rows, columns);
+}
+
+IrcStatus irc_llvm_intr_matrix_multiply_verify(IrcContext *ctx, const IrcOp *op) {
+  int64_t rows = irc_llvm_intr_matrix_multiply_lhs_rows(op), depth = irc_llvm_intr_matrix_multiply_lhs_columns(op);
+  int64_t columns = irc_llvm_intr_matrix_multiply_rhs_columns(op);
+  IRC_TRY(verify_matrix(ctx, op, op->operands[0], rows, depth));
+  IRC_TRY(verify_matrix(ctx, op, op->operands[1], depth, columns));
+  return verify_matrix(ctx, op, irc_result(op), rows, columns);
 }
 
 static int64_t bit_count(const IrcType *type) {

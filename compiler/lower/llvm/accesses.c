@@ -1,6 +1,5 @@
 // Loads and stores. An aggregate is accessed member by member. A scalar that is volatile, may be misaligned, or is
 // shorter than its C type goes through the runtime, as bytes.
-#include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/vector_ops.h"
 #include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
@@ -159,47 +158,4 @@ IrcStatus irc_llvm_lower_transfer(IrcBuilder *b, IrcOp *op, const IrcType *type)
   if (op->result_count) return irc_lowered_to(b, op, IRC_VALUES(irc_llvm_load_from(b, place, type)));
   irc_llvm_store_to(b, place, type, irc_llvm_store_value(op));
   return irc_lowered_to(b, op, IRC_NO_VALUES);
-}
-
-// Reads or writes one element if its bit of the mask is set. A read gives `otherwise` if it is not.
-static IrcValue *access_if(IrcBuilder *b, IrcValue *condition, IrcLlvmPlace place, const IrcType *element,
-                           IrcValue *value, bool is_load) {
-  IrcBuilder inside;
-  IrcOp *choice = irc_begin_if(b, condition, is_load ? IRC_TYPES(value->type) : IRC_NO_TYPES, &inside);
-  if (!is_load) {
-    irc_llvm_store_to(&inside, place, element,
-                      irc_llvm_convert(&inside, value, irc_llvm_lowered_type(b->ctx, element)));
-    irc_scf_yield(&inside, IRC_NO_VALUES);
-    return NULL;
-  }
-  irc_scf_yield(&inside,
-                IRC_VALUES(irc_llvm_convert(&inside, irc_llvm_load_from(&inside, place, element), value->type)));
-  inside = irc_begin_block(b, irc_scf_if_else_region(choice), IRC_NO_TYPES);
-  irc_scf_yield(&inside, IRC_VALUES(value));
-  return irc_result(choice);
-}
-
-// Loads have the operands (addresses, mask, other values), and stores (values, addresses, mask).
-IrcStatus irc_llvm_lower_masked(IrcBuilder *b, IrcOp *op, const IrcType *type) {
-  IrcContext *ctx = b->ctx;
-  if (irc_llvm_is_bit_packed(type))
-    return irc_op_error(ctx, op, "cannot be compiled for elements that are not whole C types");
-  bool is_load = op->result_count, skips = op->def->attr_count;
-  const IrcType *lowered = irc_llvm_lowered_type(ctx, type), *pointer = irc_void_pointer_type(ctx);
-  IrcValue *base = op->operands[!is_load], *mask = op->operands[!is_load + 1],
-           *offset = irc_const_int(b, irc_i64_type(ctx), 0);
-  IrcValue *values = !is_load ? op->operands[0] : op->operand_count > 2 ? op->operands[2] : irc_llvm_int(b, lowered, 0);
-  IrcValue *size = irc_llvm_bytes(b, irc_llvm_layout(type->element).size, offset->type);
-  IrcValues loaded = {0};
-  for (int64_t i = 0; i < irc_element_count(type); i++) {
-    IrcLlvmPlace place = {.alignment = skips ? irc_attr_int(op->attrs[0]) : 1};
-    place.address = irc_is_vector(base->type)
-                        ? irc_llvm_convert(b, irc_llvm_lane(b, base, i), pointer)
-                        : irc_apply_runtime(b, "irc_llvm_offset", IRC_VALUES(base, offset), pointer);
-    IrcValue *is_set = irc_llvm_lane(b, mask, i), *value = irc_llvm_lane(b, values, i);
-    IRC_PUSH(&ctx->scratch, &loaded, access_if(b, is_set, place, type->element, value, is_load));
-    IrcValue *next = irc_arith_addi(b, offset, size);
-    offset = skips ? next : irc_arith_select(b, is_set, next, offset);
-  }
-  return irc_lowered_to(b, op, is_load ? IRC_VALUES(irc_vector_from_elements(b, loaded, lowered)) : IRC_NO_VALUES);
 }

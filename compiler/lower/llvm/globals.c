@@ -1,6 +1,6 @@
 // A global that is an array of numbers, all known, becomes static data. Any other starts as zeros, since its layout
-// depends on the target. A function then fills those in, and calls the constructors, the first time that any public
-// function is called.
+// depends on the target. A function then fills those in, calls the constructors and registers the destructors, the
+// first time that any public function is called.
 #include <stdlib.h>
 
 #include "compiler/dialect/func_ops.h"
@@ -162,29 +162,64 @@ static IrcStatus lower_global(Startup *startup, IrcOp *op) {
   return IRC_OK;
 }
 
+// A constructor or a destructor.
 typedef struct {
   int64_t priority;
   size_t position;
   const IrcAttr *name;
   IrcLoc loc;
-} Constructor;
+} Handler;
 
-typedef IRC_LIST(Constructor) Constructors;
+typedef IRC_LIST(Handler) Handlers;
 
-static int compare_constructors(const void *left, const void *right) {
-  const Constructor *a = left, *b = right;
+static int compare_handlers(const void *left, const void *right) {
+  const Handler *a = left, *b = right;
   if (a->priority != b->priority) return a->priority < b->priority ? -1 : 1;
   return a->position < b->position ? -1 : a->position > b->position;
 }
 
-static void call_constructors(Startup *startup, Constructors constructors) {
-  if (constructors.count) qsort(constructors.items, constructors.count, sizeof(Constructor), compare_constructors);
+static void add_handlers(IrcContext *ctx, Handlers *handlers, const IrcOp *list) {
+  IrcAttrs names = list->attrs[0]->items, priorities = list->attrs[1]->items;
+  for (size_t i = 0; i < names.count; i++)
+    IRC_PUSH(&ctx->scratch, handlers,
+             (Handler){irc_attr_int(priorities.items[i]), handlers->count, names.items[i], list->loc});
+}
+
+static void sort_handlers(Handlers handlers) {
+  if (handlers.count) qsort(handlers.items, handlers.count, sizeof(Handler), compare_handlers);
+}
+
+static void call_constructors(Startup *startup, Handlers constructors) {
+  sort_handlers(constructors);
   for (size_t i = 0; i < constructors.count; i++) {
-    Constructor constructor = constructors.items[i];
+    Handler constructor = constructors.items[i];
     IrcBuilder b = startup_builder(startup, constructor.loc);
     const IrcOp *callee = irc_lookup_symbol(b.ctx, startup->function, constructor.name);
     irc_func_call(&b, IRC_NO_VALUES, constructor.name, irc_signature(callee)->results);
   }
+}
+
+// atexit calls the last first.
+static IrcStatus register_destructors(Startup *startup, Handlers destructors) {
+  if (!destructors.count) return IRC_OK;
+  IrcContext *ctx = startup->ctx;
+  const IrcAttr *name = irc_string_attr(ctx, irc_str("atexit"));
+  const IrcType *pointer = irc_llvm_ptr_type(ctx);
+  IrcBuilder b = startup_builder(startup, destructors.items[0].loc), top = irc_builder_before(ctx, startup->function);
+  IrcOp *at_exit = irc_table_lookup(ctx, startup->module, name);
+  if (!at_exit) {
+    at_exit = irc_func_func(&top, name, irc_function_type(ctx, IRC_TYPES(pointer), IRC_TYPES(irc_i32_type(ctx))));
+    irc_symbol_make_private(ctx, at_exit);
+  }
+  if (!irc_has_trait(at_exit, IRC_TRAIT_FUNCTION) || irc_entry_block(at_exit) ||
+      !irc_types_equal(irc_signature(at_exit)->members, IRC_TYPES(pointer)))
+    return irc_op_error(ctx, at_exit, "has the name of C's atexit, which llvm.mlir.global_dtors needs");
+  sort_handlers(destructors);
+  for (size_t i = 0; i < destructors.count; i++) {
+    IrcValue *destructor = irc_llvm_mlir_addressof(&b, destructors.items[i].name, pointer);
+    irc_func_call(&b, IRC_VALUES(destructor), irc_symbol_attr(ctx, name), irc_signature(at_exit)->results);
+  }
+  return IRC_OK;
 }
 
 // The flag is set first, since a constructor may call a public function.
@@ -216,19 +251,14 @@ static void start_in_public_functions(Startup *startup) {
 
 IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module) {
   Startup startup = {ctx, module, NULL};
-  Constructors constructors = {0};
+  Handlers constructors = {0}, destructors = {0};
   IRC_FOR_OPS(op, module->regions[0]->first) {
     bool is_list = op->id == IRC_OP_LLVM_MLIR_GLOBAL_CTORS || op->id == IRC_OP_LLVM_MLIR_GLOBAL_DTORS;
-    for (size_t i = 0; is_list && i < op->attrs[0]->items.count; i++) {
-      if (op->id == IRC_OP_LLVM_MLIR_GLOBAL_DTORS)
-        return irc_op_error(ctx, op, "cannot be compiled; call atexit instead");
-      IRC_PUSH(&ctx->scratch, &constructors,
-               (Constructor){irc_attr_int(op->attrs[1]->items.items[i]), constructors.count,
-                             op->attrs[0]->items.items[i], op->loc});
-    }
+    if (is_list) add_handlers(ctx, op->id == IRC_OP_LLVM_MLIR_GLOBAL_CTORS ? &constructors : &destructors, op);
     if (op->id == IRC_OP_LLVM_MLIR_GLOBAL) IRC_TRY(lower_global(&startup, op));
     else if (is_list || op->id == IRC_OP_LLVM_COMDAT || op->id == IRC_OP_LLVM_MODULE_FLAGS) irc_op_erase(op);
   }
+  IRC_TRY(register_destructors(&startup, destructors));
   call_constructors(&startup, constructors);
   if (startup.function) start_in_public_functions(&startup);
   return IRC_OK;

@@ -4,6 +4,7 @@
 
 typedef struct {
   IrcOp *op;
+  IrcLowering *lower;  // One of these two is null.
   IrcAccessLowering *lower_access;
   const IrcType *accessed;  // As it was before types changed.
 } Task;
@@ -38,6 +39,12 @@ static IrcAccessLowering *access_lowering_for(const IrcOp *op) {
     case IRC_OP_LLVM_INTR_MASKED_STORE:
     case IRC_OP_LLVM_INTR_MASKED_SCATTER:
     case IRC_OP_LLVM_INTR_MASKED_COMPRESSSTORE: return irc_llvm_lower_masked;
+    case IRC_OP_LLVM_INTR_VP_LOAD:
+    case IRC_OP_LLVM_INTR_VP_STORE:
+    case IRC_OP_LLVM_INTR_EXPERIMENTAL_VP_STRIDED_LOAD:
+    case IRC_OP_LLVM_INTR_EXPERIMENTAL_VP_STRIDED_STORE: return irc_llvm_lower_predicated;
+    case IRC_OP_LLVM_INTR_MATRIX_COLUMN_MAJOR_LOAD:
+    case IRC_OP_LLVM_INTR_MATRIX_COLUMN_MAJOR_STORE: return irc_llvm_lower_matrix_access;
     default: return NULL;
   }
 }
@@ -52,28 +59,42 @@ static IrcLowering *lowering_for(const IrcOp *op) {
   return op->def->meaning != op->id ? irc_llvm_lower_alike : NULL;
 }
 
-// The lowerings go through a vector's elements one by one, and only they know that an i64 stands for a pointer.
-static IrcStatus check_vectors(IrcContext *ctx, const IrcOp *op, IrcValues values, bool is_llvm) {
+// The lowerings go through a vector's elements one by one.
+static IrcStatus check_vectors(IrcContext *ctx, const IrcOp *op, IrcValues values) {
   for (size_t i = 0; i < values.count; i++) {
     const IrcType *type = values.items[i]->type;
-    if (!irc_is_vector(type)) continue;
-    if (is_llvm && (type->scalable || irc_element_count(type) > IRC_MAX_MEMBERS))
+    if (irc_is_vector(type) && (type->scalable || irc_element_count(type) > IRC_MAX_MEMBERS))
       return irc_op_error(ctx, op, "cannot be compiled: %s is scalable, or has over %d elements",
                           irc_type_text(ctx, type), IRC_MAX_MEMBERS);
-    if (irc_is_llvm_ptr(type->element) && is_of_dialect(op->def, "vector."))
-      return irc_op_error(ctx, op, "cannot be compiled on pointers; the ops of the llvm dialect can");
   }
   return IRC_OK;
 }
 
+static bool has_pointer_lanes(IrcValues values) {
+  for (size_t i = 0; i < values.count; i++)
+    if (irc_is_vector(values.items[i]->type) && irc_is_llvm_ptr(values.items[i]->type->element)) return true;
+  return false;
+}
+
+// In memory a pointer is not an i64, so these ops can only move pointers between vectors.
+static IrcStatus plan_vector_op(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
+  if (!has_pointer_lanes(irc_operands(op)) && !has_pointer_lanes(irc_results(op))) return IRC_OK;
+  if (!irc_has_trait(op, IRC_TRAIT_PURE))
+    return irc_op_error(ctx, op, "cannot be compiled on pointers; the ops of the llvm dialect can");
+  IRC_PUSH(&ctx->scratch, tasks, (Task){.op = op, .lower = irc_llvm_convert_pointer_lanes});
+  return IRC_OK;
+}
+
 static IrcStatus plan(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
-  bool is_llvm = is_of_dialect(op->def, "llvm.");
-  IRC_TRY(check_vectors(ctx, op, irc_operands(op), is_llvm));
-  IRC_TRY(check_vectors(ctx, op, irc_results(op), is_llvm));
-  if (!is_llvm && !is_cast(op)) return IRC_OK;
-  Task task = {op, access_lowering_for(op), NULL};
+  if (is_of_dialect(op->def, "vector.")) return plan_vector_op(ctx, op, tasks);
+  if (!is_of_dialect(op->def, "llvm.") && !is_cast(op)) return IRC_OK;
+  if (!is_cast(op)) {
+    IRC_TRY(check_vectors(ctx, op, irc_operands(op)));
+    IRC_TRY(check_vectors(ctx, op, irc_results(op)));
+  }
+  Task task = {.op = op, .lower = lowering_for(op), .lower_access = access_lowering_for(op)};
   if (task.lower_access) task.accessed = (op->result_count ? irc_result(op) : op->operands[0])->type;
-  else if (!lowering_for(op)) return irc_op_error(ctx, op, "cannot be compiled");
+  else if (!task.lower) return irc_op_error(ctx, op, "cannot be compiled");
   if (op->id != IRC_OP_LLVM_FUNC && !irc_enclosing(op, IRC_TRAIT_FUNCTION))
     return irc_op_error(ctx, op, "is outside any function, so cannot be compiled");
   IRC_PUSH(&ctx->scratch, tasks, task);
@@ -93,15 +114,12 @@ IrcStatus irc_lower_llvm(IrcContext *ctx, IrcOp *module) {
   Tasks tasks = {0};
   IRC_TRY(prepare(ctx, module));
   IRC_WALK(op, module) IRC_TRY(plan(ctx, op, &tasks));
+  IRC_TRY(irc_llvm_retype(ctx, module));
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
-  IRC_WALK(op, module) {
-    IRC_TRY(irc_llvm_retype(ctx, op));
-    irc_arena_release(&ctx->scratch, mark);
-  }
   for (size_t i = 0; i < tasks.count; i++) {
     Task task = tasks.items[i];
     IrcBuilder b = irc_builder_before(ctx, task.op);
-    IRC_TRY(task.lower_access ? task.lower_access(&b, task.op, task.accessed) : lowering_for(task.op)(&b, task.op));
+    IRC_TRY(task.lower_access ? task.lower_access(&b, task.op, task.accessed) : task.lower(&b, task.op));
     irc_arena_release(&ctx->scratch, mark);
   }
   return IRC_OK;

@@ -21,8 +21,8 @@ extern IrcLowering *const irc_llvm_atomic_lowerings[IRC_OP_COUNT];
 
 // Null if values of that type cannot be compiled.
 const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type);
-// Changes the types of the op's results, of its blocks' arguments, and in its signature.
-IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *op);
+// Changes the type of every value and symbol.
+IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *module);
 
 // globals.c and functions.c. These come before types change, and build ops of the llvm dialect.
 
@@ -57,6 +57,10 @@ IrcValue *irc_llvm_reinterpret(IrcBuilder *b, IrcValue *value, const IrcType *ty
 IrcValue *irc_llvm_lane(IrcBuilder *b, IrcValue *vector, int64_t position);
 // `value` itself, unless it is a scalar and `like` is a vector.
 IrcValue *irc_llvm_spread(IrcBuilder *b, IrcValue *value, const IrcType *like);
+// `mask`, cleared after its first `length` elements.
+IrcValue *irc_llvm_active_lanes(IrcBuilder *b, IrcValue *mask, IrcValue *length);
+// For an op of the vector dialect on vectors of pointers, whose elements have become i64.
+IrcLowering irc_llvm_convert_pointer_lanes;
 
 // accesses.c. Each `type` is one of the llvm dialect.
 
@@ -70,7 +74,11 @@ IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcLlvmPlace place, const IrcType *t
 void irc_llvm_store_to(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type, IrcValue *value);
 // For the ops that read or write a value, whose old type they need.
 typedef IrcStatus IrcAccessLowering(IrcBuilder *b, IrcOp *op, const IrcType *type);
-IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer, irc_llvm_lower_masked;
+IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer;
+
+// lane_accesses.c
+
+IrcAccessLowering irc_llvm_lower_masked, irc_llvm_lower_predicated, irc_llvm_lower_matrix_access;
 
 // memory.c
 

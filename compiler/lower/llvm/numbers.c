@@ -186,6 +186,7 @@ IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_SCMP] = lower_three_way,
     [IRC_OP_LLVM_INTR_UCMP] = lower_three_way,
     [IRC_OP_LLVM_INTR_FMULADD] = lower_fmuladd,
+    [IRC_OP_LLVM_INTR_VP_FMULADD] = lower_fmuladd,
     [IRC_OP_LLVM_INTR_EXP10] = lower_exp10,
     [IRC_OP_LLVM_INTR_POWI] = lower_powi,
     [IRC_OP_LLVM_INTR_SINCOS] = lower_sincos,

@@ -45,34 +45,49 @@ const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type) {
   return lower_all(ctx, &key.members) && lower_all(ctx, &key.results) ? irc_intern_type(ctx, &key) : NULL;
 }
 
-static IrcStatus lower_type(IrcContext *ctx, IrcLoc loc, const IrcType **type) {
-  const IrcType *lowered = irc_llvm_lowered_type(ctx, *type);
+// `known` has the types that were lowered before, as an array takes time for each of its elements.
+static IrcStatus lower_type(IrcContext *ctx, IrcTable *known, IrcLoc loc, const IrcType **type) {
+  const IrcType *lowered = irc_map_get(known, *type);
+  if (!lowered) lowered = irc_llvm_lowered_type(ctx, *type);
   if (!lowered)
     return irc_error(
         ctx, loc,
         "cannot compile the type %s: a struct or an array needs a body, within the limit of %d scalars, and "
         "cannot be the element of a builtin type",
         irc_type_text(ctx, *type), IRC_MAX_MEMBERS);
+  irc_map_put(known, *type, lowered);
   *type = lowered;
   return IRC_OK;
 }
 
-static IrcStatus retype_values(IrcContext *ctx, IrcValues values) {
+static IrcStatus retype_values(IrcContext *ctx, IrcTable *known, IrcValues values) {
   for (size_t i = 0; i < values.count; i++)
-    IRC_TRY(lower_type(ctx, irc_value_loc(values.items[i]), &values.items[i]->type));
+    IRC_TRY(lower_type(ctx, known, irc_value_loc(values.items[i]), &values.items[i]->type));
   return IRC_OK;
 }
 
-IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *op) {
+static IrcStatus retype_op(IrcContext *ctx, IrcTable *known, IrcOp *op) {
   for (size_t i = 0; irc_has_trait(op, IRC_TRAIT_SYMBOL) && i < op->def->attr_count; i++) {
     if (!irc_attr_is(op->attrs[i], IRC_ATTR_TYPE)) continue;
     const IrcType *type = op->attrs[i]->type;
     bool is_llvm_function = irc_is_llvm_func(type), is_variadic = irc_llvm_is_variadic(type);
     if (is_llvm_function) type = irc_function_type(ctx, type->members, type->results);
-    IRC_TRY(lower_type(ctx, op->loc, &type));
+    IRC_TRY(lower_type(ctx, known, op->loc, &type));
     op->attrs[i] = irc_type_attr(
         ctx, is_llvm_function ? irc_llvm_signature(ctx, type->members, type->results, is_variadic) : type);
   }
-  IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(retype_values(ctx, block->arguments));
-  return retype_values(ctx, irc_results(op));
+  IRC_FOR_INNER_BLOCKS(block, op) IRC_TRY(retype_values(ctx, known, block->arguments));
+  return retype_values(ctx, known, irc_results(op));
+}
+
+IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *module) {
+  IrcArena arena = irc_arena(ctx->heap);
+  IrcTable known = {.arena = &arena};
+  IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
+  IRC_WALK(op, module) {
+    IRC_TRY(retype_op(ctx, &known, op));
+    irc_arena_release(&ctx->scratch, mark);
+  }
+  irc_arena_free(&arena);
+  return IRC_OK;
 }

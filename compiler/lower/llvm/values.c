@@ -17,6 +17,7 @@ IrcStatus irc_llvm_lower_alike(IrcBuilder *b, IrcOp *op) {
   const IrcOpDef *def = b->ctx->registry->ops[op->def->meaning];
   const IrcAttr *attrs[IRC_MAX_SLOTS];
   for (size_t i = 0; i < def->attr_count; i++) attrs[i] = counterpart(op, def->attrs[i].name);
+  // A predicated op's mask and length come last, and the twin has no place for them.
   IrcOp *twin = irc_build(b, (IrcOpSpec){.def = def,
                                          .segments = irc_copy_segments(b->ctx, op),
                                          .result_types = irc_types_of(b->ctx, irc_results(op)),
@@ -51,23 +52,26 @@ static IrcStatus lower_extractvalue(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(value));
 }
 
+// A tuple that nothing else uses is changed in place, so that a chain of insertions takes linear time.
 static IrcValue *with_member(IrcBuilder *b, IrcValue *tuple, IrcInts path, IrcValue *value) {
-  IrcValues members = {0};
   if (!path.count) return value;
-  for (size_t i = 0; i < tuple->type->members.count; i++)
-    IRC_PUSH(&b->ctx->scratch, &members, irc_llvm_member_of(b, tuple, i));
-  IrcValue **member = &members.items[path.items[0]];
-  *member = with_member(b, *member, (IrcInts){path.items + 1, path.count - 1, 0}, value);
-  return irc_llvm_tuple_of(b, members);
+  if (!irc_defined_by(tuple, IRC_OP_UTIL_PACK) || !irc_has_one_use(tuple)) {
+    IrcValues members = {0};
+    for (size_t i = 0; i < tuple->type->members.count; i++)
+      IRC_PUSH(&b->ctx->scratch, &members, irc_llvm_member_of(b, tuple, i));
+    tuple = irc_llvm_tuple_of(b, members);
+  }
+  IrcOp *pack = tuple->owner.op;
+  size_t position = (size_t)path.items[0];
+  irc_set_operand(pack, position,
+                  with_member(b, pack->operands[position], (IrcInts){path.items + 1, path.count - 1, 0}, value));
+  irc_op_move(pack, b->block, b->before);
+  return tuple;
 }
 
-// A struct is built by a chain of insertions, whose links need not stay.
 static IrcStatus lower_insertvalue(IrcBuilder *b, IrcOp *op) {
-  IrcValue *container = irc_llvm_insertvalue_container(op);
-  irc_lowered_to(
-      b, op, IRC_VALUES(with_member(b, container, irc_llvm_insertvalue_position(op), irc_llvm_insertvalue_value(op))));
-  if (!container->first_use && irc_defined_by(container, IRC_OP_UTIL_PACK)) irc_op_erase(container->owner.op);
-  return IRC_OK;
+  IrcValue *container = irc_llvm_insertvalue_container(op), *value = irc_llvm_insertvalue_value(op);
+  return irc_lowered_to(b, op, IRC_VALUES(with_member(b, container, irc_llvm_insertvalue_position(op), value)));
 }
 
 IrcValue *irc_llvm_convert(IrcBuilder *b, IrcValue *value, const IrcType *type) {
@@ -128,6 +132,8 @@ IrcLowering *const irc_llvm_value_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INSERTVALUE] = lower_insertvalue,
     [IRC_OP_LLVM_PTRTOINT] = lower_conversion,
     [IRC_OP_LLVM_INTTOPTR] = lower_conversion,
+    [IRC_OP_LLVM_INTR_VP_PTRTOINT] = lower_conversion,
+    [IRC_OP_LLVM_INTR_VP_INTTOPTR] = lower_conversion,
     [IRC_OP_LLVM_BITCAST] = lower_bitcast,
     [IRC_OP_LLVM_ICMP] = lower_icmp,
     [IRC_OP_LLVM_INTR_PTRMASK] = lower_ptrmask,
