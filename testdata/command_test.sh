@@ -45,6 +45,8 @@ expect 7 run --arena good.mlir; has printed hello
 expect 1 run /dev/null; has errors 'no function @main'
 echo 'func.func @main() { %0 = arith.constant false cf.assert %0, "it broke" return }' >asserts.mlir
 expect 134 run asserts.mlir; has errors 'it broke'
+echo 'func.func private @raise(i32) -> i32 func.func @main() { %0 = arith.constant 11 : i32 call @raise(%0) : (i32) -> i32 return }' >dies.mlir
+expect 139 run dies.mlir; has errors 'Segmentation fault'
 
 expect 0 - <good.mlir; has printed 'int main'
 expect 0 good.mlir --emit=mlir --generic; has printed '"vector.print"()'
@@ -53,6 +55,13 @@ expect 0 good.mlir --print-after=lower-io --time-passes; has errors 'low.call'; 
 echo kept >out.c
 expect 1 bad.mlir -o out.c; has errors '^bad.mlir:1:12: error:'; has out.c kept
 expect 1 good.mlir -o out.c --header missing/out.h; has out.c kept
+expect 1 good.mlir -o out.c --header ./out.c; has errors 'same file'; has out.c kept
+echo kept >irc_rt.h
+expect 1 bad.mlir --runtime .; has irc_rt.h kept
+chmod a-w out.c
+[ -w out.c ] || { expect 1 good.mlir -o out.c; has errors 'cannot write'; has out.c kept; }
+chmod u+w out.c
+! "$irc" --version >/dev/full 2>errors || fail 'a full disk went unnoticed'
 expect 1 good.mlir -o /dev/full; has errors 'cannot write'
 (ulimit -f 1; expect 1 good.mlir --single-file -o out.c); has errors 'cannot write'; has out.c kept
 expect 2 good.mlir -o ./good.mlir; has errors 'would replace the input'; has good.mlir func.func

@@ -2,6 +2,8 @@
 #ifndef IRC_TOOLS_COMMAND_H
 #define IRC_TOOLS_COMMAND_H
 
+#include <sys/stat.h>
+
 #include "compiler/driver/driver.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
@@ -22,10 +24,16 @@ typedef struct {
   IrcBlobs blobs;  // What was left out of it.
 } Output;
 
+typedef IRC_LIST(Output) Outputs;
+
 // Replaces all the files, or, having said why, none.
-bool write_outputs(IrcArena *arena, const Output *outputs, size_t count);
+bool write_outputs(IrcArena *arena, Outputs outputs);
 // Prints "irc: error: cannot ACTION 'PATH': " and what errno says. Returns false.
 bool report_errno(const char *action, const char *path);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 // Compiles a single-file program with $CC and runs it. Gives the status to exit with.
 int compile_and_run(IrcArena *arena, IrcStr program);

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "compiler/emit/runtime_text.h"
@@ -21,41 +20,48 @@ static void ask_for_large_pages(void *memory, size_t size) {
 #endif
 }
 
-static bool write_runtime(IrcArena *arena, const char *folder) {
+static bool add_runtime(IrcArena *arena, const char *folder, Outputs *outputs) {
   IrcText header = irc_text(arena->heap), source = header;
   irc_put_runtime_header(&header);
   irc_put_runtime_source(&source);
-  if (mkdir(folder, 0777) != 0 && errno != EEXIST) return report_errno("create", folder);
-  Output files[] = {{irc_format(arena, "%s/irc_rt.h", folder), .contents = irc_text_str(&header)},
-                    {irc_format(arena, "%s/irc_rt.c", folder), .contents = irc_text_str(&source)}};
-  return write_outputs(arena, files, IRC_COUNT(files));
+  IRC_PUSH(arena, outputs, (Output){irc_format(arena, "%s/irc_rt.h", folder), .contents = irc_text_str(&header)});
+  IRC_PUSH(arena, outputs, (Output){irc_format(arena, "%s/irc_rt.c", folder), .contents = irc_text_str(&source)});
+  return mkdir(folder, 0777) == 0 || errno == EEXIST || report_errno("create", folder);
 }
 
-static int translate(IrcArena *arena, const Command *command) {
-  IrcText source = irc_text(arena->heap);
+// `blobs` may be null. Otherwise it gets what is left out of the output.
+static bool translate(IrcHeap *heap, const Command *command, IrcResults *results, IrcBlobs *blobs) {
+  IrcText source = irc_text(heap);
   bool is_stdin = strcmp(command->input, "-") == 0;
   const char *name = is_stdin ? "<stdin>" : command->input;
-  if (!(is_stdin ? irc_read_stream(stdin, &source) : irc_read_file(name, &source))) {
-    report_errno("read", name);
-    return EXIT_BAD_INPUT;
-  }
-  IrcResults results;
-  IrcBlobs blobs = {0};
+  if (!(is_stdin ? irc_read_stream(stdin, &source) : irc_read_file(name, &source))) return report_errno("read", name);
   IrcOptions options = command->options;
-  if (!command->runs) options.emit.postponed = &blobs;
-  IrcStatus status = irc_compile(arena->heap, &options, name, irc_text_str(&source), &results);
-  irc_write_stream(stderr, irc_text_str(&results.log));
-  if (status != IRC_OK) return EXIT_BAD_INPUT;
-  if (command->runs) return compile_and_run(arena, irc_text_str(&results.output));
-  Output *files = IRC_NEW_ARRAY(arena, Output, command->files.count);
-  files[0] = (Output){command->output, irc_text_str(&results.output), blobs};
-  for (size_t i = 0; i < results.others.count; i++) {
-    const IrcFile *other = &results.others.items[i];
-    files[i + 1] = (Output){command->files.items[i + 1], irc_text_str(&other->text), other->postponed};
+  options.emit.postponed = blobs;
+  IrcStatus status = irc_compile(heap, &options, name, irc_text_str(&source), results);
+  irc_write_stream(stderr, irc_text_str(&results->log));
+  return status == IRC_OK;
+}
+
+static void add_results(IrcArena *arena, const Command *command, const IrcResults *results, IrcBlobs blobs,
+                        Outputs *outputs) {
+  IRC_PUSH(arena, outputs, (Output){command->output, irc_text_str(&results->output), blobs});
+  for (size_t i = 0; i < results->others.count; i++) {
+    const IrcFile *other = &results->others.items[i];
+    IRC_PUSH(arena, outputs, (Output){command->files.items[i + 1], irc_text_str(&other->text), other->postponed});
   }
-  if (command->header)
-    files[command->files.count - 1] = (Output){command->header, .contents = irc_text_str(&results.header)};
-  return write_outputs(arena, files, command->files.count) ? 0 : EXIT_BAD_INPUT;
+  if (command->header) IRC_PUSH(arena, outputs, (Output){command->header, .contents = irc_text_str(&results->header)});
+}
+
+static int carry_out(IrcArena *arena, const Command *command) {
+  IrcResults results = {0};
+  IrcBlobs blobs = {0};
+  Outputs outputs = {0};
+  if (command->input && !translate(arena->heap, command, &results, command->runs ? NULL : &blobs))
+    return EXIT_BAD_INPUT;
+  if (command->input && !command->runs) add_results(arena, command, &results, blobs, &outputs);
+  if (command->runtime_folder && !add_runtime(arena, command->runtime_folder, &outputs)) return EXIT_BAD_INPUT;
+  if (!write_outputs(arena, outputs)) return EXIT_BAD_INPUT;
+  return command->runs ? compile_and_run(arena, irc_text_str(&results.output)) : 0;
 }
 
 int main(int argc, char **argv) {
@@ -66,6 +72,5 @@ int main(int argc, char **argv) {
   }
   IrcArena arena = irc_arena(&heap);
   Command command = parse_command(&arena, argc, argv);
-  if (command.runtime_folder && !write_runtime(&arena, command.runtime_folder)) return EXIT_BAD_INPUT;
-  return command.input ? translate(&arena, &command) : 0;
+  return carry_out(&arena, &command);
 }

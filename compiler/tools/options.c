@@ -3,7 +3,6 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "compiler/driver/passes.h"
 #include "compiler/tools/command.h"
@@ -79,11 +78,15 @@ IRC_DOES_NOT_RETURN IRC_PRINTF(1) static void wrong_usage(const char *format, ..
   exit_with_hint();
 }
 
+IRC_DOES_NOT_RETURN static void exit_after_printing(void) {
+  exit((fflush(stdout) == 0 && !ferror(stdout)) || report_errno("write", "standard output") ? 0 : EXIT_BAD_INPUT);
+}
+
 IRC_DOES_NOT_RETURN static void print_help(void) {
   fputs(USAGE, stdout);
   for (const IrcPassInfo *const *list = irc_pass_lists; *list; list++)
     for (const IrcPassInfo *pass = *list; pass->name; pass++) printf("  %-23s %s\n", pass->name, pass->summary);
-  exit(0);
+  exit_after_printing();
 }
 
 static void apply_option(IrcArena *arena, Command *command, int option) {
@@ -95,7 +98,7 @@ static void apply_option(IrcArena *arena, Command *command, int option) {
     case HEADER: command->header = optarg; break;
     case RUNTIME: command->runtime_folder = optarg; break;
     case 'h': print_help();
-    case VERSION: puts("irc " IRC_VERSION); exit(0);
+    case VERSION: puts("irc " IRC_VERSION); exit_after_printing();
     case '?': exit_with_hint();
     default: fault = irc_apply_option(arena, options, &irc_option_defs[option - FIRST_SHARED], optarg);
   }
@@ -122,7 +125,7 @@ static void protect_input(const Command *command) {
   struct stat input, output;
   if (!command->input || stat(command->input, &input) != 0 || !S_ISREG(input.st_mode)) return;
   for (size_t i = !command->output; i < command->files.count; i++)
-    if (stat(command->files.items[i], &output) == 0 && output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+    if (stat(command->files.items[i], &output) == 0 && is_same_file(&output, &input))
       wrong_usage("the output '%s' would replace the input", command->files.items[i]);
 }
 

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "compiler/support/file.h"
@@ -13,6 +12,7 @@
 
 typedef struct {
   const char *temporary, *destination;
+  struct stat file;  // The temporary one.
 } Staged;
 
 bool report_errno(const char *action, const char *path) {
@@ -40,24 +40,37 @@ static bool stage(IrcArena *arena, Output output, Staged *staged) {
   // A device or a pipe cannot be replaced, and a link should stay one.
   if (exists && !S_ISREG(existing.st_mode))
     return write_file(output.path, arena->heap, output) || report_errno("write", output.path);
+  if (exists && access(output.path, W_OK) != 0) return report_errno("write", output.path);
   staged->destination = exists && realpath(output.path, resolved) ? irc_format(arena, "%s", resolved) : output.path;
   staged->temporary = irc_format(arena, "%s.%ld.tmp", staged->destination, (long)getpid());
   bool is_written = write_file(staged->temporary, arena->heap, output) &&
                     (!exists || chmod(staged->temporary, existing.st_mode & 0777) == 0);
-  return is_written || report_errno("write", output.path);
+  return (is_written && stat(staged->temporary, &staged->file) == 0) || report_errno("write", output.path);
 }
 
-bool write_outputs(IrcArena *arena, const Output *outputs, size_t count) {
-  Staged *staged = IRC_NEW_ARRAY(arena, Staged, count);
+// Two spellings of one path share a temporary file.
+static bool is_distinct(const Staged *staged, size_t last) {
+  for (size_t i = 0; staged[last].temporary && i < last; i++) {
+    if (!staged[i].temporary || !is_same_file(&staged[i].file, &staged[last].file)) continue;
+    fprintf(stderr, "irc: error: two outputs are the same file, '%s'\n", staged[last].destination);
+    return false;
+  }
+  return true;
+}
+
+bool write_outputs(IrcArena *arena, Outputs outputs) {
+  Staged *staged = IRC_NEW_ARRAY(arena, Staged, outputs.count);
   bool succeeded = true;
   // A limit on the size of files then fails the write, as a full disk does, and does not end the process.
-  signal(SIGXFSZ, SIG_IGN);
-  for (size_t i = 0; succeeded && i < count; i++) succeeded = stage(arena, outputs[i], &staged[i]);
-  for (size_t i = 0; i < count; i++) {
+  void (*handler)(int) = signal(SIGXFSZ, SIG_IGN);
+  for (size_t i = 0; succeeded && i < outputs.count; i++)
+    succeeded = stage(arena, outputs.items[i], &staged[i]) && is_distinct(staged, i);
+  for (size_t i = 0; i < outputs.count; i++) {
     if (!staged[i].temporary) continue;
     if (succeeded && rename(staged[i].temporary, staged[i].destination) != 0)
-      succeeded = report_errno("write", outputs[i].path);
+      succeeded = report_errno("write", outputs.items[i].path);
     if (!succeeded) remove(staged[i].temporary);
   }
+  signal(SIGXFSZ, handler);
   return succeeded;
 }

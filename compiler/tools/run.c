@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "compiler/support/file.h"
 #include "compiler/tools/command.h"
 
 extern char **environ;
@@ -39,7 +39,12 @@ static int spawn(char *const *arguments) {
   void (*handler)(int) = signal(SIGINT, SIG_IGN);
   pid_t waited = waitpid(child, &status, 0);
   signal(SIGINT, handler);
-  return waited != child ? -1 : WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  if (waited != child) return -1;
+  if (WIFEXITED(status)) return WEXITSTATUS(status);
+  // The user knows of these, and the runtime explains its own aborts.
+  int cause = WTERMSIG(status);
+  if (cause != SIGINT && cause != SIGPIPE && cause != SIGABRT) fprintf(stderr, "irc: %s\n", strsignal(cause));
+  return 128 + cause;
 }
 
 static int build_and_run(IrcArena *arena, char *source, char *executable) {
@@ -63,9 +68,8 @@ int compile_and_run(IrcArena *arena, IrcStr program) {
   }
   char *source = (char *)irc_format(arena, "%s/program.c", folder),
        *executable = (char *)irc_format(arena, "%s/program", folder);
-  int status = irc_write_file(source, program) || report_errno("write", source)
-                   ? build_and_run(arena, source, executable)
-                   : EXIT_BAD_INPUT;
+  Output file = {source, .contents = program};
+  int status = write_outputs(arena, (Outputs){&file, 1, 1}) ? build_and_run(arena, source, executable) : EXIT_BAD_INPUT;
   remove(source);
   remove(executable);
   remove(folder);
