@@ -41,7 +41,9 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
   if (irc_entry_of(op).name) IRC_TRY(irc_define_entry_macros(e, op));
   if (irc_has_interface(op)) irc_declare_interface(e, op);
   e->out = home;
-  if (!irc_libc_header_of(e, op)) declare_function(e, op);
+  if (irc_takes_bundle(op) ? irc_is_on_boundary(op) : !irc_libc_header_of(e, op)) declare_function(e, op);
+  e->out = e->options.part_count > 1 ? &pieces->shared : &pieces->bodies.items->text;
+  if (irc_takes_bundle(op)) irc_declare_bundled(e, op);
   return IRC_OK;
 }
 

@@ -221,6 +221,15 @@ bool irc_libc_is_variadic(const char *shape);
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);
 void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type);
 
+// bundles.c
+
+bool irc_takes_bundle(const IrcOp *function);
+void irc_declare_bundled(IrcEmitter *e, const IrcOp *function);
+// Starts its definition. Gives the variables of the parameters, in their boundary types; null for one that is unused.
+const char **irc_open_bundled(IrcEmitter *e, const IrcOp *function);
+// Defines a bundle of these expressions, and gives the call that passes it.
+const char *irc_emit_bundle(IrcEmitter *e, const IrcOp *function, const char **arguments);
+
 // functions.c and interface.c
 
 // The type of a function as its callers see it, before aggregates were split if it is not internal.
@@ -230,14 +239,18 @@ bool irc_returns_struct(const IrcType *signature);
 const char *irc_return_c_type(IrcEmitter *e, const IrcType *signature, bool is_on_boundary);
 // Gives `value` the variable `name`, which has its boundary type.
 void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name);
-// Defines the results of `op` from the members of the struct that `put_call` gives.
-void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, IrcEmitStatement *put_call);
+// Removes what was written from `start` on, and gives it, in the function's arena.
+const char *irc_take_back(IrcEmitter *e, size_t start);
+// Defines the results of `op` from the members of the struct that `call` gives.
+void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *call);
 IrcEmitStatement irc_emit_call, irc_emit_return;
 // The names of its unpacked parameters, and the head of its definition or prototype.
 const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is_definition);
 void irc_start_function(IrcEmitter *e, const IrcOp *function);
 // With a comma before all but the first, and on a new line if this one is full.
 void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name);
+// A body that calls `function` with these expressions, and returns its result, or stores it in `*result`.
+void irc_emit_forwarding(IrcEmitter *e, const IrcOp *function, const char **arguments, const char *result);
 void irc_define_function(IrcEmitter *e, const IrcOp *function);
 
 // Whether _mlir_ciface_NAME exists: defined here for a function with a body, and by the host for one without.

@@ -44,23 +44,25 @@ static void close_from_boundary(IrcEmitter *e, const IrcType *type) {
   if (type->width != 1) irc_close_mask(e, type);
 }
 
+const char *irc_take_back(IrcEmitter *e, size_t start) {
+  const char *text = irc_str_copy(&e->function_arena, irc_str_from(irc_text_str(e->out), start)).data;
+  e->out->length = start;
+  return text;
+}
+
 void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name) {
   size_t start = e->out->length;
   open_from_boundary(e, value->type);
   irc_put(e->out, name);
   close_from_boundary(e, value->type);
-  irc_variable(value)->text = irc_str_copy(&e->function_arena, irc_str_from(irc_text_str(e->out), start)).data;
-  e->out->length = start;
+  irc_variable(value)->text = irc_take_back(e, start);
   if (is_signed_on_boundary(value->type) && value->type->width == irc_container_width(value->type->width))
     irc_variable(value)->signed_text = name;
 }
 
-void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, IrcEmitStatement *put_call) {
+void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *call) {
   const char *name = irc_local_name(e, irc_str("results")), **members = irc_result_members(e->ctx, results);
-  irc_start_line(e);
-  irc_putf(e->out, "const %s %s = ", irc_results_c_type(e, results), name);
-  put_call(e, op);
-  irc_put(e->out, ";\n");
+  irc_put_line(e, "const %s %s = %s;", irc_results_c_type(e, results), name, call);
   for (size_t i = 0; i < op->result_count; i++) {
     if (!op->results[i]->first_use) continue;
     irc_start_definition(e, op->results[i], true);
@@ -104,13 +106,8 @@ static void put_with_type(IrcEmitter *e, const IrcValue *value) {
   (is_cast ? irc_put_operand : put_to_boundary)(e, value);
 }
 
-// Null for an indirect call.
-static const IrcOp *callee_of(IrcEmitter *e, const IrcOp *call) {
-  return irc_has_trait(call, IRC_TRAIT_CALL) ? irc_callee(e->ctx, call) : NULL;
-}
-
-static void put_call(IrcEmitter *e, const IrcOp *op) {
-  const IrcOp *callee = callee_of(e, op);
+// `callee` is null for an indirect call.
+static void put_call(IrcEmitter *e, const IrcOp *op, const IrcOp *callee) {
   IrcValues arguments = irc_values_from(irc_operands(op), !callee);
   const char *shape = callee ? irc_libc_shape_of(e, callee) : NULL;
   bool may_lack_prototype = shape ? irc_libc_is_variadic(shape) : is_variadic(callee ? callee : op);
@@ -130,19 +127,34 @@ static void put_call(IrcEmitter *e, const IrcOp *op) {
   irc_put_char(e->out, ')');
 }
 
+static const char *prepare_call(IrcEmitter *e, const IrcOp *op, const IrcOp *callee) {
+  size_t start = e->out->length;
+  if (!callee || !irc_takes_bundle(callee)) {
+    put_call(e, op, callee);
+    return irc_take_back(e, start);
+  }
+  const char **arguments = IRC_NEW_ARRAY(&e->ctx->scratch, const char *, op->operand_count);
+  for (size_t i = 0; i < op->operand_count; i++) {
+    put_to_boundary(e, op->operands[i]);
+    arguments[i] = irc_take_back(e, start);
+  }
+  return irc_emit_bundle(e, callee, arguments);
+}
+
 void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
-  const IrcOp *callee = callee_of(e, op);
+  const IrcOp *callee = irc_has_trait(op, IRC_TRAIT_CALL) ? irc_callee(e->ctx, op) : NULL;
+  const char *call = prepare_call(e, op, callee);
   const IrcType *signature = callee ? irc_outer_signature(callee) : indirect_signature(e, op);
   bool is_used = !irc_results_are_unused(op), converts = is_used && (!callee || irc_is_on_boundary(callee));
   if (is_used && irc_returns_struct(signature)) {
-    irc_define_from_struct(e, op, signature->results, put_call);
+    irc_define_from_struct(e, op, signature->results, call);
     return;
   }
   if (is_used) irc_start_definition(e, irc_result(op), true);
   else irc_start_line(e);
   if (!is_used && op->result_count) irc_put(e->out, "(void)");
   if (converts) open_from_boundary(e, irc_result(op)->type);
-  put_call(e, op);
+  irc_put(e->out, call);
   if (converts) close_from_boundary(e, irc_result(op)->type);
   irc_put(e->out, ";\n");
 }
@@ -219,23 +231,52 @@ static void bind_parameter(IrcEmitter *e, const IrcValue *value, const char *nam
   IrcVariable *variable = irc_variable(value);
   variable->text =
       is_read_only ? irc_format(&e->function_arena, "((%s)%s)", irc_value_c_type(e, value->type), name) : name;
-  if (is_read_only || !irc_is_on_boundary(e->function)) return;
+  if (is_read_only || !(irc_is_on_boundary(e->function) || irc_takes_bundle(e->function))) return;
   irc_bind_boundary_variable(e, value, name);
   if (value->type->width <= 64 || strcmp(variable->text, name) == 0) return;
   irc_put_line(e, "%s = %s;", name, variable->text);
   variable->text = name;
 }
 
+void irc_emit_forwarding(IrcEmitter *e, const IrcOp *function, const char **arguments, const char *result) {
+  irc_put(e->out, " {\n");
+  e->indent++;
+  const char *bundled_call = irc_takes_bundle(function) ? irc_emit_bundle(e, function, arguments) : NULL;
+  irc_start_line(e);
+  e->indent--;
+  if (result) irc_putf(e->out, "*%s = ", result);
+  else if (irc_signature(function)->results.count) irc_put(e->out, "return ");
+  if (bundled_call) {
+    irc_put(e->out, bundled_call);
+  } else {
+    irc_putf(e->out, "%s(", irc_symbol_c_name(e, function));
+    for (size_t i = 0; i < irc_signature(function)->members.count; i++) irc_put_parameter(e, i, arguments[i], "");
+    irc_put_char(e->out, ')');
+  }
+  irc_put(e->out, ";\n}\n");
+}
+
+static void define_bundler(IrcEmitter *e, const IrcOp *function) {
+  irc_start_function(e, function);
+  irc_start_line(e);
+  if (irc_is_static(e, function)) irc_put(e->out, "IRC_MAYBE_UNUSED ");
+  irc_emit_forwarding(e, function, irc_put_function_head(e, function, true), NULL);
+  irc_put_char(e->out, '\n');
+}
+
 void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   IrcValues parameters = irc_entry_block(function)->arguments;
+  bool takes_bundle = irc_takes_bundle(function);
+  if (takes_bundle && irc_is_on_boundary(function)) define_bundler(e, function);
   irc_start_function(e, function);
   irc_plan_values(e, function);
   irc_start_line(e);
-  const char **names = irc_put_function_head(e, function, true);
+  const char **names = takes_bundle ? irc_open_bundled(e, function) : irc_put_function_head(e, function, true);
   const bool *is_read_only = irc_read_only_parameters(e, function);
-  irc_put(e->out, " {\n");
+  if (!takes_bundle) irc_put(e->out, " {\n");
   e->indent++;
-  for (size_t i = 0; i < parameters.count; i++) bind_parameter(e, parameters.items[i], names[i], is_read_only[i]);
+  for (size_t i = 0; i < parameters.count; i++)
+    if (names[i]) bind_parameter(e, parameters.items[i], names[i], is_read_only[i]);
   irc_mention_unused(e, parameters);
   e->indent--;
   irc_emit_region(e, function->regions[0], IRC_NO_VALUES);

@@ -67,22 +67,14 @@ void irc_declare_interface(IrcEmitter *e, const IrcOp *function) {
 static void define_unpacker(IrcEmitter *e, const IrcOp *function) {
   Places places = lay_out(e, function);
   const char *result = name_result(e, function);
-  put_head(e, function, places, result);
-  irc_put(e->out, " {\n");
-  irc_start_line(e);
-  irc_put(e->out, "  ");
-  if (result) irc_putf(e->out, "*%s = ", result);
-  else if (irc_signature(function)->results.count) irc_put(e->out, "return ");
-  irc_putf(e->out, "%s(", irc_symbol_c_name(e, function));
+  const char **arguments = IRC_NEW_ARRAY(&e->ctx->scratch, const char *, places.count);
   for (size_t i = 0; i < places.count; i++) {
     Place place = places.items[i];
-    irc_put_parameter(e, i,
-                      place.memref ? irc_format(&e->ctx->scratch, "%s->%s", place.name,
-                                                irc_part_member(e->ctx, place.memref, place.part))
-                                   : place.name,
-                      "");
+    const char *member = place.memref ? irc_part_member(e->ctx, place.memref, place.part) : NULL;
+    arguments[i] = member ? irc_format(&e->ctx->scratch, "%s->%s", place.name, member) : place.name;
   }
-  irc_put(e->out, ");\n}\n");
+  put_head(e, function, places, result);
+  irc_emit_forwarding(e, function, arguments, result);
 }
 
 static void define_packer(IrcEmitter *e, const IrcOp *function) {

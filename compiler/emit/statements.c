@@ -91,7 +91,9 @@ static void emit_store_lanes(IrcEmitter *e, const IrcOp *op) {
 
 static void emit_runtime_call(IrcEmitter *e, const IrcOp *op) {
   if (op->result_count > 1) {
-    irc_define_from_struct(e, op, IRC_TYPES(irc_low_apply_returns(op)), irc_put_runtime_call);
+    size_t start = e->out->length;
+    irc_put_runtime_call(e, op);
+    irc_define_from_struct(e, op, IRC_TYPES(irc_low_apply_returns(op)), irc_take_back(e, start));
     return;
   }
   if (irc_results_are_unused(op)) irc_start_line(e);
