@@ -169,6 +169,8 @@ bool irc_put_c_value(IrcEmitter *e, const IrcValue *value);
 void irc_put_operand(IrcEmitter *e, const IrcValue *value);
 // Puts parentheses around what was written from `start` on, if `is_needed`.
 void irc_enclose(IrcEmitter *e, size_t start, bool is_needed);
+// Removes what was written from `start` on, and gives it, in the function's arena.
+const char *irc_take_back(IrcEmitter *e, size_t start);
 // `(a, b, c)`
 void irc_put_arguments(IrcEmitter *e, IrcValues values);
 // `(base, at` of an accessor, after its name: irc_load_f32 or irc_store_f32.
@@ -230,20 +232,31 @@ const char **irc_open_bundled(IrcEmitter *e, const IrcOp *function);
 // Defines a bundle of these expressions, and gives the call that passes it.
 const char *irc_emit_bundle(IrcEmitter *e, const IrcOp *function, const char **arguments);
 
-// functions.c and interface.c
+// boundary.c
 
 // The type of a function as its callers see it, before aggregates were split if it is not internal.
 const IrcType *irc_outer_signature(const IrcOp *function);
 bool irc_is_on_boundary(const IrcOp *function);
 bool irc_returns_struct(const IrcType *signature);
 const char *irc_return_c_type(IrcEmitter *e, const IrcType *signature, bool is_on_boundary);
+void irc_put_to_boundary(IrcEmitter *e, const IrcValue *value);
+// Around an expression of a boundary type.
+void irc_open_from_boundary(IrcEmitter *e, const IrcType *type);
+void irc_close_from_boundary(IrcEmitter *e, const IrcType *type);
 // Gives `value` the variable `name`, which has its boundary type.
 void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name);
-// Removes what was written from `start` on, and gives it, in the function's arena.
-const char *irc_take_back(IrcEmitter *e, size_t start);
+
+// calls.c
+
+IrcEmitStatement irc_emit_call;
+// Closes a list of `count` parameters, of a function or of the pointer that an op calls through.
+void irc_end_parameters(IrcEmitter *e, const IrcOp *op, size_t count);
 // Defines the results of `op` from the members of the struct that `call` gives.
 void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *call);
-IrcEmitStatement irc_emit_call, irc_emit_return;
+
+// functions.c
+
+IrcEmitStatement irc_emit_return;
 // The names of its unpacked parameters, and the head of its definition or prototype.
 const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is_definition);
 void irc_start_function(IrcEmitter *e, const IrcOp *function);
@@ -252,6 +265,8 @@ void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const c
 // A body that calls `function` with these expressions, and returns its result, or stores it in `*result`.
 void irc_emit_forwarding(IrcEmitter *e, const IrcOp *function, const char **arguments, const char *result);
 void irc_define_function(IrcEmitter *e, const IrcOp *function);
+
+// interface.c
 
 // Whether _mlir_ciface_NAME exists: defined here for a function with a body, and by the host for one without.
 bool irc_has_interface(const IrcOp *function);

@@ -15,6 +15,12 @@ void irc_enclose(IrcEmitter *e, size_t start, bool is_needed) {
   e->out->data[start] = '(';
 }
 
+const char *irc_take_back(IrcEmitter *e, size_t start) {
+  const char *text = irc_str_copy(&e->function_arena, irc_str_from(irc_text_str(e->out), start)).data;
+  e->out->length = start;
+  return text;
+}
+
 void irc_put_operand(IrcEmitter *e, const IrcValue *value) {
   size_t start = e->out->length;
   irc_enclose(e, start, irc_put_c_value(e, value));
