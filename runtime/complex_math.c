@@ -59,8 +59,8 @@ IRC_API irc_complex_f64 irc_complex_log(double re, double im) {
 }
 
 IRC_API irc_complex_f64 irc_complex_log1p(double re, double im) {
-  if (!(hypot(re, im) < 0.5)) return irc_complex_log(1 + re, im);
-  return irc_complex_make(log1p(re * (2 + re) + im * im) / 2, atan2(im, 1 + re));
+  if (hypot(re, im) < 0.5) return irc_complex_make(log1p(re * (2 + re) + im * im) / 2, atan2(im, 1 + re));
+  return irc_complex_log(1 + re, im);
 }
 
 IRC_API irc_complex_f64 irc_complex_sin(double re, double im) {

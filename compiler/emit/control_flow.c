@@ -117,9 +117,11 @@ static void emit_while(IrcEmitter *e, const IrcOp *op) {
     irc_emit_statements(e, before);
     irc_assign(e, irc_results(op), irc_scf_condition_args(before->last));
     irc_start_line(e);
-    irc_put(e->out, "if (!");
+    // pcc forgets NaNs when it negates a comparison.
+    bool avoids_not = irc_variable(condition)->is_inlined && irc_defined_by(condition, IRC_OP_ARITH_CMPF);
+    irc_put(e->out, avoids_not ? "if (" : "if (!");
     irc_put_operand(e, condition);
-    irc_put(e->out, ") break;\n");
+    irc_put(e->out, avoids_not ? " == false) break;\n" : ") break;\n");
     e->indent--;
   }
   irc_emit_region(e, irc_scf_while_after(op), before->arguments);

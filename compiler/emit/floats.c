@@ -44,7 +44,7 @@ static bool put_negation(IrcEmitter *e, const IrcOp *op) {
   return true;
 }
 
-// An unordered predicate is the negation of the opposite ordered one.
+// An unordered predicate is the negation of the opposite ordered one. pcc would make `!(a < b)` into `a >= b`.
 static bool put_cmpf(IrcEmitter *e, const IrcOp *op) {
   static const struct {
     const char *spelling;  // An operator, between spaces, or a function.
@@ -58,11 +58,12 @@ static bool put_cmpf(IrcEmitter *e, const IrcOp *op) {
   };
   int64_t predicate = irc_arith_cmpf_predicate(op);
   const char *spelling = forms[predicate].spelling;
-  if (forms[predicate].is_negated) irc_put_char(e->out, '!');
   size_t start = e->out->length;
   bool is_infix = spelling[0] == ' ' ? put_infix(e, op, spelling) : put_call(e, op, op->operands[0]->type, spelling);
-  irc_enclose(e, start, is_infix && forms[predicate].is_negated);
-  return is_infix || forms[predicate].is_negated;
+  if (!forms[predicate].is_negated) return is_infix;
+  irc_enclose(e, start, is_infix);
+  irc_put(e->out, " == false");
+  return true;
 }
 
 static bool has_own_conversions(const IrcType *type) {

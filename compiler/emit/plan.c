@@ -16,6 +16,11 @@ static bool evaluates_once(const IrcOp *op, size_t operand) {
   return op->id != IRC_OP_CF_SWITCH || operand;
 }
 
+// Under `!` or `||`, pcc turns a comparison of floats round, as if there were no NaNs.
+static bool is_logic(const IrcOp *op) {
+  return op->result_count == 1 && irc_result(op)->type->width == 1 && irc_expression_writer(op);
+}
+
 static bool can_inline_into(const IrcOp *user, size_t operand, uint32_t epoch) {
   const IrcValue *value = user->operands[operand];
   const IrcOp *op = irc_defining_op(value);
@@ -23,6 +28,7 @@ static bool can_inline_into(const IrcOp *user, size_t operand, uint32_t epoch) {
       !irc_expression_writer(op))
     return false;
   if (irc_must_round(op) && user->id != IRC_OP_LOW_STORE && !irc_has_trait(user, IRC_TRAIT_TERMINATOR)) return false;
+  if (op->id == IRC_OP_ARITH_CMPF && is_logic(user)) return false;
   const IrcVariable *variable = irc_variable(value);
   return variable->depth < DEEPEST_EXPRESSION && (!variable->reads_memory || variable->epoch == epoch) &&
          evaluates_once(user, operand);
