@@ -1,6 +1,6 @@
 """Programs that update, slice and hand around a few tensors, so that their buffers conflict in every way."""
-from control import CONTROL_FLOW, FlowingProgram, condition, position
-from program import Program, Value, declared, names, typed
+from control import CONTROL_FLOW, FlowingProgram, condition, hand_on, position, renamed
+from program import Program, Value, declared, names, typed, types
 
 WHOLE, TILE = "tensor<8x8xi32>", "tensor<4x4xi32>"
 SIDES = {WHOLE: 8, TILE: 4}
@@ -96,6 +96,62 @@ def pad(p: Program, _: str) -> None:
          f"tensor.yield {number} : i32 }} : {TILE} to {WHOLE}", WHOLE)
 
 
+def concatenate(p: Program, _: str) -> None:
+    half = "tensor<4x8xi32>"
+    rows = [p.op(f"tensor.concat dim(1) {p.pick(TILE)}, {p.pick(TILE)} : ({TILE}, {TILE}) -> {half}", half)
+            for _ in range(2)]
+    p.op(f"tensor.concat dim(0) {names(rows)} : ({types(rows)}) -> {WHOLE}", WHOLE)
+
+
+def transfer(p: Program, type: str) -> None:
+    source, vector = p.pick(p.random.choice([WHOLE, TILE])), p.random.choice(["vector<4x4xi32>", "vector<8x8xi32>"])
+    start, end = ([p.constant(0) if p.chance(0.7) else position(p, 3) for _ in "ij"] for _ in range(2))
+    lanes = p.op(f"vector.transfer_read {source}[{names(start)}], {p.constant(5, 'i32')} : {source.type}, {vector}",
+                 vector)
+    p.op(f"vector.transfer_write {lanes}, {p.pick(type)}[{names(end)}] : {vector}, {type}", type)
+
+
+def materialize(p: Program, type: str) -> None:
+    p.op(f"bufferization.materialize_in_destination {p.pick(type)} in {destination(p, type)} : "
+         f"({type}, {type}) -> {type}", type)
+
+
+def through_buffer(p: Program, type: str) -> None:
+    memref = type.replace("tensor", "memref")
+    memref = p.random.choice([memref, memref.replace(">", ", strided<[?, ?], offset: ?>>")])
+    is_written = p.chance(0.5)
+    buffer = p.op(f"bufferization.to_buffer {p.pick(type)} {'' if is_written else 'read_only'} : {type} to {memref}",
+                  memref)
+    if is_written:
+        p.line(f"memref.store {p.constant(8, 'i32')}, {buffer}[{position(p, 4)}, {position(p, 4)}] : {memref}")
+    writable = "writable" if is_written and p.chance(0.5) else ""
+    p.op(f"bufferization.to_tensor {buffer} restrict {writable} : {memref} to {type}", type)
+
+
+def switch(p: FlowingProgram, depth: int) -> None:
+    like = p.any_values() if p.chance(0.7) else []
+    arrow = f"-> {types(like)}" if like else ""
+    results = p.begin(f"scf.index_switch {position(p, 3)} {arrow} case 0 {{", [value.type for value in like])
+    for closing in ("} case 2 {", "} default {", "}"):
+        with p.scope(closing=closing):
+            p.line(f"scf.yield {typed(hand_on(p, depth, like))}")
+    p.scopes[-1] += results
+
+
+def region_of_blocks(p: FlowingProgram, depth: int) -> None:
+    like = p.any_values()
+    passed = renamed(p, like)
+    results = p.begin(f"scf.execute_region -> ({types(like)}) {{", [value.type for value in like])
+    with p.scope():
+        values = typed(hand_on(p, depth, like))
+        p.line(f"cf.cond_br {condition(p)}, ^left({values}), ^right")
+        for head, arguments in ((f"^left({declared(passed)}):", passed), ("^right:", [])):
+            with p.scope(arguments, closing=""):
+                p.line(head)
+                p.line(f"scf.yield {typed(hand_on(p, depth, like))}")
+    p.scopes[-1] += results
+
+
 def update_tile(p: FlowingProgram, depth: int) -> None:
     whole, where = p.pick(WHOLE), any_slice(p)
     p.op(f"tensor.extract_slice {whole}{where} : {WHOLE} to {TILE}", TILE)
@@ -126,10 +182,14 @@ class Tensors(FlowingProgram):
 
     def statements(self, depth: int) -> None:
         simple = [make, fill, insert, insert, insert, combine, combine, multiply, reshape, select, observe,
-                  extract_slice, insert_slice, pad]
+                  extract_slice, insert_slice, pad, concatenate, transfer]
+        nesting = [*CONTROL_FLOW, update_tile, parallel_tiles]
+        if not self.suits_mlir:
+            simple += [materialize, through_buffer]
+            nesting += [switch, region_of_blocks]
         for _ in range(self.random.randrange(4)):
             if depth and self.chance(0.4):
-                self.random.choice([*CONTROL_FLOW, update_tile, parallel_tiles])(self, depth - 1)
+                self.random.choice(nesting)(self, depth - 1)
             else:
                 self.random.choice(simple)(self, self.random.choice([WHOLE, WHOLE, TILE]))
 
