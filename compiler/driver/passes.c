@@ -85,13 +85,15 @@ const IrcPassInfo *irc_find_pass(IrcStr name) {
   return NULL;
 }
 
+#define UP_TO_GENERICS "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg"
+#define BEFORE_BUFFERIZE UP_TO_GENERICS ",expand-tensor,lower-affine"
+
 const char *irc_prerequisites_of(IrcStr name) {
   if (irc_str_is(name, "lower-llvm")) return "flatten-modules";
-  if (irc_str_is(name, "lower-vectors"))
-    return "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg,"
-           "expand-tensor,lower-affine,bufferize,lower-linalg,lower-parallel";
-  if (irc_str_is(name, "add-checks"))
-    return "flatten-modules,lower-ml-program,lower-llvm,check-support,lower-vector-masks,generalize-linalg";
+  if (irc_str_is(name, "add-checks")) return UP_TO_GENERICS;
+  if (irc_str_is(name, "bufferize")) return BEFORE_BUFFERIZE;
+  if (irc_str_is(name, "lower-linalg")) return BEFORE_BUFFERIZE ",bufferize";
+  if (irc_str_is(name, "lower-vectors")) return BEFORE_BUFFERIZE ",bufferize,lower-linalg,lower-parallel";
   if (irc_str_is(name, "lower-aggregates"))
     return "flatten-modules,lower-llvm,check-support,lower-affine,lower-parallel";
   return irc_str_is(name, "lower-narrow-floats") ? "expand-arith" : "";

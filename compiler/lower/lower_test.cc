@@ -24,6 +24,16 @@ TEST(LowerTest, WhatCannotBeCompiledParsesAndIsRefused) {
   }
 }
 
+TEST(LowerTest, APassOnTensorsMayBeAskedForByItself) {
+  const char *source = R"(
+    func.func @f(%t: tensor<2xindex>) -> tensor<3xindex> {
+      %r = tensor.pad %t low[1] high[0] { ^bb0(%i: index): tensor.yield %i : index } : tensor<2xindex> to tensor<3xindex>
+      return %r : tensor<3xindex>
+    })";
+  EXPECT_THAT(Output(source, ToMlir("bufferize")), HasSubstr("-> memref<3xindex>"));
+  EXPECT_THAT(Output(source, ToMlir("lower-linalg")), HasSubstr("memref.store"));
+}
+
 std::string ParallelLoop(const std::string &body) {
   return Output("func.func @f(%m: memref<?xi8>, %n: index, %x: i8) { scf.forall (%i) in (%n) { " + body + " } return }",
                 ToC());

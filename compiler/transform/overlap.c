@@ -6,11 +6,7 @@
 #include "compiler/dialect/tensor/tensor.h"
 
 // The buffer, the offset, the sizes and the strides.
-static IrcValues metadata_of(IrcBuilder *b, IrcValue *memref) {
-  IrcTypes types = IRC_TYPES(irc_memref_type(b->ctx, (IrcInts){0}, memref->type->element, NULL, memref->type->space));
-  while (types.count < 2 + 2 * irc_type_rank(memref->type)) IRC_PUSH(&b->ctx->scratch, &types, b->ctx->index);
-  return irc_results(irc_memref_extract_strided_metadata(b, memref, types));
-}
+static IrcValues metadata_of(IrcBuilder *b, IrcValue *memref) { return irc_results(irc_metadata_of(b, memref)); }
 
 IrcValues irc_strides_of(IrcBuilder *b, IrcValue *memref) {
   IrcInts known = memref->type->strides;

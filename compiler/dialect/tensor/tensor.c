@@ -29,6 +29,13 @@ IrcValues irc_dynamic_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref, IrcInt
   return sizes;
 }
 
+IrcOp *irc_metadata_of(IrcBuilder *b, IrcValue *memref) {
+  const IrcType *type = memref->type;
+  IrcTypes types = IRC_TYPES(irc_memref_type(b->ctx, (IrcInts){0}, type->element, NULL, type->space));
+  while (types.count < 2 + 2 * irc_type_rank(type)) IRC_PUSH(&b->ctx->scratch, &types, b->ctx->index);
+  return irc_memref_extract_strided_metadata(b, memref, types);
+}
+
 IrcValue *irc_empty_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *type) {
   IrcValues dynamic = {0};
   for (size_t dim = 0; dim < irc_type_rank(type); dim++)

@@ -10,6 +10,8 @@ IrcValue *irc_size_of_dim(IrcBuilder *b, IrcValue *tensor_or_memref, size_t dim)
 IrcValues irc_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref);
 // The same, for only the dimensions that are dynamic in `shape`.
 IrcValues irc_dynamic_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref, IrcInts shape);
+// A memref.extract_strided_metadata.
+IrcOp *irc_metadata_of(IrcBuilder *b, IrcValue *memref);
 // `sizes` has every dimension, and only those that are dynamic in `type` are used.
 IrcValue *irc_empty_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *type);
 // A dynamic size of the op's result, computed from its operands. Null if the op is not one whose sizes are known.

@@ -65,6 +65,11 @@ int64_t irc_combining_as_atomic(int64_t kind, const IrcType *element) {
   return irc_is_float(element) ? kinds[kind].of_floats : irc_is_number(element) ? kinds[kind].of_integers : -1;
 }
 
+IrcValue *irc_broadcast_like(IrcBuilder *b, IrcValue *value, const IrcType *like) {
+  if (irc_is_vector(value->type) || !irc_is_vector(like)) return value;
+  return irc_vector_broadcast(b, value, irc_with_element(b->ctx, like, value->type));
+}
+
 IrcValue *irc_reduction_start(IrcBuilder *b, int64_t kind, const IrcType *element) {
   IrcValue *neutral = irc_neutral_value(b, irc_combining_as_atomic(kind, element), irc_signless_type(b->ctx, element));
   return irc_with_signedness(b, neutral, element);

@@ -29,6 +29,8 @@ IrcInts irc_vector_positions(IrcContext *ctx, const IrcAttr *array);
 int64_t irc_combining_as_atomic(int64_t kind, const IrcType *element);
 // What a reduction with no `acc` starts from.
 IrcValue *irc_reduction_start(IrcBuilder *b, int64_t kind, const IrcType *element);
+// `value` in every lane, if it is a scalar and `like` is a vector. Otherwise `value` itself.
+IrcValue *irc_broadcast_like(IrcBuilder *b, IrcValue *value, const IrcType *like);
 
 // Null if the operands have no such result.
 const IrcType *irc_outerproduct_type(IrcContext *ctx, const IrcType *lhs, const IrcType *rhs);

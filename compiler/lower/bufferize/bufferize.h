@@ -76,7 +76,7 @@ typedef struct {
   IrcTable cfgs;  // By region.
 } IrcBufferizer;
 
-// prepare.c: rewrites that spare copies later.
+// prepare.c: removes unreachable blocks, and makes the rewrites that spare copies later.
 void irc_prepare_tensors(IrcContext *ctx, IrcOp *function);
 
 // conventions.c

@@ -6,9 +6,12 @@
 #include "compiler/dialect/memref/shapes.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/bufferize/order.h"
+#include "compiler/rewrite/pass.h"
 
-// A smaller splat is left as constant data.
-enum { SMALLEST_FILLED_SPLAT = 65 };
+enum {
+  SMALLEST_FILLED_SPLAT = 65,  // A smaller splat is left as constant data.
+  LONGEST_MOVED_CHAIN = 4,     // Enough for a fill, its tensor.empty, and a size.
+};
 
 static void expand_pad(IrcBuilder *b, IrcOp *pad) {
   IrcValue *source = irc_tensor_pad_source(pad);
@@ -88,14 +91,15 @@ static bool is_defined_before(const IrcValue *value, const IrcOp *op) {
 }
 
 // Moves a new or just filled tensor up to before `op`, if what it is made from is there.
-static bool make_available(IrcValue *value, IrcOp *op) {
+static bool make_available(IrcValue *value, IrcOp *op, unsigned depth) {
   if (is_defined_before(value, op)) return true;
   IrcOp *maker = value->owner.op;
-  if (maker->id != IRC_OP_TENSOR_EMPTY && !irc_filled_value(maker) && !irc_has_trait(maker, IRC_TRAIT_CONSTANT))
-    return false;
+  bool is_cheap =
+      maker->id == IRC_OP_TENSOR_EMPTY || irc_filled_value(maker) || irc_has_trait(maker, IRC_TRAIT_CONSTANT);
+  if (!is_cheap || !depth--) return false;
   for (size_t i = 0; i < maker->operand_count; i++)
-    if (!make_available(maker->operands[i], op)) return false;
-  if (irc_filled_value(maker) && !make_available(irc_filled_value(maker), op)) return false;
+    if (!make_available(maker->operands[i], op, depth)) return false;
+  if (irc_filled_value(maker) && !make_available(irc_filled_value(maker), op, depth)) return false;
   irc_op_move(maker, op->block, op);
   maker->note = op->note;
   return true;
@@ -103,7 +107,7 @@ static bool make_available(IrcValue *value, IrcOp *op) {
 
 // The tensor.empty that a chain of updates in one block starts from, if the chain is its only use.
 static IrcOp *starting_empty(IrcValue *value, const IrcBlock *block) {
-  for (; irc_has_one_use(value) && !value->is_argument && value->owner.op->block == block;) {
+  while (irc_has_one_use(value) && !value->is_argument && value->owner.op->block == block) {
     if (value->owner.op->id == IRC_OP_TENSOR_EMPTY) return value->owner.op;
     if (!(value = irc_destination_of(value))) break;
   }
@@ -111,12 +115,13 @@ static IrcOp *starting_empty(IrcValue *value, const IrcBlock *block) {
 }
 
 static void compute_in_slice(IrcContext *ctx, IrcOp *op) {
+  if (!irc_is_insertion(op)) return;
   IrcOp *anchor = op->result_count ? op : irc_parent(op);
   IrcValue *source = irc_tensor_insert_slice_source(op);
   IrcOp *empty = starting_empty(source, anchor->block);
   if (!empty) return;
   for (size_t i = 1; i < op->operand_count; i++)
-    if (!make_available(op->operands[i], empty)) return;
+    if (!make_available(op->operands[i], empty, LONGEST_MOVED_CHAIN)) return;
   IrcBuilder b = irc_builder_before(ctx, empty);
   IrcValue *slice = irc_tensor_extract_slice(
       &b, irc_tensor_insert_slice_dest(op), irc_tensor_insert_slice_offsets(op), irc_tensor_insert_slice_sizes(op),
@@ -148,30 +153,37 @@ static IrcOps ops_inside(IrcContext *ctx, IrcOp *function) {
   return ops;
 }
 
+static void simplify(IrcContext *ctx, IrcOp *op) {
+  IrcBuilder b = irc_builder_before(ctx, op);
+  if (op->id == IRC_OP_TENSOR_PAD) expand_pad(&b, op);
+  else if (op->id == IRC_OP_BUFFERIZATION_ALLOC_TENSOR) simplify_allocation(&b, op);
+  else if (op->id == IRC_OP_BUFFERIZATION_DEALLOC_TENSOR) irc_op_erase(op);
+  else if (is_large_splat(op)) expand_splat(&b, op);
+  else if (op->successor_count > 1) split_edges(&b, op);
+}
+
+static void remake_fill(IrcContext *ctx, IrcOp *op) {
+  if (!irc_filled_value(op) || !op->result_count) return;
+  if (!irc_has_one_use(irc_result(op)) || irc_defined_by(irc_destination_of(irc_result(op)), IRC_OP_TENSOR_EMPTY))
+    remake_at_uses(ctx, op, may_update);
+}
+
+static void remake_empty(IrcContext *ctx, IrcOp *op) {
+  if (op->id == IRC_OP_TENSOR_EMPTY && !is_shared_with_readers(irc_result(op))) remake_at_uses(ctx, op, needs_buffer);
+}
+
+// Skips those that have been erased.
+static void for_each(IrcContext *ctx, IrcOps ops, void rewrite(IrcContext *ctx, IrcOp *op)) {
+  for (size_t i = 0; i < ops.count; i++)
+    if (ops.items[i]->block) rewrite(ctx, ops.items[i]);
+}
+
 void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
+  for (const IrcOp *op = function; op; op = irc_walk_next(function, op)) irc_prune_regions(&ctx->scratch, op);
+  for_each(ctx, ops_inside(ctx, function), simplify);
   IrcOps ops = ops_inside(ctx, function);
-  for (size_t i = 0; i < ops.count; i++) {
-    IrcOp *op = ops.items[i];
-    if (!op->block) continue;
-    IrcBuilder b = irc_builder_before(ctx, op);
-    if (op->id == IRC_OP_TENSOR_PAD) expand_pad(&b, op);
-    else if (op->id == IRC_OP_BUFFERIZATION_ALLOC_TENSOR) simplify_allocation(&b, op);
-    else if (op->id == IRC_OP_BUFFERIZATION_DEALLOC_TENSOR) irc_op_erase(op);
-    else if (is_large_splat(op)) expand_splat(&b, op);
-    else if (op->successor_count > 1) split_edges(&b, op);
-  }
-  ops = ops_inside(ctx, function);
-  for (size_t i = 0; i < ops.count; i++) {
-    IrcOp *op = ops.items[i];
-    if (op->block && irc_filled_value(op) && op->result_count &&
-        (!irc_has_one_use(irc_result(op)) || irc_defined_by(irc_destination_of(irc_result(op)), IRC_OP_TENSOR_EMPTY)))
-      remake_at_uses(ctx, op, may_update);
-  }
-  for (size_t i = 0; i < ops.count; i++)
-    if (ops.items[i]->block && ops.items[i]->id == IRC_OP_TENSOR_EMPTY &&
-        !is_shared_with_readers(irc_result(ops.items[i])))
-      remake_at_uses(ctx, ops.items[i], needs_buffer);
+  for_each(ctx, ops, remake_fill);
+  for_each(ctx, ops, remake_empty);
   irc_number_ops(function);
-  for (size_t i = 0; i < ops.count; i++)
-    if (ops.items[i]->block && irc_is_insertion(ops.items[i])) compute_in_slice(ctx, ops.items[i]);
+  for_each(ctx, ops, compute_in_slice);
 }

@@ -3,7 +3,7 @@
 
 void irc_reconcile_casts(IrcContext *ctx, IrcOp *module) {
   IrcOps casts = {0};
-  irc_region_ops(&ctx->scratch, module);
+  irc_region_ops(&ctx->scratch, module);  // For its pruning.
   if (!irc_may_have_op(ctx, IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST)) return;
   IRC_WALK(op, module) {
     if (op->id == IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST) IRC_PUSH(&ctx->scratch, &casts, op);

@@ -1,12 +1,13 @@
 // Checks of division, and of casts from floats to integers.
 #include <math.h>
 
+#include "compiler/dialect/vector/vector.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/lower/checks/checks.h"
 
 static IrcValue *differs_from(IrcBuilder *b, IrcValue *value, int64_t number) {
-  return irc_arith_cmpi(b, value, irc_like(b, irc_const_int(b, irc_scalar_of(value->type), number), value),
-                        IRC_CMPI_NE);
+  return irc_arith_cmpi(
+      b, value, irc_broadcast_like(b, irc_const_int(b, irc_scalar_of(value->type), number), value->type), IRC_CMPI_NE);
 }
 
 static void check_divisor(IrcChecker *c, const IrcOp *op) {
@@ -22,14 +23,15 @@ static void check_signed_division(IrcChecker *c, const IrcOp *op) {
   int64_t divisor;
   check_divisor(c, op);
   if (irc_match_int(op->operands[1], &divisor) && divisor != -1) return;
-  IrcValue *zero = irc_like(b, irc_const_int(b, irc_scalar_of(dividend->type), 0), dividend);
+  IrcValue *zero = irc_broadcast_like(b, irc_const_int(b, irc_scalar_of(dividend->type), 0), dividend->type);
   IrcValue *is_zero = irc_arith_cmpi(b, dividend, zero, IRC_CMPI_EQ);
   IrcValue *is_above_least = irc_arith_ori(b, is_zero, differs_from(b, irc_arith_addi(b, dividend, dividend), 0));
   irc_require(c, irc_arith_ori(b, is_above_least, differs_from(b, op->operands[1], -1)), "signed division overflows");
 }
 
 static IrcValue *compare(IrcBuilder *b, IrcValue *value, int64_t predicate, double bound) {
-  return irc_arith_cmpf(b, value, irc_like(b, irc_const_float(b, irc_f64_type(b->ctx), bound), value), predicate);
+  return irc_arith_cmpf(b, value, irc_broadcast_like(b, irc_const_float(b, irc_f64_type(b->ctx), bound), value->type),
+                        predicate);
 }
 
 // The result is only poison, which is no fault if a select may then discard it.

@@ -13,7 +13,8 @@ static void check_index(IrcChecker *c, IrcValue *buffer, size_t dim, IrcValue *i
   IrcBuilder *b = &c->b;
   int64_t number;
   if (irc_match_int(index, &number) && number >= 0 && number < buffer->type->shape.items[dim]) return;
-  IrcValue *is_inside = irc_arith_cmpi(b, index, irc_like(b, irc_size_of_dim(b, buffer, dim), index), IRC_CMPI_ULT);
+  IrcValue *is_inside =
+      irc_arith_cmpi(b, index, irc_broadcast_like(b, irc_size_of_dim(b, buffer, dim), index->type), IRC_CMPI_ULT);
   irc_require(c, is_unused ? irc_arith_ori(b, is_inside, is_unused) : is_inside,
               "index out of bounds in dimension %zu of %s", dim, irc_type_text(b->ctx, buffer->type));
 }
@@ -103,8 +104,9 @@ static IrcValue *lane_positions(IrcBuilder *b, const IrcValue *model, size_t dim
 static void check_masked(IrcChecker *c, IrcValue *base, size_t dim, IrcValue *first, IrcValue *offsets,
                          IrcValue *mask) {
   IrcBuilder *b = &c->b;
-  IrcValue *is_off = irc_arith_xori(b, mask, irc_like(b, irc_const_int(b, irc_i1_type(b->ctx), 1), mask));
-  IrcValue *index = irc_like(b, first, mask);
+  IrcValue *is_off =
+      irc_arith_xori(b, mask, irc_broadcast_like(b, irc_const_int(b, irc_i1_type(b->ctx), 1), mask->type));
+  IrcValue *index = irc_broadcast_like(b, first, mask->type);
   check_index(c, base, dim, offsets ? irc_arith_addi(b, index, offsets) : index, is_off);
 }
 

@@ -38,12 +38,6 @@ void irc_require(IrcChecker *c, IrcValue *condition, const char *format, ...) {
   irc_cf_assert(&c->b, in_every_lane(&c->b, condition), irc_text_finish(&message, &ctx->scratch));
 }
 
-IrcValue *irc_like(IrcBuilder *b, IrcValue *scalar, const IrcValue *model) {
-  return irc_is_vector(model->type)
-             ? irc_vector_broadcast(b, scalar, irc_with_element(b->ctx, model->type, scalar->type))
-             : scalar;
-}
-
 static IrcCheck *check_for(const IrcOp *op) {
   IrcCheck *check = irc_bounds_check_for(op);
   if (!check) check = irc_shape_check_for(op);

@@ -14,8 +14,6 @@ typedef void IrcCheck(IrcChecker *c, const IrcOp *op);
 
 // Stops the program unless `condition` holds, in every lane if it is a vector.
 IRC_PRINTF(3) void irc_require(IrcChecker *c, IrcValue *condition, const char *format, ...);
-// `scalar` in every lane, if `model` is a vector.
-IrcValue *irc_like(IrcBuilder *b, IrcValue *scalar, const IrcValue *model);
 
 // These give null for an op that they have no check for.
 IrcCheck *irc_bounds_check_for(const IrcOp *op);

@@ -22,9 +22,7 @@ static void check_layout(IrcChecker *c, const IrcOp *cast, IrcValue *source) {
   IrcBuilder *b = &c->b;
   const IrcType *from = source->type, *to = irc_result(cast)->type;
   size_t rank = irc_type_rank(to);
-  IrcTypes types = IRC_TYPES(irc_memref_type(b->ctx, (IrcInts){0}, to->element, NULL, to->space));
-  while (types.count < 2 + 2 * rank) IRC_PUSH(&b->ctx->scratch, &types, b->ctx->index);
-  IrcValues parts = irc_results(irc_memref_extract_strided_metadata(b, source, types));
+  IrcValues parts = irc_results(irc_metadata_of(b, source));
   check_promise(c, cast, "offset", parts.items[1], from->offset, to->offset);
   for (size_t dim = 0; dim < rank; dim++) {
     int64_t promised = to->strides.items[dim];

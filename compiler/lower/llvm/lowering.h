@@ -55,8 +55,6 @@ IrcValue *irc_llvm_reinterpret(IrcBuilder *b, IrcValue *value, const IrcType *ty
 // vectors.c
 
 IrcValue *irc_llvm_lane(IrcBuilder *b, IrcValue *vector, int64_t position);
-// `value` itself, unless it is a scalar and `like` is a vector.
-IrcValue *irc_llvm_spread(IrcBuilder *b, IrcValue *value, const IrcType *like);
 // `mask`, cleared after its first `length` elements.
 IrcValue *irc_llvm_active_lanes(IrcBuilder *b, IrcValue *mask, IrcValue *length);
 // For an op of the vector dialect on vectors of pointers, whose elements have become i64.

@@ -1,5 +1,6 @@
 // Stack buffers, addresses, and blocks of bytes.
 #include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/vector/vector.h"
 #include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
 
@@ -61,10 +62,10 @@ static void advance(IrcBuilder *b, Address *address, IrcValue *index, IrcBytes s
     return;
   }
   const IrcType *type = address->offset->type, *i64 = irc_scalar_of(type);
-  index = irc_llvm_spread(b, index, type);
+  index = irc_broadcast_like(b, index, type);
   if (index->type != type)
     index = (irc_scalar_of(index->type)->width > 64 ? irc_arith_trunci : irc_arith_extsi)(b, index, type);
-  IrcValue *step = irc_arith_muli(b, index, irc_llvm_spread(b, irc_llvm_bytes(b, stride, i64), type));
+  IrcValue *step = irc_arith_muli(b, index, irc_broadcast_like(b, irc_llvm_bytes(b, stride, i64), type));
   address->offset = irc_is_int_constant(address->offset, 0) ? step : irc_arith_addi(b, address->offset, step);
 }
 
@@ -93,7 +94,7 @@ static IrcStatus lower_getelementptr(IrcBuilder *b, IrcOp *op) {
   if (irc_is_vector(result)) {
     IrcValue *bases =
         irc_is_vector(address.base->type) ? address.base : irc_llvm_convert(b, address.base, result->element);
-    address.base = irc_arith_addi(b, irc_llvm_spread(b, bases, result), address.offset);
+    address.base = irc_arith_addi(b, irc_broadcast_like(b, bases, result), address.offset);
   } else if (address.offset && !irc_is_int_constant(address.offset, 0)) {
     address.base = irc_apply_runtime(b, "irc_llvm_offset", IRC_VALUES(address.base, address.offset), result);
   }

@@ -1,5 +1,6 @@
 // The intrinsics on integers and floats that arith and math have no op for. Each works on vectors too.
 #include "compiler/dialect/math_ops.h"
+#include "compiler/dialect/vector/vector.h"
 #include "compiler/lower/llvm/lowering.h"
 
 static uint32_t width_of(const IrcValue *value) { return irc_scalar_of(value->type)->width; }
@@ -122,12 +123,12 @@ static IrcStatus lower_fmuladd(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus lower_exp10(IrcBuilder *b, IrcOp *op) {
   const IrcType *type = irc_result(op)->type;
-  IrcValue *ten = irc_llvm_spread(b, irc_const_float(b, irc_scalar_of(type), 10), type);
+  IrcValue *ten = irc_broadcast_like(b, irc_const_float(b, irc_scalar_of(type), 10), type);
   return irc_lowered_to(b, op, IRC_VALUES(irc_math_powf(b, ten, op->operands[0])));
 }
 
 static IrcStatus lower_powi(IrcBuilder *b, IrcOp *op) {
-  IrcValue *power = irc_llvm_spread(b, op->operands[1], irc_result(op)->type);
+  IrcValue *power = irc_broadcast_like(b, op->operands[1], irc_result(op)->type);
   return irc_lowered_to(b, op, IRC_VALUES(irc_math_fpowi(b, op->operands[0], power)));
 }
 

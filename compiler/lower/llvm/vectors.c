@@ -7,11 +7,6 @@ IrcValue *irc_llvm_lane(IrcBuilder *b, IrcValue *vector, int64_t position) {
   return irc_vector_extract(b, vector, IRC_NO_VALUES, IRC_INTS(position), vector->type->element);
 }
 
-IrcValue *irc_llvm_spread(IrcBuilder *b, IrcValue *value, const IrcType *like) {
-  if (irc_is_vector(value->type) || !irc_is_vector(like)) return value;
-  return irc_vector_broadcast(b, value, irc_with_element(b->ctx, like, value->type));
-}
-
 static IrcStatus lower_element(IrcBuilder *b, IrcOp *op) {
   IrcValue *vector = op->operands[0], *position = op->operands[op->operand_count - 1];
   IrcValues dynamic = {0};

@@ -1,6 +1,7 @@
 // The ops that move vectors to and from memrefs. Memory that is masked off or out of bounds is never touched.
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
+#include "compiler/dialect/tensor/tensor.h"
 #include "compiler/lower/vector/vectors.h"
 
 // A memref seen as one of scalars, with the dimensions of a vector element after its own.
@@ -27,10 +28,7 @@ static Memory memory_at(IrcConversion *conversion, IrcValue *memref, IrcValues i
   const IrcType *type = memref->type;
   IrcView element = irc_view(conversion, irc_new_vector(conversion, type->element));
   size_t rank = irc_type_rank(type);
-  IrcTypes types = {0};
-  IRC_PUSH(&ctx->scratch, &types, irc_memref_type(ctx, (IrcInts){0}, type->element, NULL, type->space));
-  while (types.count < 2 + 2 * rank) IRC_PUSH(&ctx->scratch, &types, ctx->index);
-  IrcOp *metadata = irc_memref_extract_strided_metadata(b, memref, types);
+  IrcOp *metadata = irc_metadata_of(b, memref);
   IrcValues parts = irc_memref_extract_strided_metadata_sizes_and_strides(metadata);
   IrcValue *lanes = irc_const_index(b, irc_element_count(element.vector->type));
   IrcValue *offset = known_or(b, type->offset, irc_memref_extract_strided_metadata_offset(metadata));
