@@ -70,6 +70,11 @@
 #pragma GCC optimize("fp-contract=fast")
 #elif defined(IRC_MODULE) && defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#elif defined(IRC_MODULE) && defined(__FP_FAST_FMAF) && (!defined(__STRICT_ANSI__) || defined(__cplusplus))
+/* Before version 12, this pragma also drops flags that gcc was given. */
+#if __GNUC__ >= 12
+#pragma GCC optimize("fp-contract=off")
+#endif
 #endif
 
 /* MLIR documents a private global with no initial value as the host's to define, and yet gives it storage.

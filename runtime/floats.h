@@ -49,6 +49,11 @@
 IRC_DEFINE_FLOAT_OPS(f32, float, uint32_t)
 IRC_DEFINE_FLOAT_OPS(f64, double, uint64_t)
 
+/* Rounds towards zero. What does not fit gives the least integer, where C's conversion would be undefined. */
+IRC_INLINE uint32_t irc_f32_to_i32(float x) {
+  return (uint32_t)(int32_t)irc_f32_choose((irc_f32_bits(x) & 0x7FFFFFFFu) < irc_f32_bits(0x1p31f), x, -0x1p31f);
+}
+
 /* a * b + c for operands narrower than f32, whose product is exact. The sum is rounded to odd,
  * so that narrowing it afterwards rounds the exact result. */
 IRC_INLINE double irc_f64_fma_to_odd(double a, double b, double c) {

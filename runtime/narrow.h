@@ -91,11 +91,29 @@ IRC_INLINE uint16_t irc_bf16_from_f32(float x) {
   return (uint16_t)((x != x ? bits | 0x400000u : rounded) >> 16);
 }
 
+/* gcc has the type too, but on x86 it converts one at a time. */
+#if IRC_GNU && defined(__clang__) && defined(__FLT16_MAX__) && (defined(__F16C__) || defined(__aarch64__))
+__extension__ typedef _Float16 irc_f16_native;
+
+IRC_INLINE float irc_f16_to_f32(uint16_t bits) {
+  irc_f16_native x;
+  memcpy(&x, &bits, sizeof x);
+  return (float)x;
+}
+
+IRC_INLINE uint16_t irc_f16_from_f32(float x) {
+  const irc_f16_native narrow = (irc_f16_native)x;
+  uint16_t bits;
+  memcpy(&bits, &narrow, sizeof bits);
+  return bits;
+}
+#else
 IRC_INLINE float irc_f16_to_f32(uint16_t bits) {
   const uint32_t magnitude = bits & 0x7FFFu;
-  const uint32_t subnormal = irc_f32_bits((float)(int32_t)magnitude * 0x1p-24f);
-  const uint32_t normal = (magnitude << 13) + ((magnitude >= 0x7C00u ? 224u : 112u) << 23);
-  return irc_f32_from_bits((uint32_t)(bits & 0x8000u) << 16 | (magnitude < 0x400u ? subnormal : normal));
+  const float subnormal = (float)(int32_t)magnitude * 0x1p-24f;
+  const float normal = irc_f32_from_bits((magnitude << 13) + ((magnitude >= 0x7C00u ? 224u : 112u) << 23));
+  const uint32_t result = irc_f32_bits(irc_f32_choose(magnitude < 0x400u, subnormal, normal));
+  return irc_f32_from_bits((uint32_t)(bits & 0x8000u) << 16 | result);
 }
 
 IRC_INLINE uint16_t irc_f16_from_f32(float x) {
@@ -104,8 +122,9 @@ IRC_INLINE uint16_t irc_f16_from_f32(float x) {
   const uint32_t subnormal = irc_f32_bits(irc_f32_from_bits(magnitude) + 0.5f) - irc_f32_bits(0.5f);
   const uint32_t normal = (magnitude - (112u << 23) + 0xFFFu + (magnitude >> 13 & 1)) >> 13;
   const uint32_t special = magnitude > 0x7F800000u ? 0x7E00u | (magnitude >> 13 & 0x3FFu) : 0x7C00u;
-  const uint32_t result = magnitude < 113u << 23 ? subnormal : magnitude < 143u << 23 ? normal : special;
-  return (uint16_t)((bits >> 16 & 0x8000u) | result);
+  const uint32_t tiny = 0u - (uint32_t)(magnitude < 113u << 23), larger = magnitude < 143u << 23 ? normal : special;
+  return (uint16_t)((bits >> 16 & 0x8000u) | (subnormal & tiny) | (larger & ~tiny));
 }
+#endif
 
 #endif

@@ -249,7 +249,11 @@ static bool put_to_float(IrcEmitter *e, const IrcOp *op) {
 static bool put_from_float(IrcEmitter *e, const IrcOp *op) {
   const IrcType *type = irc_result(op)->type;
   irc_open_mask(e, type);
-  open_call(e, type, op->id == IRC_OP_ARITH_FPTOSI ? "fptosi" : "fptoui");
+  // The general functions take a double, which halves the lanes of a vectorised loop.
+  bool fits_i32 = type->width > 1 && type->width + (op->id == IRC_OP_ARITH_FPTOUI) <= 32;
+  if (fits_i32 && op->operands[0]->type->width == 32)
+    irc_putf(e->out, "(%s)irc_f32_to_i32(", irc_value_c_type(e, type));
+  else open_call(e, type, op->id == IRC_OP_ARITH_FPTOSI ? "fptosi" : "fptoui");
   irc_put_c_value(e, op->operands[0]);
   irc_put_char(e->out, ')');
   irc_close_mask(e, type);
