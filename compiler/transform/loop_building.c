@@ -26,9 +26,14 @@ void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work) 
         irc_dictionary_with(ctx, loop->discardable, IRC_LEAST_BOUND_ATTR, irc_integer_attr(ctx, ctx->index, least));
 }
 
+// Those that are folded are the ones that IEEE 754 defines exactly.
+bool irc_is_slow_call(const IrcOp *op) {
+  return op->def->libm && !op->def->fold && op->id != IRC_OP_MATH_FMA && op->id != IRC_OP_MATH_COPYSIGN;
+}
+
 int64_t irc_estimate_work(const IrcOp *op) {
   int64_t work = 0;
-  IRC_WALK(inner, op) work += inner->def->libm ? 128 : !irc_has_trait(inner, IRC_TRAIT_CONSTANT);
+  IRC_WALK(inner, op) work += irc_is_slow_call(inner) ? 128 : !irc_has_trait(inner, IRC_TRAIT_CONSTANT);
   return work;
 }
 

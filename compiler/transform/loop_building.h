@@ -9,7 +9,9 @@ IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_
 // Lets the loop whose variable this is run on several threads, if it has enough work. `work` is the number of
 // simple ops for each step of one in the variable.
 void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work);
-// The ops inside `op`, each counted once. A call of libm counts for many.
+// Whether it is a function of libm that processors have no instruction for.
+bool irc_is_slow_call(const IrcOp *op);
+// The ops inside `op`, each counted once. A slow call counts for many.
 int64_t irc_estimate_work(const IrcOp *op);
 
 // For indices that are not negative. These fold constants as they build.

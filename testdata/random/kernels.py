@@ -74,6 +74,17 @@ def apply(p: Program, name: str, x: Value, y: Value) -> Value:
     return p.op(f"{arith(name, x.type)} {x}, {y} : {x.type}", x.type)
 
 
+def activate(p: Program, x: Value, scale: Value) -> Value:
+    """Arithmetic around calls of libm. No C compiler knows `scale`, so none computes a call in its own way."""
+    values = [x, apply(p, "mul", x, scale)]
+    for _ in range(p.random.randint(4, 12)):
+        if p.chance(0.25):
+            values.append(p.op(f"math.{p.random.choice(['tanh', 'atan', 'sin'])} {values[-1]} : {x.type}", x.type))
+        else:
+            values.append(apply(p, p.random.choice(["add", "sub", "max"]), values[-1], p.random.choice(values)))
+    return values[-1]
+
+
 def random_sizes(p: Program, loops: list[str], windows: list[str]) -> dict[str, int]:
     while True:
         sizes = {loop: p.random.choice(SIZES[:4] if loop in windows else SIZES) for loop in loops}
@@ -137,8 +148,11 @@ def elementwise(p: Program, source: Tensor, earlier: list[Tensor], is_dynamic: b
     is_in_place = order == loops and p.chance(0.3)
     output = p.random.choice(twins) if is_in_place else empty(p, [sizes[i] for i in order], source.element, is_dynamic)
 
+    is_activated = source.element[0] == "f" and p.chance(0.3)
+    scale = p.scramble(p.opaque(1), source.element) if is_activated else None
+
     def body(elements: list[Value]) -> Value:
-        value = elements[0]
+        value = activate(p, elements[0], scale) if scale else elements[0]
         for element in elements[1:len(inputs) + (is_in_place and p.chance(0.5))]:
             value = apply(p, p.random.choice(["add", "sub", "mul", "max"]), value, element)
         return value

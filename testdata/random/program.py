@@ -56,7 +56,7 @@ class Program(ABC):
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.seed = seed
-        self.suits_mlir = False  # Leave out what MLIR 22 cannot lower.
+        self.suits_mlir = False  # Leave out what MLIR 22 cannot lower, or gets wrong.
         self.functions: list[str] = []
         self.lines: list[str] = []
         self.scopes: list[list[Value]] = []

@@ -204,6 +204,7 @@ static void sweep_block(IrcBuilder b, const IrcNest *nest, Block block, bool is_
     point[*loop] = point[*loop] ? irc_add_indices(&b, point[*loop], offset) : offset;
   }
   irc_store_results(&b, &part, point, irc_first_sums(&b, &part, point));
+  irc_isolate_calls(b.ctx, b.block->arguments.items[0]);
 }
 
 // The size and two steps of each of the last `count` of `loops`, after loops of one trip if there are too few.

@@ -225,6 +225,15 @@ static void read_outputs_as_inputs(IrcContext *ctx, IrcOp *generic) {
   if (inputs.count > input_count(generic)) set_inputs(ctx, generic, inputs);
 }
 
+// What is overwritten unread, as a fill often is, need not be made.
+static void skip_overwritten(IrcOp *generic, size_t output) {
+  IrcValue *old = generic->operands[output];
+  IrcOp *producer = irc_defined_by(old, IRC_OP_LINALG_GENERIC);
+  if (!producer || !irc_has_one_use(old) || !irc_overwrites(generic, output) || !is_elementwise(producer)) return;
+  irc_set_operand(generic, output, irc_destination_of(old));
+  irc_op_erase(producer);
+}
+
 static void fuse_into(IrcContext *ctx, IrcOp *generic) {
   if (input_count(generic) > MOST_INPUTS) return;
   read_outputs_as_inputs(ctx, generic);
@@ -238,6 +247,7 @@ static void fuse_into(IrcContext *ctx, IrcOp *generic) {
                     (look_through_reshapes(ctx, generic, i) || fuse_producer(ctx, generic, i));
     irc_arena_release(&ctx->scratch, mark);
   }
+  for (size_t i = input_count(generic); i < generic->operand_count; i++) skip_overwritten(generic, i);
 }
 
 // A result has the shape of its output, which is known before it is computed.

@@ -23,6 +23,22 @@ TEST(FuseTest, OnlyWhatComputesNothingGoesIntoAProduct) {
   EXPECT_EQ(GenericsAfterFusion("%0 = math.exp %b : !T" + product), 2u);
 }
 
+TEST(FuseTest, AFillThatIsOverwrittenGoes) {
+  EXPECT_EQ(GenericsAfterFusion(R"(
+    %zero = arith.constant 0.0 : f32
+    %0 = linalg.fill ins(%zero : f32) outs(%empty : !T) -> !T
+    %r = linalg.add ins(%a, %b : !T, !T) outs(%0 : !T) -> !T)"),
+            1u);
+}
+
+TEST(TileTest, ACallOfLibmAmongMuchArithmeticHasItsOwnLoop) {
+  std::string source = "!T = tensor<256xf32>\nfunc.func @f(%t0: !T) -> !T {\n";
+  for (int i = 0; i < 8; i++)
+    source += "%t" + std::to_string(i + 1) + (i == 4 ? " = math.tanh" : " = arith.mulf %t0,") + " %t" +
+              std::to_string(i) + " : !T\n";
+  EXPECT_THAT(Output(source + "return %t8 : !T\n}", ToC()), HasSubstr("tanhf(irc_load_f32(strip, "));
+}
+
 const char kLayer[] = R"(
   !T = tensor<64x64xf32>
   func.func @layer(%x: !T, %w: !T, %bias: !T) -> !T {

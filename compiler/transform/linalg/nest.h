@@ -62,5 +62,7 @@ void irc_store_results(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcVa
 
 // schedule.c. It gives a word for the kernel's name.
 const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest);
+// isolate_calls.c. The loop of `variable` counts up from 0 by 1, and its trips are independent.
+void irc_isolate_calls(IrcContext *ctx, IrcValue *variable);
 
 #endif

@@ -351,6 +351,7 @@ const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
     IrcBuilder in = *b;
     IrcPoint point = enter_loops(&in, nest, nest->parallel);
     irc_store_results(&in, nest, point, irc_next_sums(&in, nest, point, IRC_NO_VALUES));
+    if (nest->parallel.count) irc_isolate_calls(b->ctx, point[IRC_LAST(nest->parallel)]);
     return irc_filled_value(nest->main.generic) ? "fill" : "elementwise";
   }
   size_t lane = lane_loop(nest);
