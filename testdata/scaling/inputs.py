@@ -38,6 +38,13 @@ def chain_of_uses(count: int, v: Value) -> Lines:
     yield f"return %v{count} : {v.type} }}"
 
 
+def versions_of_one_value(count: int, v: Value) -> Lines:
+    yield f"{head('f', v)} %v1 = {v.update.format('%v0')}"
+    for n in range(count):
+        yield f"%w{n} = {v.update.format('%v1')} %e{n} = {v.element.format(f'%w{n}')} vector.print %e{n} : i32"
+    yield f"return %v1 : {v.type} }}"
+
+
 def chain_of_arithmetic(count: int, v: Value) -> Lines:
     yield head("f", v)
     for n in range(count):
@@ -150,6 +157,7 @@ LONG: list[tuple[Callable[[int, Value], Lines], int, list[Value]]] = [
     (blocks_that_loop_back, 100_000, VALUES),
     (targets_of_a_switch, 100_000, VALUES),
     (cases_of_a_switch, 100_000, VALUES),
+    (versions_of_one_value, 20_000, VALUES),
     (chain_of_loops, 20_000, VALUES),
     (arguments_of_a_call, 10_000, VALUES),
     (arguments_of_a_loop, 10_000, VALUES),

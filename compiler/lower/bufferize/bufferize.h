@@ -15,6 +15,8 @@ typedef struct {
   IrcValue *value;
   uint32_t dead_from;   // The position of the first op that no use of it can follow.
   uint32_t last_block;  // If it is used across a function's blocks: the index of the last that a use can follow.
+  IrcOp *last_reader;   // With `last_operand`, the use that is likeliest to need it, and so is tried first.
+  size_t last_operand;
 } IrcResident;
 
 typedef struct IrcBuffer IrcBuffer;
@@ -96,7 +98,7 @@ bool irc_only_reads_elements(const IrcOp *op);
 // Whether what an insert_slice inserts is already there.
 bool irc_is_in_place(const IrcOp *insertion);
 bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);
-static inline bool irc_needs_contents(const IrcUse *use) { return !irc_has_trait(use->user, IRC_TRAIT_INSPECTS); }
+static inline bool irc_needs_contents(const IrcOp *user) { return !irc_has_trait(user, IRC_TRAIT_INSPECTS); }
 
 // lending.c
 bool irc_may_keep_arguments(IrcOps functions);

@@ -96,7 +96,7 @@ static bool wants_ownership(const IrcBufferizer *z, IrcValue *argument) {
 
 static bool is_only_overwritten(const IrcValue *argument) {
   IRC_FOR_USES(use, argument) {
-    if (!irc_has_trait(use->user, IRC_TRAIT_INSPECTS) && !irc_overwrites(use->user, irc_use_index(use))) return false;
+    if (irc_needs_contents(use->user) && !irc_overwrites(use->user, irc_use_index(use))) return false;
   }
   return true;
 }

@@ -74,7 +74,7 @@ void irc_free_buffers(IrcBufferizer *z, IrcOp *function) {
     IrcOps users = {0};
     for (size_t j = 0; j < buffer->residents.count; j++) {
       IRC_FOR_USES(use, buffer->residents.items[j]) {
-        if (irc_needs_contents(use)) IRC_PUSH(&z->ctx->scratch, &users, use->user);
+        if (irc_needs_contents(use->user)) IRC_PUSH(&z->ctx->scratch, &users, use->user);
       }
     }
     free_in_region(&(Freeing){z, buffer}, irc_value_block(buffer->root)->region, users);

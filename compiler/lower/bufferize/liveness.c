@@ -33,10 +33,20 @@ static void record(IrcBufferizer *z, IrcBuffer *buffer, IrcResident resident) {
   IRC_PUSH(z->arena, &buffer->readable, resident);
 }
 
+static void note_reader(IrcResident *resident, const IrcUse *use) {
+  const IrcOp *last = resident->last_reader;
+  bool is_later =
+      last == use->user ? irc_use_index(use) > resident->last_operand : !last || use->user->note > last->note;
+  if (!is_later || !irc_needs_contents(use->user)) return;
+  resident->last_reader = use->user;
+  resident->last_operand = irc_use_index(use);
+}
+
 void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value) {
   const IrcBlock *home = irc_value_block(value);
-  IrcResident resident = {value, 0, UINT32_MAX};
+  IrcResident resident = {.value = value, .last_block = UINT32_MAX};
   IRC_FOR_USES(use, value) {
+    note_reader(&resident, use);
     const IrcOp *user = irc_holder_in(home->region, use->user);
     resident.dead_from = (uint32_t)irc_max(resident.dead_from, user->block == home ? position_after(user) : UINT32_MAX);
   }
@@ -82,10 +92,10 @@ bool irc_is_in_place(const IrcOp *insertion) {
 }
 
 // An insertion does not read the slice that it replaces.
-static bool replaces(const IrcUse *use, const IrcTensorView *written) {
-  if (!irc_is_insertion(use->user) || irc_use_index(use) != IRC_TENSOR_INSERT_SLICE_DEST) return false;
+static bool replaces(const IrcOp *user, size_t operand, const IrcTensorView *written) {
+  if (!irc_is_insertion(user) || operand != IRC_TENSOR_INSERT_SLICE_DEST) return false;
   for (; written; written = written->place->source)
-    if (inserts_at(use->user, written->place)) return true;
+    if (inserts_at(user, written->place)) return true;
   return false;
 }
 
@@ -101,13 +111,29 @@ bool irc_only_reads_elements(const IrcOp *op) {
          !op->region_count && irc_has_trait(op, IRC_TRAIT_PURE | IRC_TRAIT_ON_TENSORS);
 }
 
-static bool is_needed_later(IrcBufferizer *z, const IrcValue *value, const IrcOp *op, size_t operand, bool may_free) {
-  IRC_FOR_USES(use, value) {
-    size_t index = irc_use_index(use);
-    if (!irc_needs_contents(use) || (use->user != op && replaces(use, irc_view_of(op->operands[operand])))) continue;
-    if (!may_free && irc_defined_by(value, IRC_OP_TENSOR_EMPTY) && irc_only_reads_elements(use->user)) continue;
-    if (use->user == op && index != operand && !is_read_in_step(op, index, operand)) return true;
-    if (may_follow(z, use->user, op, value)) return true;
+typedef struct {
+  const IrcOp *op;
+  size_t operand;
+  bool may_free;
+} Write;
+
+// Whether `user` needs what its operand `index` held before the write.
+static bool conflicts(IrcBufferizer *z, Write write, IrcOp *user, size_t index) {
+  const IrcOp *op = write.op;
+  const IrcValue *value = user->operands[index];
+  if (!irc_needs_contents(user) || (user != op && replaces(user, index, irc_view_of(op->operands[write.operand]))))
+    return false;
+  if (!write.may_free && irc_defined_by(value, IRC_OP_TENSOR_EMPTY) && irc_only_reads_elements(user)) return false;
+  if (user == op && index != write.operand && !is_read_in_step(op, index, write.operand)) return true;
+  return may_follow(z, user, op, value);
+}
+
+static bool is_needed_later(IrcBufferizer *z, Write write, IrcResident resident) {
+  IrcOp *last = resident.last_reader;
+  bool still_reads = last && last->operands[resident.last_operand] == resident.value;
+  if (still_reads && conflicts(z, write, last, resident.last_operand)) return true;
+  IRC_FOR_USES(use, resident.value) {
+    if (conflicts(z, write, use->user, irc_use_index(use))) return true;
   }
   return false;
 }
@@ -116,12 +142,12 @@ IrcValues irc_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bo
   IrcBuffer *buffer = irc_view_of(op->operands[operand])->buffer;
   IrcValues needed = {0};
   for (size_t i = buffer->readable.count; i-- && needed.count < most;) {
-    IrcValue *value = buffer->readable.items[i].value;
-    if (is_dead_at(buffer->readable.items[i], op)) {
+    IrcResident resident = buffer->readable.items[i];
+    if (is_dead_at(resident, op)) {
       buffer->readable.items[i] = IRC_LAST(buffer->readable);
       buffer->readable.count--;
-    } else if (is_needed_later(z, value, op, operand, may_free)) {
-      IRC_PUSH(&z->ctx->scratch, &needed, value);
+    } else if (is_needed_later(z, (Write){op, operand, may_free}, resident)) {
+      IRC_PUSH(&z->ctx->scratch, &needed, resident.value);
     }
   }
   return needed;

@@ -65,14 +65,14 @@ static void remake_at_uses(IrcContext *ctx, IrcOp *op, bool wants_own(const IrcO
 
 static bool needs_buffer(const IrcOp *user, size_t operand) {
   (void)operand;
-  return !irc_has_trait(user, IRC_TRAIT_INSPECTS);
+  return irc_needs_contents(user);
 }
 
 // Reading a new tensor gives anything, so that needs no buffer of its own beside the one that is updated.
 static bool is_shared_with_readers(const IrcValue *empty) {
   size_t readers = 0, others = 0;
   IRC_FOR_USES(use, empty) {
-    if (needs_buffer(use->user, 0)) ++*(irc_only_reads_elements(use->user) ? &readers : &others);
+    if (irc_needs_contents(use->user)) ++*(irc_only_reads_elements(use->user) ? &readers : &others);
   }
   return readers && others == 1;
 }
