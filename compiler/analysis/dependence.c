@@ -5,7 +5,6 @@
 #include "compiler/analysis/inequalities.h"
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/memref_ops.h"
-#include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/effects.h"
 
 // Accesses are compared in pairs, once for each loop around them.
@@ -127,15 +126,13 @@ static bool add_terms(Question *q, IrcConstraint *constraint, IrcValue *value, i
   return true;
 }
 
-static IrcValue *variable_of(const IrcOp *loop) { return irc_scf_for_body(loop)->first->arguments.items[0]; }
-
 // Whether `later` may touch, on a later trip, the element that `earlier` does.
 static bool may_meet(const IrcOp *loop, IrcValues earlier, IrcValues later) {
   Question q;
   q.loop = loop;
   q.system.count = q.system.unknown_count = 0;
   IrcConstraint order = {.constant = -1};
-  if (add_terms(&q, &order, variable_of(loop), 1, 1) && add_terms(&q, &order, variable_of(loop), 0, -1))
+  if (add_terms(&q, &order, irc_loop_variable(loop), 1, 1) && add_terms(&q, &order, irc_loop_variable(loop), 0, -1))
     irc_add_constraint(&q.system, order);
   for (size_t dim = 0; dim < earlier.count; dim++) {
     IrcConstraint same = {.is_equality = true};
@@ -148,19 +145,19 @@ static bool may_meet(const IrcOp *loop, IrcValues earlier, IrcValues later) {
 // The usual cases, which need no algebra: each trip has its own subscript, or every trip has the same element.
 static bool share_variable(const IrcOp *loop, IrcValues x, IrcValues y) {
   for (size_t dim = 0; dim < x.count; dim++)
-    if (x.items[dim] == variable_of(loop) && y.items[dim] == variable_of(loop)) return true;
+    if (x.items[dim] == irc_loop_variable(loop) && y.items[dim] == irc_loop_variable(loop)) return true;
   return false;
 }
 
 static bool ignores_trip(const IrcOp *loop, IrcValues subscripts) {
   for (size_t dim = 0; dim < subscripts.count; dim++)
-    if (subscripts.items[dim] == variable_of(loop) || !subscripts.items[dim]->is_argument) return false;
+    if (subscripts.items[dim] == irc_loop_variable(loop) || !subscripts.items[dim]->is_argument) return false;
   return true;
 }
 
 bool irc_trips_are_independent(IrcContext *ctx, const IrcOp *loop) {
   IrcOps accesses = {0};
-  if (loop->result_count || !irc_loop_of(variable_of(loop)) || !irc_collect_accesses(ctx, loop, &accesses))
+  if (loop->result_count || !irc_loop_of(irc_loop_variable(loop)) || !irc_collect_accesses(ctx, loop, &accesses))
     return false;
   for (size_t i = 0; i < accesses.count; i++) {
     IrcAccess store = irc_access(accesses.items[i]);

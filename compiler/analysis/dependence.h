@@ -2,7 +2,7 @@
 #ifndef IRC_ANALYSIS_DEPENDENCE_H
 #define IRC_ANALYSIS_DEPENDENCE_H
 
-#include "compiler/ir/op.h"
+#include "compiler/dialect/scf_ops.h"
 
 enum { IRC_MOST_TERMS = 6 };
 
@@ -18,6 +18,8 @@ typedef struct {
 
 IrcLinear irc_linear(IrcValue *index);
 int64_t irc_factor_of(const IrcLinear *linear, const IrcValue *value);
+static inline IrcBlock *irc_loop_body(const IrcOp *loop) { return irc_scf_for_body(loop)->first; }
+static inline IrcValue *irc_loop_variable(const IrcOp *loop) { return irc_loop_body(loop)->arguments.items[0]; }
 // The scf.for that counts up in `value`, or null.
 IrcOp *irc_loop_of(const IrcValue *value);
 

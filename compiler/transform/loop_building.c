@@ -37,6 +37,14 @@ int64_t irc_estimate_work(const IrcOp *op) {
   return work;
 }
 
+IrcValue *irc_load_lane(IrcBuilder *b, IrcValue *array, IrcValue *lane) {
+  return irc_low_load(b, array, IRC_VALUES(lane, irc_const_index(b, 1)));
+}
+
+void irc_store_lane(IrcBuilder *b, IrcValue *value, IrcValue *array, IrcValue *lane) {
+  irc_low_store(b, value, array, IRC_VALUES(lane, irc_const_index(b, 1)));
+}
+
 IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y) {
   int64_t left, right;
   if (irc_match_int(x, &left) && irc_match_int(y, &right)) return left < right ? x : y;

@@ -14,6 +14,10 @@ bool irc_is_slow_call(const IrcOp *op);
 // The ops inside `op`, each counted once. A slow call counts for many.
 int64_t irc_estimate_work(const IrcOp *op);
 
+// An element of a local array.
+IrcValue *irc_load_lane(IrcBuilder *b, IrcValue *array, IrcValue *lane);
+void irc_store_lane(IrcBuilder *b, IrcValue *value, IrcValue *array, IrcValue *lane);
+
 // For indices that are not negative. These fold constants as they build.
 IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y);
 IrcValue *irc_divide_up(IrcBuilder *b, IrcValue *x, IrcValue *divisor);

@@ -1,4 +1,4 @@
-// The optimisations. Each is in the file of its name.
+// The optimisations. Each is in the file of its name, here or in linalg/ or loops/.
 #ifndef IRC_TRANSFORM_PASSES_H
 #define IRC_TRANSFORM_PASSES_H
 

@@ -9,6 +9,7 @@
 #include "compiler/ir/dense.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/transform/linalg/factors.h"
+#include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/loop_building.h"
 #include "compiler/transform/overlap.h"
 

@@ -5,7 +5,7 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/effects.h"
-#include "compiler/transform/linalg/nest.h"
+#include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/loop_building.h"
 
 enum { STRIP = 64, FEWEST_FLOAT_OPS = 6, MOST_OPS = 128 };
@@ -30,10 +30,7 @@ static bool is_worth_splitting(const IrcBlock *body) {
   return calls && float_ops >= calls + FEWEST_FLOAT_OPS && ops <= MOST_OPS;
 }
 
-static IrcValues lane_terms(IrcBuilder *b) {
-  IrcValue *one = irc_const_index(b, 1);
-  return irc_values_copy(b->ctx, IRC_VALUES(b->block->arguments.items[0], one));
-}
+static IrcValue *lane_of(const IrcBuilder *b) { return b->block->arguments.items[0]; }
 
 static IrcValue *array_of(Splitter *s, const IrcValue *value) {
   IrcContext *ctx = s->phase.ctx;
@@ -44,7 +41,7 @@ static IrcValue *array_of(Splitter *s, const IrcValue *value) {
   irc_set_name(array, irc_str("strip"));
   irc_map_put(&s->arrays, value, array);
   b = irc_builder_before(ctx, irc_value_block(copy)->last);
-  irc_low_store(&b, copy, array, lane_terms(&b));
+  irc_store_lane(&b, copy, array, lane_of(&b));
   return array;
 }
 
@@ -58,7 +55,7 @@ static void copy_op(Splitter *s, const IrcOp *op) {
       continue;
     }
     IrcValue *array = array_of(s, operand);
-    irc_map_put(&s->copies, operand, irc_low_load(&s->phase, array, lane_terms(&s->phase)));
+    irc_map_put(&s->copies, operand, irc_load_lane(&s->phase, array, lane_of(&s->phase)));
   }
   IrcOp *copy = irc_clone_op(&s->phase, op, &s->copies);
   if (op->result_count) irc_map_put(&s->computed, irc_result(op), irc_result(copy));

@@ -60,9 +60,4 @@ IrcValues irc_first_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point);
 IrcValues irc_next_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
 void irc_store_results(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
 
-// schedule.c. It gives a word for the kernel's name.
-const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest);
-// isolate_calls.c. The loop of `variable` counts up from 0 by 1, and its trips are independent.
-void irc_isolate_calls(IrcContext *ctx, IrcValue *variable);
-
 #endif

@@ -7,6 +7,7 @@
 #include "compiler/ir/affine.h"
 #include "compiler/transform/linalg/contraction.h"
 #include "compiler/transform/linalg/factors.h"
+#include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/outline.h"
 #include "compiler/transform/overlap.h"
 #include "compiler/transform/passes.h"

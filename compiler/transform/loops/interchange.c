@@ -150,10 +150,6 @@ static void open_lanes(const Sinker *s, Lanes *lanes) {
   irc_inherit_name(lanes->position, irc_loop_variable(s->loop));
 }
 
-static IrcValues lane_terms(Lanes *lanes) {
-  return irc_values_copy(lanes->inside.ctx, IRC_VALUES(lanes->lane, irc_const_index(&lanes->inside, 1)));
-}
-
 static IrcValue *uniform_copy(const Sinker *s, IrcValue *value) {
   IrcValue *copy = irc_map_get(&s->uniform, value);
   return copy ? copy : value;
@@ -166,7 +162,7 @@ static IrcValue *fetch(Sinker *s, Lanes *lanes, IrcValue *value) {
   if (value == irc_loop_variable(s->loop)) return lanes->position;
   if (!irc_map_get(&lanes->copies, value) && is_recomputed(s, value)) copy_varying(s, lanes, value->owner.op);
   if (!irc_map_get(&lanes->copies, value))
-    irc_map_put(&lanes->copies, value, irc_low_load(&lanes->inside, irc_map_get(&s->arrays, value), lane_terms(lanes)));
+    irc_map_put(&lanes->copies, value, irc_load_lane(&lanes->inside, irc_map_get(&s->arrays, value), lanes->lane));
   return irc_map_get(&lanes->copies, value);
 }
 
@@ -178,7 +174,7 @@ static void copy_varying(Sinker *s, Lanes *lanes, const IrcOp *op) {
   const IrcOp *copy = irc_clone_op(&lanes->inside, op, &lanes->copies);
   for (size_t i = 0; i < op->result_count; i++) {
     IrcValue *array = irc_map_get(&s->arrays, op->results[i]);
-    if (array) irc_low_store(&lanes->inside, copy->results[i], array, lane_terms(lanes));
+    if (array) irc_store_lane(&lanes->inside, copy->results[i], array, lanes->lane);
   }
 }
 
@@ -188,7 +184,7 @@ static void carry(Sinker *s, Lanes *lanes, const IrcOp *loop, IrcValues values) 
   values = irc_values_copy(s->ctx, values);
   for (size_t i = 0; i < values.count; i++) values.items[i] = fetch(s, lanes, values.items[i]);
   for (size_t i = 0; i < values.count; i++)
-    irc_low_store(&lanes->inside, values.items[i], irc_map_get(&s->arrays, loop->results[i]), lane_terms(lanes));
+    irc_store_lane(&lanes->inside, values.items[i], irc_map_get(&s->arrays, loop->results[i]), lanes->lane);
 }
 
 static void copy_loop(Sinker *s, const IrcBuilder *b, const IrcOp *loop);

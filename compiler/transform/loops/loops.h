@@ -4,10 +4,7 @@
 #define IRC_TRANSFORM_LOOPS_LOOPS_H
 
 #include "compiler/analysis/dependence.h"
-#include "compiler/dialect/scf_ops.h"
 
-static inline IrcBlock *irc_loop_body(const IrcOp *loop) { return irc_scf_for_body(loop)->first; }
-static inline IrcValue *irc_loop_variable(const IrcOp *loop) { return irc_loop_body(loop)->arguments.items[0]; }
 bool irc_has_inner_loop(const IrcOp *op);
 // A count that is not static is taken to be large.
 int64_t irc_estimate_loop(const IrcOp *loop);
