@@ -114,6 +114,12 @@ const IrcAttr *irc_dictionary_attr(IrcContext *ctx, IrcAttrs entries) {
   return irc_intern_attr(ctx, &(IrcAttr){.kind = IRC_ATTR_DICTIONARY, .items = entries});
 }
 
+bool irc_attr_is_array_of(const IrcAttr *attr, bool accepts(const IrcAttr *item)) {
+  for (size_t i = 0; i < attr->items.count; i++)
+    if (!accepts(attr->items.items[i])) return false;
+  return attr->kind == IRC_ATTR_ARRAY;
+}
+
 IrcInt irc_attr_bits(const IrcAttr *attr) {
   const uint64_t *limbs = (const void *)attr->bytes.data;
   return (IrcInt){attr->type->width, limbs[0], attr->type->width > 64 ? limbs : NULL};

@@ -81,6 +81,8 @@ static inline bool irc_attr_is_elements(const IrcAttr *attr) {
   return attr->kind == IRC_ATTR_DENSE || attr->kind == IRC_ATTR_SPARSE || attr->kind == IRC_ATTR_RESOURCE;
 }
 
+bool irc_attr_is_array_of(const IrcAttr *attr, bool accepts(const IrcAttr *item));
+
 IrcInt irc_attr_bits(const IrcAttr *attr);
 // The low 64 bits, sign-extended unless the type is unsigned or i1.
 int64_t irc_attr_int(const IrcAttr *attr);

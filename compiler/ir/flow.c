@@ -55,7 +55,7 @@ void irc_set_target_values(IrcContext *ctx, IrcTarget target, IrcValues values) 
   irc_set_arguments(ctx, target.block, arguments);
 }
 
-IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop) {
+static IrcValues values_without(IrcContext *ctx, IrcValues values, const bool *drop) {
   IrcValues kept = {0};
   for (size_t i = 0; i < values.count; i++)
     if (!drop[i]) IRC_PUSH(&ctx->scratch, &kept, values.items[i]);
@@ -77,11 +77,11 @@ void irc_channels_drop(IrcContext *ctx, IrcChannels channels, const bool *const 
         irc_map_put(&segments_by_op, source.op, segments = irc_copy_segments(ctx, source.op));
         IRC_PUSH(&ctx->scratch, &ops, source.op);
       }
-      segments[source.segment] = irc_values_without(ctx, segments[source.segment], drop[c]);
+      segments[source.segment] = values_without(ctx, segments[source.segment], drop[c]);
     }
     for (size_t i = 0; i < channel->targets.count; i++) {
       IrcTarget target = channel->targets.items[i];
-      irc_set_target_values(ctx, target, irc_values_without(ctx, irc_target_values(target), drop[c]));
+      irc_set_target_values(ctx, target, values_without(ctx, irc_target_values(target), drop[c]));
     }
   }
   for (size_t i = 0; i < ops.count; i++)

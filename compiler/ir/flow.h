@@ -42,8 +42,6 @@ void irc_set_target_values(IrcContext *ctx, IrcTarget target, IrcValues values);
 void irc_channel_drop(IrcContext *ctx, const IrcChannel *channel, const bool *drop);
 // The same for many, with a `drop` for each, in time that is linear even where they share an op.
 void irc_channels_drop(IrcContext *ctx, IrcChannels channels, const bool *const *drop);
-// In the scratch arena.
-IrcValues irc_values_without(IrcContext *ctx, IrcValues values, const bool *drop);
 
 // Whether that operand segment of `op` only hands values on to a channel.
 bool irc_segment_is_source(const IrcOp *op, size_t segment);

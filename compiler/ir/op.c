@@ -185,15 +185,16 @@ bool irc_results_are_unused(const IrcOp *op) {
   return true;
 }
 
-size_t irc_result_group_start(const IrcOpDef *def, size_t count, size_t group) {
+// At most one result group of an op is variable.
+static size_t result_group_start(const IrcOpDef *def, size_t count, size_t group) {
   for (size_t before = 0; before < group; before++)
     if (def->results[before].arity != IRC_ONE) return count - (def->result_count - group);
   return group;
 }
 
 IrcValues irc_result_group(const IrcOp *op, size_t group) {
-  size_t start = irc_result_group_start(op->def, op->result_count, group);
-  return irc_values(op->results + start, irc_result_group_start(op->def, op->result_count, group + 1) - start);
+  size_t start = result_group_start(op->def, op->result_count, group);
+  return irc_values(op->results + start, result_group_start(op->def, op->result_count, group + 1) - start);
 }
 
 const IrcAttr *irc_find_attr(const IrcOp *op, const char *name) {

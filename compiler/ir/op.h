@@ -185,8 +185,7 @@ static inline size_t irc_successor_segment(const IrcOp *op, size_t successor) {
 static inline IrcValues irc_successor_operands(const IrcOp *op, size_t successor) {
   return irc_segment(op, irc_successor_segment(op, successor));
 }
-// Where result group `group` starts among `count` results. At most one group of an op is variable.
-size_t irc_result_group_start(const IrcOpDef *def, size_t count, size_t group);
+
 IrcValues irc_result_group(const IrcOp *op, size_t group);
 
 void irc_set_operand(IrcOp *op, size_t index, IrcValue *value);

@@ -8,12 +8,6 @@ static int64_t case_count(const IrcEnumDef *def) {
 
 static int64_t all_bits(const IrcEnumDef *def) { return (INT64_C(1) << case_count(def)) - 1; }
 
-static IrcStr trimmed(IrcStr name) {
-  while (name.length && name.data[0] <= ' ') name = irc_str_from(name, 1);
-  while (name.length && name.data[name.length - 1] <= ' ') name.length--;
-  return name;
-}
-
 static bool find_case(const IrcEnumDef *def, IrcStr name, int64_t *position) {
   for (*position = 0; def->cases[*position]; ++*position)
     if (irc_str_is(name, def->cases[*position])) return true;
@@ -21,16 +15,20 @@ static bool find_case(const IrcEnumDef *def, IrcStr name, int64_t *position) {
 }
 
 bool irc_enum_parse(const IrcEnumDef *def, IrcStr names, int64_t *value) {
-  if (!def->is_bits) return find_case(def, trimmed(names), value);
+  if (!def->is_bits) return find_case(def, irc_str_trim(names), value);
   *value = 0;
   do {
-    IrcStr name = trimmed(irc_str_split(&names, ','));
+    IrcStr name = irc_str_trim(irc_str_split(&names, ','));
     int64_t position;
     if (find_case(def, name, &position)) *value |= INT64_C(1) << position;
     else if (def->all && irc_str_is(name, def->all)) *value = all_bits(def);
     else if (!irc_str_is(name, "none")) return false;
   } while (names.length);
   return true;
+}
+
+bool irc_enum_is_bracketed(const IrcEnumDef *def) {
+  return def->attribute && irc_str_ends_with(irc_str(def->attribute), "<");
 }
 
 bool irc_enum_is_valid(const IrcEnumDef *def, int64_t value) {

@@ -224,6 +224,8 @@ struct IrcRegistry {
 
 // Reads one case, or cases joined by commas for an enum of bits. Returns false for an unknown name.
 bool irc_enum_parse(const IrcEnumDef *def, IrcStr names, int64_t *value);
+// Whether a format writes its cases in angle brackets.
+bool irc_enum_is_bracketed(const IrcEnumDef *def);
 bool irc_enum_is_valid(const IrcEnumDef *def, int64_t value);
 void irc_put_enum(IrcText *text, const IrcEnumDef *def, int64_t value);
 // The attribute to store for `value`: null if it is the default.

@@ -14,16 +14,10 @@ void reject(const Row *row, const char *format, ...) {
   exit(1);
 }
 
-static IrcStr trim(IrcStr text) {
-  while (text.length && text.data[0] == ' ') text = irc_str_from(text, 1);
-  while (text.length && text.data[text.length - 1] <= ' ') text.length--;
-  return text;
-}
-
 Words split(IrcArena *arena, const char *text, char separator) {
   Words words = {0};
   for (IrcStr rest = irc_str(text); rest.length;) {
-    IrcStr word = trim(irc_str_split(&rest, separator));
+    IrcStr word = irc_str_trim(irc_str_split(&rest, separator));
     if (word.length) IRC_PUSH(arena, &words, irc_str_copy(arena, word).data);
   }
   return words;
@@ -83,13 +77,13 @@ static void start_row(Rows *rows, Row *row, IrcStr line) {
 }
 
 static void add_line(IrcArena *arena, Row *row, IrcStr line) {
-  IrcStr rest = trim(line);
+  IrcStr rest = irc_str_trim(line);
   if (irc_str_starts_with(line, "   ") && row->fields.count) {
     Field *last = &IRC_LAST(row->fields);
     last->value = irc_format(arena, "%s %.*s", last->value, IRC_STR_ARGS(rest));
   } else {
     const char *key = irc_str_copy(arena, irc_str_split(&rest, ' ')).data;
-    IRC_PUSH(arena, &row->fields, (Field){key, irc_str_copy(arena, trim(rest)).data, row});
+    IRC_PUSH(arena, &row->fields, (Field){key, irc_str_copy(arena, irc_str_trim(rest)).data, row});
   }
 }
 
@@ -101,12 +95,12 @@ void read_rows(Rows *rows, const char *path) {
   for (IrcStr rest = irc_text_str(&text); rest.length;) {
     IrcStr line = irc_str_split(&rest, '\n');
     number++;
-    if (!trim(line).length || trim(line).data[0] == '#') continue;
+    if (!irc_str_trim(line).length || irc_str_trim(line).data[0] == '#') continue;
     if (line.data[0] == ' ') {
       add_line(rows->arena, row, line);
     } else {
       row = irc_arena_copy(rows->arena, &(Row){.dialect = row->dialect, .path = path, .line = number}, 1, sizeof *row);
-      start_row(rows, row, trim(line));
+      start_row(rows, row, irc_str_trim(line));
     }
   }
 }

@@ -16,6 +16,12 @@ int irc_str_compare(IrcStr a, IrcStr b) {
   return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+IrcStr irc_str_trim(IrcStr str) {
+  while (str.length && irc_is_space(str.data[0])) str = irc_str_from(str, 1);
+  while (str.length && irc_is_space(str.data[str.length - 1])) str.length--;
+  return str;
+}
+
 IrcStr irc_str_split(IrcStr *rest, char separator) {
   if (!rest->length) return *rest;
   const char *found = memchr(rest->data, separator, rest->length);

@@ -29,6 +29,8 @@ static inline IrcStr irc_str_from(IrcStr str, size_t start) { return irc_str_n(s
 bool irc_str_starts_with(IrcStr str, const char *prefix);
 bool irc_str_ends_with(IrcStr str, const char *suffix);
 int irc_str_compare(IrcStr a, IrcStr b);
+// Without the spaces, tabs and line ends around it.
+IrcStr irc_str_trim(IrcStr str);
 // Removes and returns what precedes the first `separator` in *rest, or all of it. The separator is dropped.
 IrcStr irc_str_split(IrcStr *rest, char separator);
 // The number of single-character edits between two strings; large if either is very long.
@@ -39,6 +41,7 @@ IRC_PRINTF(2) const char *irc_format(IrcArena *arena, const char *format, ...);
 const char *irc_vformat(IrcArena *arena, const char *format, va_list arguments);
 
 // ASCII classes, whatever the locale.
+static inline bool irc_is_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 static inline bool irc_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool irc_is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 static inline bool irc_is_word_char(char c) { return irc_is_letter(c) || irc_is_digit(c) || c == '_'; }

@@ -33,7 +33,7 @@ static bool decode_hex(const unsigned char *digits, char *bytes, size_t size) {
   return seen < 16;
 }
 
-static IrcStr parse_hex(IrcParser *p) {
+IrcStr irc_parse_hex(IrcParser *p) {
   const char *start = p->at;
   IrcStr digits = irc_parse_string(p);
   bool is_valid = irc_str_starts_with(digits, "0x") && digits.length % 2 == 0;
@@ -57,7 +57,7 @@ static IrcStr unpack_bits(IrcParser *p, IrcStr packed, size_t count) {
 static const IrcAttr *parse_hex_elements(IrcParser *p, const IrcType *type) {
   const char *start = p->at;
   size_t size = irc_element_bytes(type->element), count = (size_t)irc_element_count(type);
-  IrcStr bytes = parse_hex(p);
+  IrcStr bytes = irc_parse_hex(p);
   if (type->element->width == 1) bytes = unpack_bits(p, bytes, count);
   if (bytes.length != size && (bytes.length % size || bytes.length / size != count))
     irc_parse_error(p, start, "%zu bytes do not fill %s", bytes.length, irc_type_text(p->ctx, type));
@@ -199,36 +199,4 @@ const IrcAttr *irc_parse_resource(IrcParser *p, const IrcType *type) {
   p->at = after;
   p->ctx->has_indirect_elements = true;
   return irc_intern_attr(p->ctx, &(IrcAttr){.kind = IRC_ATTR_RESOURCE, .type = type, .bytes = name});
-}
-
-// A blob starts with its alignment, in four bytes.
-static void parse_blob(IrcParser *p, IrcStr name) {
-  const char *start = p->at;
-  IrcStr bytes = parse_hex(p);
-  uint64_t alignment = bytes.length < 4 ? 0 : irc_int_from_bytes(NULL, 32, bytes.data).low;
-  if (!alignment || alignment & (alignment - 1))
-    irc_parse_error(p, start, "a resource must start with its alignment, a power of two, in four bytes");
-  irc_add_resource(p->ctx, (IrcResource){name, irc_str_from(bytes, 4), (uint32_t)alignment});
-}
-
-// `name: { ... }` down to the entries, of which only the builtin dialect's blobs mean anything to irc.
-static void parse_metadata_entry(IrcParser *p, size_t level, bool is_wanted) {
-  const char *start = p->at;
-  IrcStr name = irc_parse_name(p, "a key");
-  irc_expect(p, ":");
-  if (!level && !irc_str_is(name, "dialect_resources") && !irc_str_is(name, "external_resources"))
-    irc_parse_error(p, start, "expected 'dialect_resources' or 'external_resources'");
-  if (level == 2) {
-    if (is_wanted) parse_blob(p, name);
-    else irc_parse_name(p, "a string or a boolean");
-    return;
-  }
-  is_wanted = is_wanted && irc_str_is(name, level ? "builtin" : "dialect_resources");
-  irc_expect(p, "{");
-  for (size_t i = 0; irc_list_continues(p, i, "}"); i++) parse_metadata_entry(p, level + 1, is_wanted);
-}
-
-void irc_parse_file_metadata(IrcParser *p) {
-  irc_expect(p, "{-#");
-  for (size_t i = 0; irc_list_continues(p, i, "#-}"); i++) parse_metadata_entry(p, 0, true);
 }

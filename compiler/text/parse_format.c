@@ -4,13 +4,9 @@
 // `` and ` ` only steer the printer.
 static bool is_spacing(const IrcFormatItem *item) { return item->kind == IRC_FORMAT_LITERAL && item->text[0] <= ' '; }
 
-static bool is_bracketed(const IrcEnumDef *def) {
-  return def->attribute && irc_str_ends_with(irc_str(def->attribute), "<");
-}
-
 static const IrcAttr *parse_enum(IrcParser *p, const IrcAttrDef *def) {
   const IrcEnumDef *enumeration = def->rule->enumeration;
-  bool has_brackets = is_bracketed(enumeration);
+  bool has_brackets = irc_enum_is_bracketed(enumeration);
   if (has_brackets && !irc_accept(p, enumeration->attribute)) irc_expect(p, "<");
   int64_t value = irc_parse_enum_case(p, enumeration);
   while (enumeration->is_bits && irc_accept(p, ",")) value |= irc_parse_enum_case(p, enumeration);
@@ -74,8 +70,8 @@ static void parse_types_of(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
 static bool attr_comes_next(IrcParser *p, const IrcAttrRule *rule) {
   int64_t value;
   if (rule->enumeration)
-    return is_bracketed(rule->enumeration) ? *p->at == '<'
-                                           : irc_enum_parse(rule->enumeration, irc_peek_identifier(p), &value);
+    return irc_enum_is_bracketed(rule->enumeration) ? *p->at == '<'
+                                                    : irc_enum_parse(rule->enumeration, irc_peek_identifier(p), &value);
   const char *start = p->at;
   bool found = rule->parse && rule->parse(p);
   p->at = start;
@@ -91,8 +87,7 @@ static bool comes_next(IrcParser *p, const IrcParsedOp *op, const IrcFormatItem 
 }
 
 static void parse_attr_dict(IrcParser *p, IrcParsedOp *op, const char *keyword) {
-  if (keyword ? irc_accept(p, keyword) : *p->at == '{' && !irc_looking_at(p, "{-#"))
-    irc_add_attrs(p, op, irc_parse_dictionary(p));
+  if (keyword ? irc_accept(p, keyword) : irc_looking_at_brace(p)) irc_add_attrs(p, op, irc_parse_dictionary(p));
 }
 
 void irc_parse_format(IrcParser *p, IrcParsedOp *op) {

@@ -78,7 +78,7 @@ void irc_parse_generic(IrcParser *p, IrcParsedOp *op) {
   }
   bool has_regions = irc_accept(p, "(");
   while (has_regions && irc_list_continues(p, op->regions.count, ")")) irc_parse_region(p, op, false);
-  if (*p->at == '{') irc_add_attrs(p, op, irc_parse_dictionary(p));
+  irc_parse_optional_attrs(p, op);
   irc_expect(p, ":");
   const char *type_start = p->at;
   const IrcType *type = irc_parse_function_type(p);

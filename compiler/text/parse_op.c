@@ -70,6 +70,10 @@ void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
   op->discardable = discardable.count ? irc_dictionary_attr(p->ctx, discardable) : NULL;
 }
 
+void irc_parse_optional_attrs(IrcParser *p, IrcParsedOp *op) {
+  if (irc_looking_at_brace(p)) irc_add_attrs(p, op, irc_parse_dictionary(p));
+}
+
 void irc_require_count(IrcParser *p, const IrcParsedOp *op, const char *what, size_t actual, size_t least,
                        bool may_have_more) {
   if (actual == least || (actual > least && may_have_more)) return;

@@ -77,6 +77,8 @@ static inline IrcLoc irc_parser_loc(const IrcParser *p, const char *at) { return
 void irc_advance(IrcParser *p, const char *to);
 // `text` is punctuation or a whole keyword.
 bool irc_looking_at(const IrcParser *p, const char *text);
+// A dictionary or a region, and not the `{-#` of the file's metadata.
+bool irc_looking_at_brace(const IrcParser *p);
 bool irc_accept(IrcParser *p, const char *text);
 void irc_expect(IrcParser *p, const char *text);
 // Reads the commas and the `close` of a list whose opening has been read:
@@ -133,6 +135,8 @@ IrcInt irc_parse_number(IrcParser *p, const IrcType *type);
 const IrcAttr *irc_parse_dense(IrcParser *p, const IrcType *type);
 const IrcAttr *irc_parse_sparse(IrcParser *p, const IrcType *type);
 const IrcAttr *irc_parse_resource(IrcParser *p, const IrcType *type);
+// The bytes of a string of 0x and hexadecimal digits, in the context's arena.
+IrcStr irc_parse_hex(IrcParser *p);
 // `{-# ... #-}`
 void irc_parse_file_metadata(IrcParser *p);
 // What is inside `loc(...)`.
@@ -167,6 +171,8 @@ void irc_parse_successor(IrcParser *p, IrcParsedOp *op);
 IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom);
 // Adds a dictionary's entries to the op's declared or discardable attributes.
 void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary);
+// The same for the dictionary that comes next, if one does.
+void irc_parse_optional_attrs(IrcParser *p, IrcParsedOp *op);
 // Fails with "'op' op needs [at least] LEAST WHAT, but has ACTUAL".
 void irc_require_count(IrcParser *p, const IrcParsedOp *op, const char *what, size_t actual, size_t least,
                        bool may_have_more);

@@ -17,8 +17,7 @@ static void print_declared_attr(IrcPrinter *p, const IrcAttrDef *def, const IrcA
   const IrcAttrRule *rule = def->rule;
   irc_print_space(p);
   if (rule->enumeration) {
-    const char *generic = rule->enumeration->attribute;
-    bool has_brackets = generic && irc_str_ends_with(irc_str(generic), "<");
+    bool has_brackets = irc_enum_is_bracketed(rule->enumeration);
     irc_put(p->text, has_brackets ? "<" : "");
     irc_put_enum(p->text, rule->enumeration, attr ? irc_attr_int(attr) : def->default_value);
     irc_put(p->text, has_brackets ? ">" : "");

@@ -10,12 +10,10 @@ void irc_parse_error(IrcParser *p, const char *at, const char *format, ...) {
   longjmp(p->on_error, 1);
 }
 
-static bool is_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
-
 void irc_expected(IrcParser *p, const char *what) {
   const char *at = p->at;
   if (at == p->end) {
-    while (at > p->ctx->source.data && is_space(at[-1])) at--;
+    while (at > p->ctx->source.data && irc_is_space(at[-1])) at--;
     irc_parse_error(p, at, "expected %s, but the file ends here", what);
   }
   if (*at < ' ' || *at > '~')
@@ -25,7 +23,7 @@ void irc_expected(IrcParser *p, const char *what) {
 
 void irc_advance(IrcParser *p, const char *to) {
   for (;;) {
-    while (is_space(*to)) to++;
+    while (irc_is_space(*to)) to++;
     if (to[0] != '/' || to[1] != '/') break;
     while (to < p->end && *to != '\n' && *to != '\r') to++;
   }
@@ -42,6 +40,8 @@ static const char *match(const IrcParser *p, const char *text) {
 }
 
 bool irc_looking_at(const IrcParser *p, const char *text) { return match(p, text) != NULL; }
+
+bool irc_looking_at_brace(const IrcParser *p) { return *p->at == '{' && !irc_looking_at(p, "{-#"); }
 
 bool irc_accept(IrcParser *p, const char *text) {
   const char *end = match(p, text);

@@ -2,6 +2,7 @@
 
 #include "compiler/dialect/affine_ops.h"
 #include "compiler/dialect/memref_ops.h"
+#include "compiler/ir/dense.h"
 
 IrcMixedList irc_parse_mixed(IrcParser *p, const char *brackets) {
   IrcMixedList list = {0};
@@ -130,6 +131,21 @@ IrcStatus irc_verify_induction_variables(IrcContext *ctx, const IrcOp *op, size_
   for (size_t i = 0; i < count; i++) IRC_PUSH(&ctx->scratch, &expected, ctx->index);
   IRC_PUSH_ALL(&ctx->scratch, &expected, others);
   return irc_expect_types(ctx, op, "the arguments of its body", op->regions[0]->first->arguments, expected);
+}
+
+const IrcAttr *irc_parse_cases(IrcParser *p, IrcParsedOp *op, bool follows_item) {
+  const IrcType *type = op->operands[0].items[0]->type;
+  IrcText values = irc_text(p->ctx->heap);
+  if (!irc_is_integer(type)) irc_parse_error(p, op->start, "a switch needs an integer flag");
+  while (irc_list_continues(p, values.length + follows_item, "]")) {
+    irc_put_repeated(&values, 0, irc_number_bytes(type));
+    irc_int_to_bytes(irc_parse_number(p, type), values.data + values.length - irc_number_bytes(type));
+    irc_expect(p, ":");
+    irc_parse_successor(p, op);
+  }
+  if (!values.length) return NULL;
+  const IrcType *vector = irc_vector_type(p->ctx, IRC_INTS((int64_t)op->successors.count - 1), type);
+  return irc_dense_attr(p->ctx, vector, irc_text_finish(&values, &p->ctx->arena));
 }
 
 IrcStatus irc_conditional_verify(IrcContext *ctx, const IrcOp *op) {

@@ -40,6 +40,10 @@ void irc_print_carried_values(IrcPrinter *p, const IrcOp *op, const char *keywor
 
 // Checks that the entry block of the op's first region starts with `count` index arguments, followed by `others`.
 IrcStatus irc_verify_induction_variables(IrcContext *ctx, const IrcOp *op, size_t count, IrcTypes others);
+// Reads the rest of a switch's cases, `1: ^a, 2: ^b(%x : i32)]`, as successors. `follows_item` says whether a comma
+// comes first. Gives their values, or null if there are none.
+const IrcAttr *irc_parse_cases(IrcParser *p, IrcParsedOp *op, bool follows_item);
+
 // For an `if`: an op with results needs its second region.
 IrcVerifyHook irc_conditional_verify;
 

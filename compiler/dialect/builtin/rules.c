@@ -56,11 +56,8 @@ bool irc_is_int_elements_attr(const IrcAttr *attr) {
   return attr->kind == IRC_ATTR_DENSE && irc_is_integer_or_index(attr->type->element);
 }
 
-bool irc_is_dictionaries_attr(const IrcAttr *attr) {
-  for (size_t i = 0; i < attr->items.count; i++)
-    if (attr->items.items[i]->kind != IRC_ATTR_DICTIONARY) return false;
-  return irc_is_array_attr(attr);
-}
+static bool is_dictionary(const IrcAttr *attr) { return attr->kind == IRC_ATTR_DICTIONARY; }
+bool irc_is_dictionaries_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_dictionary); }
 
 // In a format, a unit attribute stands after the keyword that shows it, and has no text of its own.
 const IrcAttr *irc_parse_unit_attr(IrcParser *p) { return irc_unit_attr(p->ctx); }

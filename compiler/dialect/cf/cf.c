@@ -4,21 +4,11 @@
 
 // [default: ^a, 1: ^b(%x : i32), ...]
 void irc_parse_switch_cases(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
-  const IrcType *type = op->operands[0].items[0]->type;
-  IrcText values = irc_text(p->ctx->heap);
-  if (!irc_is_integer(type)) irc_parse_error(p, op->start, "a switch needs an integer flag");
   irc_expect(p, "[");
   irc_expect(p, "default");
-  for (;;) {
-    irc_expect(p, ":");
-    irc_parse_successor(p, op);
-    if (!irc_list_continues(p, 1, "]")) break;
-    irc_put_repeated(&values, 0, irc_number_bytes(type));
-    irc_int_to_bytes(irc_parse_number(p, type), values.data + values.length - irc_number_bytes(type));
-  }
-  if (!values.length) return;
-  const IrcType *vector = irc_vector_type(p->ctx, IRC_INTS((int64_t)op->successors.count - 1), type);
-  op->attrs[slots[2].index] = irc_dense_attr(p->ctx, vector, irc_text_finish(&values, &p->ctx->arena));
+  irc_expect(p, ":");
+  irc_parse_successor(p, op);
+  op->attrs[slots[2].index] = irc_parse_cases(p, op, true);
 }
 
 void irc_print_switch_cases(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {

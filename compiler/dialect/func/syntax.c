@@ -13,7 +13,7 @@ typedef struct {
 static void parse_parameter(IrcParser *p, Parameters *list) {
   IRC_PUSH(&p->ctx->scratch, &list->types, irc_parse_type(p));
   IRC_PUSH(&p->ctx->scratch, &list->dictionaries,
-           *p->at == '{' ? irc_parse_dictionary(p) : irc_dictionary_attr(p->ctx, (IrcAttrs){0}));
+           irc_looking_at_brace(p) ? irc_parse_dictionary(p) : irc_dictionary_attr(p->ctx, (IrcAttrs){0}));
   list->has_attrs = list->has_attrs || IRC_LAST(list->dictionaries)->items.count;
 }
 
@@ -103,7 +103,7 @@ void irc_print_function_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
 void irc_parse_function_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   const char *start = p->at;
   (void)slots;
-  if (*start != '{' || irc_looking_at(p, "{-#")) return;
+  if (!irc_looking_at_brace(p)) return;
   if (!irc_parse_region(p, op, true)->first)
     irc_parse_error(p, start, "a function's body cannot be empty; leave it out to declare one");
 }

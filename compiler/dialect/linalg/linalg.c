@@ -1,5 +1,6 @@
 #include "compiler/dialect/linalg/linalg.h"
 
+#include "compiler/dialect/builtin_ops.h"
 #include "compiler/text/parser.h"
 
 // An iterator type's `number` is its position here.
@@ -23,18 +24,9 @@ void irc_put_linalg_iterator_type_body(IrcText *text, const IrcAttr *attr) { irc
 
 bool irc_is_linalg_buffer(const IrcType *type) { return irc_is_ranked_tensor(type) || irc_is_ranked_memref(type); }
 
-static bool is_array_of(const IrcAttr *attr, bool accepts(const IrcAttr *item)) {
-  for (size_t i = 0; i < attr->items.count; i++)
-    if (!accepts(attr->items.items[i])) return false;
-  return attr->kind == IRC_ATTR_ARRAY;
-}
-
-static bool is_map(const IrcAttr *attr) { return attr->kind == IRC_ATTR_AFFINE_MAP; }
-bool irc_is_indexing_maps_attr(const IrcAttr *attr) { return is_array_of(attr, is_map); }
-bool irc_is_iterator_types_attr(const IrcAttr *attr) { return is_array_of(attr, irc_attr_is_linalg_iterator_type); }
-
-bool irc_linalg_is_reduction(const IrcOp *generic, size_t loop) {
-  return irc_linalg_generic_iterator_types(generic)->items.items[loop]->number != 0;
+bool irc_is_indexing_maps_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_map_attr); }
+bool irc_is_iterator_types_attr(const IrcAttr *attr) {
+  return irc_attr_is_array_of(attr, irc_attr_is_linalg_iterator_type);
 }
 
 const IrcAttr *irc_iterator_types_attr(IrcContext *ctx, size_t loop_count, const bool *is_reduction) {

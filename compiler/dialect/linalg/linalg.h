@@ -11,7 +11,6 @@ static inline IrcAttrs irc_linalg_maps(const IrcOp *generic) {
 static inline size_t irc_linalg_loop_count(const IrcOp *generic) {
   return irc_linalg_generic_iterator_types(generic)->items.count;
 }
-bool irc_linalg_is_reduction(const IrcOp *generic, size_t loop);
 
 // What the body sees of an operand: an element of a tensor or memref, and all of anything else.
 static inline const IrcType *irc_linalg_element(const IrcType *type) {

@@ -22,17 +22,13 @@ static void print_clause(IrcPrinter *p, const char *opening, IrcValues values) {
   irc_print_literal(p, ")");
 }
 
-static void parse_optional_attrs(IrcParser *p, IrcParsedOp *op) {
-  if (*p->at == '{') irc_add_attrs(p, op, irc_parse_dictionary(p));
-}
-
 // [<{properties}>] [{attributes}] [ins(...)] [outs(...)]
 void irc_parse_ins_outs(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   if (irc_accept(p, "<")) {
     irc_add_attrs(p, op, irc_parse_dictionary(p));
     irc_expect(p, ">");
   }
-  parse_optional_attrs(p, op);
+  irc_parse_optional_attrs(p, op);
   for (size_t i = 0; i < 2; i++) {
     IrcValues values = op->operands[slots[i].index] = parse_clause(p, i ? "outs" : "ins");
     if (op->def->operands[slots[i].index].arity == IRC_ONE)
@@ -121,7 +117,7 @@ void irc_print_implied_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
 // [{attributes}] [-> types]
 void irc_parse_results_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   (void)slots;
-  parse_optional_attrs(p, op);
+  irc_parse_optional_attrs(p, op);
   if (irc_accept(p, "->")) op->result_types[0] = irc_parse_result_types(p);
   irc_require_count(p, op, "inputs", op->operands[IRC_STRUCTURED_INPUTS].count,
                     irc_formula_input_count(op->def, op->attrs), false);
@@ -187,7 +183,7 @@ void irc_parse_payload_ins_outs(IrcParser *p, IrcParsedOp *op, const IrcSlot *sl
     payload.start = p->at;
     irc_find_op_def(p, &payload, irc_parse_name(p, "an operation"));
     irc_clear_parsed_op(p, &payload);
-    parse_optional_attrs(p, &payload);
+    irc_parse_optional_attrs(p, &payload);
     irc_expect(p, "}");
   }
   irc_parse_ins_outs(p, op, slots);

@@ -79,7 +79,7 @@ void irc_parse_global_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) 
   }
   irc_expect(p, ":");
   op->attrs[slots[0].index] = irc_type_attr(p->ctx, irc_parse_type(p));
-  if (*p->at == '{' && !irc_looking_at(p, "{-#")) irc_parse_region(p, op, true);
+  if (irc_looking_at_brace(p)) irc_parse_region(p, op, true);
 }
 
 void irc_print_global_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
@@ -160,19 +160,8 @@ void irc_print_llvm_call_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
 
 // [1: ^a, 2: ^b(%x : i32)]
 void irc_parse_llvm_cases(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
-  const IrcType *type = op->operands[0].items[0]->type;
-  IrcText values = irc_text(p->ctx->heap);
-  if (!irc_is_signless(type)) irc_parse_error(p, op->start, "a switch needs a signless integer");
   irc_expect(p, "[");
-  while (irc_list_continues(p, values.length, "]")) {
-    irc_put_repeated(&values, 0, irc_number_bytes(type));
-    irc_int_to_bytes(irc_parse_number(p, type), values.data + values.length - irc_number_bytes(type));
-    irc_expect(p, ":");
-    irc_parse_successor(p, op);
-  }
-  if (!values.length) return;
-  const IrcType *vector = irc_vector_type(p->ctx, IRC_INTS((int64_t)op->successors.count - 1), type);
-  op->attrs[slots[1].index] = irc_dense_attr(p->ctx, vector, irc_text_finish(&values, &p->ctx->arena));
+  op->attrs[slots[1].index] = irc_parse_cases(p, op, false);
 }
 
 void irc_print_llvm_cases(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {

@@ -209,11 +209,7 @@ bool irc_is_llvm_opaque_attr(const IrcAttr *attr) {
   return attr->kind == IRC_ATTR_OPAQUE && irc_str_starts_with(attr->bytes, "#llvm");
 }
 
-bool irc_is_llvm_opaque_array_attr(const IrcAttr *attr) {
-  for (size_t i = 0; i < attr->items.count; i++)
-    if (!irc_is_llvm_opaque_attr(attr->items.items[i])) return false;
-  return attr->kind == IRC_ATTR_ARRAY;
-}
+bool irc_is_llvm_opaque_array_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_llvm_opaque_attr); }
 
 const IrcAttr *irc_parse_llvm_opaque_attr(IrcParser *p) { return *p->at == '#' ? irc_parse_attr(p) : NULL; }
 void irc_put_llvm_opaque_attr(IrcText *text, const IrcAttr *attr) { irc_put_attr(text, attr); }

@@ -3,10 +3,9 @@
 #include "compiler/ir/dense.h"
 #include "compiler/ir/symbol.h"
 
-// What a cast to a less static type hides.
-static const IrcValue *before_cast(const IrcValue *memref) {
-  const IrcOp *cast = irc_defined_by(memref, IRC_OP_MEMREF_CAST);
-  return cast && !cast->operands[0]->type->is_unranked ? cast->operands[0] : memref;
+IrcValue *irc_before_cast(IrcValue *shaped) {
+  const IrcOp *cast = irc_defined_by(shaped, irc_is_tensor(shaped->type) ? IRC_OP_TENSOR_CAST : IRC_OP_MEMREF_CAST);
+  return cast && !cast->operands[0]->type->is_unranked ? cast->operands[0] : shaped;
 }
 
 static bool constant_below(const IrcFolder *folder, size_t operand, int64_t limit, size_t *value) {
@@ -17,7 +16,7 @@ static bool constant_below(const IrcFolder *folder, size_t operand, int64_t limi
 }
 
 IrcFold irc_memref_dim_fold(const IrcFolder *folder, const IrcOp *op) {
-  const IrcValue *source = before_cast(irc_memref_dim_source(op));
+  const IrcValue *source = irc_before_cast(irc_memref_dim_source(op));
   IrcInts shape = source->type->shape;
   size_t dim;
   if (!constant_below(folder, IRC_MEMREF_DIM_INDEX, (int64_t)shape.count, &dim)) return irc_fold_none();
@@ -28,8 +27,8 @@ IrcFold irc_memref_dim_fold(const IrcFolder *folder, const IrcOp *op) {
   return irc_fold_value(maker->operands[irc_count_dynamic(shape)]);
 }
 
-IrcFold irc_memref_rank_fold(const IrcFolder *folder, const IrcOp *op) {
-  const IrcType *type = before_cast(op->operands[0])->type;
+IrcFold irc_rank_fold(const IrcFolder *folder, const IrcOp *op) {
+  const IrcType *type = irc_before_cast(op->operands[0])->type;
   return type->is_unranked ? irc_fold_none() : irc_fold_int(folder, op, (int64_t)irc_type_rank(type));
 }
 

@@ -56,15 +56,9 @@ IrcStatus irc_verify_slice_of(IrcContext *ctx, const IrcOp *op, const IrcType *w
   return IRC_OK;
 }
 
-bool irc_is_reassociation_attr(const IrcAttr *attr) {
-  for (size_t i = 0; i < attr->items.count; i++) {
-    const IrcAttr *group = attr->items.items[i];
-    if (group->kind != IRC_ATTR_ARRAY) return false;
-    for (size_t j = 0; j < group->items.count; j++)
-      if (group->items.items[j]->kind != IRC_ATTR_INTEGER) return false;
-  }
-  return attr->kind == IRC_ATTR_ARRAY;
-}
+static bool is_dimension(const IrcAttr *attr) { return attr->kind == IRC_ATTR_INTEGER; }
+static bool is_group(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_dimension); }
+bool irc_is_reassociation_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_group); }
 
 static IrcStatus verify_reassociation(IrcContext *ctx, const IrcOp *op, const IrcType *collapsed,
                                       const IrcType *expanded) {

@@ -33,6 +33,8 @@ IrcStatus irc_verify_collapse(IrcContext *ctx, const IrcOp *op);
 IrcStatus irc_verify_expand(IrcContext *ctx, const IrcOp *op);
 IrcStatus irc_verify_reshape(IrcContext *ctx, const IrcOp *op);
 
+// The ranked tensor or memref that `shaped` is a cast of, or else `shaped` itself.
+IrcValue *irc_before_cast(IrcValue *shaped);
 // These two are for an op whose operands after the first are indices. The position is in row-major order.
 bool irc_constant_position(const IrcFolder *folder, const IrcType *shaped, size_t *position);
 // `elements` may be null.

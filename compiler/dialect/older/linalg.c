@@ -68,7 +68,7 @@ static int64_t parse_size(IrcParser *p, const char *keyword) {
 
 // attr-dict m(4) r(3) ins(...) outs(...) -> type
 void irc_parse_old_winograd(IrcParser *p, IrcParsedOp *op) {
-  if (*p->at == '{') irc_add_attrs(p, op, irc_parse_dictionary(p));
+  irc_parse_optional_attrs(p, op);
   int64_t m = parse_size(p, "m");
   set_winograd_sizes(p, op, m, parse_size(p, "r"));
   irc_parse_ins_outs(p, op, (const IrcSlot[]){{IRC_SLOT_OPERAND, 0}, {IRC_SLOT_OPERAND, 1}});

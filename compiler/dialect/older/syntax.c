@@ -5,7 +5,7 @@ void irc_parse_old_operand(IrcParser *p, IrcParsedOp *op, size_t group) {
 }
 
 const IrcType *irc_parse_old_ending(IrcParser *p, IrcParsedOp *op) {
-  if (*p->at == '{') irc_add_attrs(p, op, irc_parse_dictionary(p));
+  irc_parse_optional_attrs(p, op);
   irc_expect(p, ":");
   return irc_parse_type(p);
 }

@@ -9,7 +9,7 @@ const IrcAttr *irc_py_attr(IrcContext *ctx, const IrcDialectAttrDef *def, IrcAtt
 }
 
 const IrcAttr *irc_py_unbound_attr(IrcContext *ctx) { return irc_py_attr(ctx, &irc_py_unbound_attr_def, (IrcAttr){0}); }
-const IrcAttr *irc_py_empty_tuple(IrcContext *ctx) { return irc_py_attr(ctx, &irc_py_tuple_attr_def, (IrcAttr){0}); }
+static const IrcAttr *empty_tuple(IrcContext *ctx) { return irc_py_attr(ctx, &irc_py_tuple_attr_def, (IrcAttr){0}); }
 
 const IrcAttr *irc_py_bool_attr(IrcContext *ctx, bool value) {
   return irc_py_attr(ctx, &irc_py_bool_attr_def, (IrcAttr){.number = value, .bytes = irc_str(value ? "1" : "0")});
@@ -61,7 +61,7 @@ static const IrcAttr *parameter(const IrcAttr *contents, const char *key) {
 static const IrcAttr *tuple_of_type(IrcContext *ctx, const IrcAttr *type, const char *key) {
   const IrcAttr *contents = irc_py_contents(type);
   if (!irc_attr_is_py_type(contents)) return NULL;
-  return parameter(contents, key) ? parameter(contents, key) : irc_py_empty_tuple(ctx);
+  return parameter(contents, key) ? parameter(contents, key) : empty_tuple(ctx);
 }
 
 const IrcAttr *irc_py_mro_of(IrcContext *ctx, const IrcAttr *type) { return tuple_of_type(ctx, type, "mro_tuple"); }

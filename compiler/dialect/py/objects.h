@@ -16,7 +16,7 @@
 const IrcAttr *irc_py_attr(IrcContext *ctx, const IrcDialectAttrDef *def, IrcAttr fields);
 const IrcAttr *irc_py_unbound_attr(IrcContext *ctx);
 const IrcAttr *irc_py_bool_attr(IrcContext *ctx, bool value);
-const IrcAttr *irc_py_empty_tuple(IrcContext *ctx);
+
 // The global value builtins.NAME.
 const IrcAttr *irc_py_builtin(IrcContext *ctx, const char *name);
 

@@ -1,14 +1,11 @@
 // The checks and the syntax of the py and pyMem ops that their rows cannot give.
 #include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/py/objects.h"
 #include "compiler/ir/symbol.h"
 
-bool irc_is_py_types_attr(const IrcAttr *attr) {
-  for (size_t i = 0; i < attr->items.count; i++)
-    if (attr->items.items[i]->kind != IRC_ATTR_TYPE) return false;
-  return attr->kind == IRC_ATTR_ARRAY;
-}
+bool irc_is_py_types_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_type_attr); }
 
 // Unlike a func.func, a declaration may be public.
 IrcStatus irc_py_func_verify(IrcContext *ctx, const IrcOp *op) {

@@ -7,11 +7,6 @@
 // Keeps the canonicaliser linear on a long chain of updates.
 enum { MOST_INSERTS_SKIPPED = 64 };
 
-static IrcValue *before_cast(IrcValue *tensor) {
-  const IrcOp *cast = irc_defined_by(tensor, IRC_OP_TENSOR_CAST);
-  return cast && !cast->operands[0]->type->is_unranked ? cast->operands[0] : tensor;
-}
-
 static bool are_equal(const IrcValue *x, const IrcValue *y) {
   return x == y || (irc_constant_of(x) && irc_constant_of(x) == irc_constant_of(y));
 }
@@ -30,7 +25,7 @@ static bool some_differ(IrcValues x, IrcValues y) {
 }
 
 IrcFold irc_tensor_extract_fold(const IrcFolder *folder, const IrcOp *op) {
-  IrcValue *tensor = before_cast(irc_tensor_extract_tensor(op));
+  IrcValue *tensor = irc_before_cast(irc_tensor_extract_tensor(op));
   IrcValues indices = irc_tensor_extract_indices(op);
   const IrcOp *maker;
   for (size_t i = 0; i < MOST_INSERTS_SKIPPED && (maker = irc_defined_by(tensor, IRC_OP_TENSOR_INSERT)); i++) {
@@ -48,7 +43,7 @@ IrcFold irc_tensor_extract_fold(const IrcFolder *folder, const IrcOp *op) {
 
 // For an op whose result has the elements of its first operand, in their order, or some of them if they are all equal.
 static IrcFold fold_constant(const IrcFolder *folder, const IrcOp *op, bool keeps_all) {
-  const IrcAttr *elements = irc_constant_of(before_cast(op->operands[0]));
+  const IrcAttr *elements = irc_constant_of(irc_before_cast(op->operands[0]));
   const IrcType *type = irc_result(op)->type;
   if (!elements || irc_element_count(type) <= 0 || type->is_unranked) return irc_fold_none();
   bool fits =
@@ -101,7 +96,7 @@ IrcFold irc_tensor_cast_fold(const IrcFolder *folder, const IrcOp *op) {
 bool irc_of_empty_simplify(IrcBuilder *b, IrcOp *op) {
   const IrcType *type = irc_result(op)->type;
   IrcValues sizes = {0};
-  if (!irc_defined_by(before_cast(op->operands[0]), IRC_OP_TENSOR_EMPTY)) return false;
+  if (!irc_defined_by(irc_before_cast(op->operands[0]), IRC_OP_TENSOR_EMPTY)) return false;
   for (size_t dim = 0; dim < irc_type_rank(type); dim++) {
     if (type->shape.items[dim] != IRC_DYNAMIC) continue;
     IrcValue *size = irc_derive_size(b, op, dim);
@@ -182,9 +177,4 @@ IrcFold irc_tensor_pad_fold(const IrcFolder *folder, const IrcOp *op) {
   (void)folder;
   return irc_fold_value(adds_nothing && source->type == irc_result(op)->type && !irc_tensor_pad_nofold(op) ? source
                                                                                                            : NULL);
-}
-
-IrcFold irc_tensor_rank_fold(const IrcFolder *folder, const IrcOp *op) {
-  const IrcType *type = before_cast(op->operands[0])->type;
-  return type->is_unranked ? irc_fold_none() : irc_fold_int(folder, op, (int64_t)irc_type_rank(type));
 }

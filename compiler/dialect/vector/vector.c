@@ -15,12 +15,6 @@ bool irc_is_index_vector(const IrcType *type) { return irc_is_vector(type) && ir
 bool irc_is_mask_vector(const IrcType *type) { return irc_is_vector(type) && irc_is_i1(type->element); }
 bool irc_is_vector_base(const IrcType *type) { return irc_is_ranked_memref(type) || irc_is_ranked_tensor(type); }
 
-static bool is_array_of(const IrcAttr *attr, bool accepts(const IrcAttr *item)) {
-  for (size_t i = 0; i < attr->items.count; i++)
-    if (!accepts(attr->items.items[i])) return false;
-  return irc_is_array_attr(attr);
-}
-
 bool irc_vector_iterator_reduces(const IrcAttr *iterator) { return irc_str_is(iterator->bytes, REDUCTION); }
 
 static bool is_iterator(const IrcAttr *attr) {
@@ -32,10 +26,9 @@ const IrcAttr *irc_vector_iterator_attr(IrcContext *ctx, bool is_reduction) {
                          &(IrcAttr){.kind = IRC_ATTR_OPAQUE, .bytes = irc_str(is_reduction ? REDUCTION : PARALLEL)});
 }
 
-bool irc_is_vector_positions_attr(const IrcAttr *attr) { return is_array_of(attr, irc_is_i64_attr); }
-bool irc_is_vector_flags_attr(const IrcAttr *attr) { return is_array_of(attr, irc_is_bool_attr); }
-bool irc_is_vector_maps_attr(const IrcAttr *attr) { return is_array_of(attr, irc_is_map_attr); }
-bool irc_is_vector_iterators_attr(const IrcAttr *attr) { return is_array_of(attr, is_iterator); }
+bool irc_is_vector_positions_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_i64_attr); }
+bool irc_is_vector_flags_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_bool_attr); }
+bool irc_is_vector_iterators_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_iterator); }
 
 IrcInts irc_vector_positions(IrcContext *ctx, const IrcAttr *array) {
   IrcInts numbers = {0};

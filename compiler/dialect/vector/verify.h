@@ -10,6 +10,11 @@ static inline IrcStatus irc_expect_vector_type(IrcContext *ctx, const IrcOp *op,
   return irc_expect_types(ctx, op, what, irc_values(&value, 1), (IrcTypes){&type, 1, 0});
 }
 
+// A scalar is a row of its own, and an index counts as 64 bits.
+static inline int64_t irc_row_bits(const IrcType *type) {
+  return irc_static_mul(irc_is_dimensioned_vector(type) ? IRC_LAST(type->shape) : 1, irc_scalar_of(type)->width);
+}
+
 // Each is a shaped type, or an element itself.
 IrcStatus irc_expect_one_element_type(IrcContext *ctx, const IrcOp *op, const IrcType *a, const IrcType *b);
 // Checks that `dims` are different dimensions of `vector`, and gives a flag for each of its dimensions.

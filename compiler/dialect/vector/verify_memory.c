@@ -29,11 +29,6 @@ static IrcStatus verify_permutation_map(IrcContext *ctx, const IrcOp *op, const 
   return IRC_OK;
 }
 
-// An index counts as 64 bits.
-static int64_t row_bits(const IrcType *type) {
-  return irc_static_mul(irc_is_dimensioned_vector(type) ? IRC_LAST(type->shape) : 1, irc_scalar_of(type)->width);
-}
-
 IrcStatus irc_transfer_verify(IrcContext *ctx, const IrcOp *op) {
   IrcTransfer transfer = irc_transfer_of(op);
   const IrcType *base = transfer.base->type, *vector = transfer.vector->type, *element = base->element;
@@ -42,7 +37,8 @@ IrcStatus irc_transfer_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(verify_tensor_result(ctx, op, base));
   if (irc_dictionary_get(op->discardable, "masked"))
     return irc_op_error(ctx, op, "takes 'in_bounds' in place of 'masked'");
-  if (irc_scalar_of(element) != vector->element && (row_bits(element) <= 0 || row_bits(vector) % row_bits(element)))
+  if (irc_scalar_of(element) != vector->element &&
+      (irc_row_bits(element) <= 0 || irc_row_bits(vector) % irc_row_bits(element)))
     return irc_op_error(ctx, op, "needs a row of %s to be a whole number of %s", irc_type_text(ctx, vector),
                         irc_type_text(ctx, element));
   if (inner_rank > irc_type_rank(vector) ||

@@ -212,10 +212,6 @@ IrcStatus irc_vector_shape_cast_verify(IrcContext *ctx, const IrcOp *op) {
   return cannot_turn(ctx, op, "the numbers of elements differ");
 }
 
-static int64_t row_bits(const IrcType *vector) {
-  return irc_static_mul(irc_type_rank(vector) ? IRC_LAST(vector->shape) : 1, vector->element->width);
-}
-
 IrcStatus irc_vector_bitcast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
   if (!irc_is_number(from->element) || !irc_is_number(to->element))
@@ -223,7 +219,8 @@ IrcStatus irc_vector_bitcast_verify(IrcContext *ctx, const IrcOp *op) {
   if (irc_type_rank(from) != irc_type_rank(to)) return cannot_turn(ctx, op, "the ranks differ");
   for (size_t dim = 0; dim + 1 < irc_type_rank(from); dim++)
     if (from->shape.items[dim] != to->shape.items[dim]) return cannot_turn(ctx, op, "only the last size may change");
-  return row_bits(from) == row_bits(to) ? IRC_OK : cannot_turn(ctx, op, "the rows have different numbers of bits");
+  return irc_row_bits(from) == irc_row_bits(to) ? IRC_OK
+                                                : cannot_turn(ctx, op, "the rows have different numbers of bits");
 }
 
 IrcStatus irc_scalable_slice_verify(IrcContext *ctx, const IrcOp *op) {
