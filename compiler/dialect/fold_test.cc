@@ -38,6 +38,16 @@ TEST(FoldTest, FloatsRoundToTheirOwnFormat) {
   EXPECT_THAT(Folded("math.powf", "2.0", "0.3", "f64"), HasSubstr("math.powf"));
 }
 
+TEST(FoldTest, AnUnreadBufferStaysIfWhatFreesItFreesAnother) {
+  std::string printed = After("canonicalize", R"(
+    func.func @f(%other: memref<2xf32>, %c: i1) {
+      %unread = memref.alloc() : memref<2xf32>
+      bufferization.dealloc (%unread, %other : memref<2xf32>, memref<2xf32>) if (%c, %c)
+      return
+    })");
+  EXPECT_THAT(printed, HasSubstr("bufferization.dealloc (%unread, %other"));
+}
+
 TEST(FoldTest, Identities) {
   std::string printed = After("canonicalize", R"(
     func.func @f(%x: i32, %y: f32) -> (i32, f32, f32) {

@@ -4,6 +4,7 @@
 #include "compiler/dialect/bufferization/annotations.h"
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/complex_ops.h"
+#include "compiler/dialect/llvm/llvm.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/py_ops.h"
 
@@ -12,5 +13,17 @@ static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcTy
   return irc_is_complex(type) ? irc_complex_constant(b, constant, type) : irc_arith_constant(b, constant);
 }
 
-const IrcRegistry irc_registry = {irc_op_defs, irc_type_defs, irc_dialect_attr_defs,         &irc_builtin_module_def,
-                                  materialize, &irc_upgrades, irc_verify_bufferization_attrs};
+static IrcStatus verify_annotations(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(irc_verify_bufferization_attrs(ctx, op));
+  return irc_verify_llvm_attrs(ctx, op);
+}
+
+const IrcRegistry irc_registry = {
+    .ops = irc_op_defs,
+    .types = irc_type_defs,
+    .attrs = irc_dialect_attr_defs,
+    .module = &irc_builtin_module_def,
+    .materialize = materialize,
+    .upgrades = &irc_upgrades,
+    .verify_annotations = verify_annotations,
+};

@@ -45,6 +45,61 @@ TEST(VerifyTest, WrongOpsAreRefusedForTheirReason) {
   for (auto [body, reason] : cases) EXPECT_THAT(Refusal(InFunction(body), ToMlir()), HasSubstr(reason));
 }
 
+TEST(VerifyTest, AViewKnowsJustWhatFollowsFromItsSource) {
+  const std::string offset = "%v = memref.cast %m : memref<4x8xf32> to memref<4x8xf32, strided<[?, 1], offset: ?>>\n";
+  const char *cases[][2] = {
+      {"%0 = memref.subview %m[%i, 0] [1, 8] [1, 1] : memref<4x8xf32> to memref<8xf32>", "strided<[1], offset: ?>"},
+      {"%0 = memref.subview %m[0, 0] [1, 8] [1, 1] : memref<4x8xf32> to memref<8xf32, strided<[1], offset: ?>>",
+       "would be strided<[1]>"},
+      {"%0 = memref.collapse_shape %m [[0, 1]] : memref<4x8xf32> into memref<32xf32, strided<[?]>>", "the identity"},
+      {"%0 = memref.collapse_shape %v [[0, 1]] : memref<4x8xf32, strided<[?, 1], offset: ?>> into memref<32xf32>",
+       "strided<[1], offset: ?>"},
+      {"%0 = memref.transpose %v (i, j) -> (j, i) : memref<4x8xf32, strided<[?, 1], offset: ?>> to memref<8x4xf32, "
+       "strided<[1, 8], offset: ?>>",
+       "strided<[1, ?], offset: ?>"},
+      {"%w = ub.poison : memref<?x4xf32, strided<[8, 1]>>\n"
+       "%0 = memref.collapse_shape %w [[0, 1]] : memref<?x4xf32, strided<[8, 1]>> into memref<?xf32, strided<[1]>>",
+       "not contiguous"},
+  };
+  for (auto [body, reason] : cases) EXPECT_THAT(Refusal(InFunction(offset + body), ToMlir()), HasSubstr(reason));
+}
+
+TEST(VerifyTest, AttributesThatMeanNothingAreRefused) {
+  const char *cases[][2] = {
+      {"cf.cond_br %b weights([0, 0]), ^a, ^a\n^a:", "a weight that is not zero"},
+      {"scf.forall (%k) in (4) {} {mapping = [#gpu.thread<x>, #gpu.thread<y>]}", "expected 1, got 2"},
+      {"%0 = ub.poison {a = distinct[0]<1>, b = distinct[0]<2>} : i32", "held 1 : i64 before"},
+      {"%0 = ub.poison {a = array<i1: 1>} : i32", "true or false"},
+      {"%0 = ub.poison : i32 loc(\"a\":-1:2)", "a line or a column"},
+      {"%0 = arith.constant -0 : i32", "no negative zero"},
+  };
+  for (auto [body, reason] : cases) EXPECT_THAT(Refusal(InFunction(body), ToMlir()), HasSubstr(reason));
+}
+
+std::string BatchProduct(const std::string &lhs, const std::string &type, const std::string &result = "b, m, n") {
+  auto map = [](const std::string &results) { return "affine_map<(b, m, n, k) -> (" + results + ")>"; };
+  return "func.func @f(%a: " + type + ", %c: memref<2x2x2xf32>) {\nlinalg.batch_matmul indexing_maps = [" + map(lhs) +
+         ", " + map("b, k, n") + ", " + map(result) + "] ins(%a, %c : " + type +
+         ", memref<2x2x2xf32>) outs(%c : memref<2x2x2xf32>)\nreturn\n}";
+}
+
+TEST(VerifyTest, AProductMayTransposeItsMatricesOrRepeatThem) {
+  EXPECT_THAT(Output(BatchProduct("b, k, m", "memref<2x2x2xf32>"), ToMlir()), HasSubstr("(d0, d3, d1)"));
+  EXPECT_THAT(Output(BatchProduct("b, k", "memref<2x2xf32>"), ToMlir()), HasSubstr("(d0, d3)"));
+  EXPECT_THAT(Refusal(BatchProduct("m, b, k", "memref<2x2x2xf32>")), HasSubstr("indexing map 0"));
+  EXPECT_THAT(Refusal(BatchProduct("b, m", "memref<2x2xf32>")), HasSubstr("keeps the summed loop"));
+  EXPECT_THAT(Refusal(BatchProduct("k", "memref<2xf32>", "b, n, m")), HasSubstr("indexing map 2"));
+}
+
+TEST(VerifyTest, AnEnumMayBeAnAliasOrHaveItsLongForm) {
+  std::string printed = Output("#fast = #arith.fastmath<fast>\n" +
+                                   InFunction("%0 = arith.addf %y, %y fastmath #fast : f32\n"
+                                              "%1 = arith.mulf %y, %y {fastmath = #arith<fastmath<nnan>>} : f32"),
+                               ToMlir());
+  EXPECT_THAT(printed, HasSubstr("arith.addf %y, %y fastmath<fast>"));
+  EXPECT_THAT(printed, HasSubstr("arith.mulf %y, %y fastmath<nnan>"));
+}
+
 TEST(VerifyTest, Symbols) {
   EXPECT_THAT(Refusal("func.func private @a()\nmemref.global @a : memref<i8>"), HasSubstr("redefinition of symbol @a"));
   EXPECT_THAT(Refusal("func.func @a()"), HasSubstr("must be declared private"));

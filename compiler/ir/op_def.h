@@ -45,6 +45,7 @@ enum {
   // The buffers that its effects name may be tensors. It then has no effects, and for each tensor that it would
   // write it has a result: that tensor, updated.
   IRC_TRAIT_ON_TENSORS = 1 << 27,
+  IRC_TRAIT_BUNDLES = 1 << 28,  // Its operandSegmentSizes end with a 0, for the operand bundles that irc lacks.
 };
 
 // Names one part of an op: an operand group, a result group, an attribute, a region or a successor.

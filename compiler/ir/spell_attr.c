@@ -254,7 +254,7 @@ void irc_put_bare_attr(IrcText *text, const IrcAttr *attr) {
     case IRC_ATTR_AFFINE_SET: put_map_or_set(text, attr); break;
     case IRC_ATTR_STRIDED: put_strided(text, attr); break;
     case IRC_ATTR_DISTINCT:
-      irc_putf(text, "distinct[%" PRId64 "]<", attr->number);
+      irc_putf(text, "distinct[%" PRIu64 "]<", (uint64_t)attr->number);
       irc_put_attr(text, attr->items.items[0]);
       irc_put_char(text, '>');
       break;

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "compiler/ir/dense.h"
 #include "compiler/text/parser.h"
 
@@ -64,7 +66,10 @@ static const IrcAttr *parse_number_attr(IrcParser *p, const IrcType *type) {
   bool has_point;
   IrcStr digits = parse_digits(p, &has_point);
   if (!type) type = irc_accept(p, ":") ? irc_parse_type(p) : has_point ? irc_f64_type(p->ctx) : irc_i64_type(p->ctx);
-  return irc_bits_attr(p->ctx, type, number_bits(p, start, digits, has_point, type));
+  IrcInt bits = number_bits(p, start, digits, has_point, type);
+  if (*start == '-' && irc_int_is_zero(bits) && !irc_is_float(type))
+    irc_parse_error(p, start, "an integer has no negative zero");
+  return irc_bits_attr(p->ctx, type, bits);
 }
 
 static const IrcAttr *parse_array(IrcParser *p) {
@@ -125,6 +130,7 @@ static const IrcAttr *parse_dense_array(IrcParser *p) {
       (element->width % 8 && element->width != 1))
     irc_parse_error(p, start, "an array's element must be i1, or an integer or float of 1 to 8 whole bytes");
   for (const char *separator = ":"; irc_accept(p, separator); separator = ",") {
+    if (irc_is_i1(element) && !irc_peek_identifier(p).length) irc_expected(p, "true or false");
     IrcInt bits = irc_parse_number(p, element);
     IRC_PUSH(&p->ctx->scratch, &values, element->width == 1 ? (int64_t)bits.low : irc_int_signed(bits));
   }
@@ -158,11 +164,19 @@ static const IrcAttr *parse_set(IrcParser *p) {
 }
 
 static const IrcAttr *parse_distinct(IrcParser *p) {
-  int64_t id = irc_parse_int(p);
+  const char *start = p->at;
+  if (!irc_is_digit(*start)) irc_expected(p, "the number of a distinct attribute");
+  uint64_t id = irc_parse_number(p, irc_i64_type(p->ctx)).low;
   irc_expect(p, "]");
   irc_expect(p, "<");
   const IrcAttr *inner = *p->at == '>' ? irc_unit_attr(p->ctx) : irc_parse_attr(p);
-  return irc_intern_attr(p->ctx, &(IrcAttr){.kind = IRC_ATTR_DISTINCT, .number = id, .items = IRC_ATTRS(inner)});
+  // Numbers can share the table of aliases, whose names all start with a sigil.
+  IrcNameEntry *first = irc_names_entry(&p->aliases, irc_str(irc_format(&p->file_arena, "%" PRIu64, id)));
+  if (first->value && first->value != inner)
+    irc_parse_error(p, start, "this distinct attribute held %s before", irc_attr_text(p->ctx, first->value));
+  first->value = (void *)inner;
+  IrcAttr distinct = {.kind = IRC_ATTR_DISTINCT, .number = (int64_t)id, .items = IRC_ATTRS(inner)};
+  return irc_intern_attr(p->ctx, &distinct);
 }
 
 static const IrcAttr *parse_keyword_attr(IrcParser *p, const IrcType *type) {

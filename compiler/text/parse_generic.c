@@ -15,6 +15,7 @@ static IrcInts take_sizes(IrcParser *p, IrcParsedOp *op, const char *name, size_
   const IrcAttr *attr = irc_dictionary_get(op->discardable, name);
   IrcInts sizes = irc_attr_is(attr, IRC_ATTR_DENSE_ARRAY) && attr->type == irc_i32_type(p->ctx) ? irc_attr_ints(attr)
                                                                                                 : (IrcInts){0};
+  if (op->def->traits & IRC_TRAIT_BUNDLES && sizes.count == count + 1 && !IRC_LAST(sizes)) sizes.count--;
   int64_t sum = 0;
   for (size_t i = 0; i < sizes.count; i++) sum = irc_static_add(sum, sizes.items[i] < 0 ? IRC_DYNAMIC : sizes.items[i]);
   if (sizes.count != count || sum != (int64_t)total)

@@ -4,15 +4,20 @@ static void add_child(IrcParser *p, IrcAttr *location) {
   IRC_PUSH(&p->ctx->scratch, &location->items, irc_parse_location(p));
 }
 
+static int64_t parse_coordinate(IrcParser *p) {
+  if (!irc_is_digit(*p->at)) irc_expected(p, "a line or a column");
+  return (int64_t)irc_parse_number(p, irc_i32_type(p->ctx)).low;
+}
+
 // `:line`, `:line:column`, and then perhaps `to [line]:column`.
 static IrcStr parse_range(IrcParser *p) {
   IrcInts range = {0};
-  IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
-  if (irc_accept(p, ":")) IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
+  IRC_PUSH(&p->ctx->scratch, &range, parse_coordinate(p));
+  if (irc_accept(p, ":")) IRC_PUSH(&p->ctx->scratch, &range, parse_coordinate(p));
   if (range.count == 2 && irc_accept(p, "to")) {
-    IRC_PUSH(&p->ctx->scratch, &range, *p->at == ':' ? range.items[0] : irc_parse_int(p));
+    IRC_PUSH(&p->ctx->scratch, &range, *p->at == ':' ? range.items[0] : parse_coordinate(p));
     irc_expect(p, ":");
-    IRC_PUSH(&p->ctx->scratch, &range, irc_parse_int(p));
+    IRC_PUSH(&p->ctx->scratch, &range, parse_coordinate(p));
   }
   return (IrcStr){(const char *)range.items, range.count * sizeof *range.items};
 }

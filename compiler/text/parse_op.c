@@ -41,15 +41,16 @@ int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def) {
   irc_parse_error(p, start, "expected one of: %s", cases);
 }
 
-// An enum's generic form becomes its integer. Anything else is left for the verifier to refuse.
-static const IrcAttr *decode_enum(IrcParser *p, const IrcAttrDef *def, const IrcAttr *attr) {
+const IrcAttr *irc_decode_enum(IrcParser *p, const IrcAttrDef *def, const IrcAttr *attr) {
   const IrcEnumDef *enumeration = def->rule->enumeration;
+  if (!enumeration || !enumeration->attribute || attr->kind != IRC_ATTR_OPAQUE) return attr;
+  IrcStr cases = attr->bytes;
+  // `#arith<fastmath<fast>>` is `#arith.fastmath<fast>`.
+  for (const char *c = enumeration->attribute; *c; c++, cases = irc_str_from(cases, 1))
+    if (!cases.length || (cases.data[0] != *c && (*c != '.' || cases.data[0] != '<'))) return attr;
   int64_t value;
-  if (!enumeration || !enumeration->attribute) return attr;
-  if (attr->kind != IRC_ATTR_OPAQUE || !irc_str_starts_with(attr->bytes, enumeration->attribute)) return attr;
-  IrcStr cases = irc_str_from(attr->bytes, strlen(enumeration->attribute));
-  return irc_lookup_enum_cases(p, enumeration, irc_str_split(&cases, '>'), &value) ? irc_enum_attr(p->ctx, def, value)
-                                                                                   : attr;
+  bool is_known = irc_lookup_enum_cases(p, enumeration, irc_str_split(&cases, '>'), &value);
+  return is_known ? irc_enum_attr(p->ctx, def, value) : attr;
 }
 
 void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
@@ -61,7 +62,7 @@ void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
     if (slot < op->def->attr_count ? op->attrs[slot] : irc_dictionary_get(op->discardable, name->bytes.data))
       irc_parse_error(p, op->start, "attribute '%s' is given twice", name->bytes.data);
     if (slot < op->def->attr_count) {
-      op->attrs[slot] = decode_enum(p, &op->def->attrs[slot], value);
+      op->attrs[slot] = irc_decode_enum(p, &op->def->attrs[slot], value);
     } else {
       IRC_PUSH(&p->ctx->scratch, &discardable, name);
       IRC_PUSH(&p->ctx->scratch, &discardable, value);

@@ -120,6 +120,7 @@ int64_t irc_parse_dimension(IrcParser *p);
 const IrcType *irc_parse_type_members(IrcParser *p, const IrcTypeDef *def);
 // The definition of an alias such as #map or !pair, which was read at `at`.
 const void *irc_resolve_alias(IrcParser *p, const char *at, IrcStr name);
+
 // The text of an unknown dialect's type or attribute, from `name` to the end of its body, with aliases written out.
 IrcStr irc_parse_opaque(IrcParser *p, IrcStr name);
 
@@ -184,6 +185,8 @@ int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def);
 void irc_parse_op(IrcParser *p, IrcBlock *block);
 void irc_parse_format(IrcParser *p, IrcParsedOp *op);
 void irc_parse_generic(IrcParser *p, IrcParsedOp *op);
+// An enum's generic form becomes its integer. Anything else is left for the verifier to refuse.
+const IrcAttr *irc_decode_enum(IrcParser *p, const IrcAttrDef *def, const IrcAttr *attr);
 // Sets the op's `def` and `upgrade`.
 void irc_find_op_def(IrcParser *p, IrcParsedOp *op, IrcStr name);
 // Drops all that was read after the op's name.

@@ -128,6 +128,7 @@ static void add_segment_sizes(IrcContext *ctx, IrcAttrs *properties, const IrcOp
     IRC_PUSH(&ctx->scratch, &sizes, (int64_t)(op->operand_count - irc_segment_start(op, single)));
     add_sizes(ctx, properties, list_name, list);
   }
+  if (irc_has_trait(op, IRC_TRAIT_BUNDLES)) IRC_PUSH(&ctx->scratch, &sizes, 0);
   if (irc_has_trait(op, IRC_TRAIT_SEGMENTS)) add_sizes(ctx, properties, "operandSegmentSizes", sizes);
 }
 

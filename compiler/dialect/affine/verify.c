@@ -1,6 +1,7 @@
 #include "compiler/dialect/affine/affine.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref/memref.h"
 #include "compiler/ir/dense.h"
 
@@ -91,6 +92,13 @@ static IrcStatus verify_parallel_bounds(IrcContext *ctx, const IrcOp *op, bool u
   return verify_inputs(ctx, op, bounds.applied);
 }
 
+static bool can_reduce(IrcContext *ctx, int64_t kind, const IrcType *type) {
+  bool is_signed = kind == IRC_ATOMIC_MAXS || kind == IRC_ATOMIC_MINS;
+  bool is_unsigned = kind == IRC_ATOMIC_MAXU || kind == IRC_ATOMIC_MINU;
+  if ((is_signed && type->signedness == IRC_UNSIGNED) || (is_unsigned && type->signedness == IRC_SIGNED)) return false;
+  return irc_is_number(type) && irc_atomic_kind_fits(kind, irc_signless_type(ctx, type));
+}
+
 IrcStatus irc_affine_parallel_verify(IrcContext *ctx, const IrcOp *op) {
   IrcAttrs steps = irc_affine_parallel_steps(op)->items, reductions = irc_affine_parallel_reductions(op)->items;
   size_t inputs = irc_map_input_count(irc_affine_parallel_lower_bounds_map(op)) +
@@ -106,7 +114,7 @@ IrcStatus irc_affine_parallel_verify(IrcContext *ctx, const IrcOp *op) {
   for (size_t i = 0; i < reductions.count; i++) {
     int64_t kind = reductions.items[i]->kind == IRC_ATTR_INTEGER ? irc_attr_int(reductions.items[i]) : -1;
     const IrcType *type = op->results[i]->type;
-    if (!irc_enum_is_valid(&irc_atomic_enum, kind) || !irc_is_number(type) || !irc_atomic_kind_fits(kind, type))
+    if (!irc_enum_is_valid(&irc_atomic_enum, kind) || !can_reduce(ctx, kind, type))
       return irc_op_error(ctx, op, "has a reduction that does not apply to %s", irc_type_text(ctx, type));
   }
   const IrcOp *yield = irc_affine_parallel_body(op)->first->last;

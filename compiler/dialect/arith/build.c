@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "compiler/dialect/low/low.h"
+
 IrcValue *irc_const_int(IrcBuilder *b, const IrcType *type, int64_t value) {
   return irc_arith_constant(b, irc_integer_attr(b->ctx, type, value));
 }
@@ -81,7 +83,11 @@ bool irc_atomic_kind_fits(int64_t kind, const IrcType *type) {
 const IrcOpDef *irc_combining_op(int64_t kind) { return COMBINERS[kind]; }
 
 IrcValue *irc_combine(IrcBuilder *b, int64_t kind, IrcValue *old, IrcValue *value) {
-  return COMBINERS[kind] ? irc_build_simple(b, COMBINERS[kind], IRC_VALUES(old, value), NULL) : value;
+  if (!COMBINERS[kind]) return value;
+  const IrcType *type = value->type, *signless = irc_signless_type(b->ctx, type);
+  old = irc_with_signedness(b, old, signless);
+  value = irc_with_signedness(b, value, signless);
+  return irc_with_signedness(b, irc_build_simple(b, COMBINERS[kind], IRC_VALUES(old, value), NULL), type);
 }
 
 // The least or greatest signed value, computed where the width is not known.
@@ -95,6 +101,7 @@ static IrcValue *signed_limit(IrcBuilder *b, const IrcType *type, bool greatest)
 }
 
 IrcValue *irc_neutral_value(IrcBuilder *b, int64_t kind, const IrcType *type) {
+  if (type->signedness) return irc_low_cast(b, irc_neutral_value(b, kind, irc_signless_type(b->ctx, type)), type);
   switch (kind) {
     case IRC_ATOMIC_MAXIMUMF: return irc_const_float(b, type, -INFINITY);
     case IRC_ATOMIC_MINIMUMF: return irc_const_float(b, type, INFINITY);

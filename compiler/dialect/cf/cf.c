@@ -1,4 +1,5 @@
 #include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/cf_ops.h"
 #include "compiler/ir/dense.h"
 
@@ -32,13 +33,19 @@ IrcStatus irc_cf_switch_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *values = irc_cf_switch_case_values(op);
   if (values && values->type->element != irc_cf_switch_flag(op)->type)
     return irc_op_error(ctx, op, "needs case values of the type of its flag");
+  IRC_TRY(irc_branch_weights_verify(ctx, op));
   return irc_expect_count(ctx, op, "a value for each case", values ? (size_t)irc_element_count(values->type) : 0,
                           op->successor_count - 1);
 }
 
-IrcStatus irc_cf_cond_br_verify(IrcContext *ctx, const IrcOp *op) {
-  size_t weights = irc_cf_cond_br_branch_weights(op).count;
-  return weights ? irc_expect_count(ctx, op, "a weight for each successor", weights, 2) : IRC_OK;
+IrcStatus irc_branch_weights_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcAttr *attr = irc_find_attr(op, "branch_weights");
+  if (!attr || !irc_is_i32_array_attr(attr) || !attr->bytes.length) return IRC_OK;
+  IrcInts weights = irc_attr_ints(attr);
+  IRC_TRY(irc_expect_count(ctx, op, "a weight for each successor", weights.count, op->successor_count));
+  for (size_t i = 0; i < weights.count; i++)
+    if (weights.items[i]) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a weight that is not zero");
 }
 
 static bool take_branch(IrcBuilder *b, IrcOp *op, size_t successor) {

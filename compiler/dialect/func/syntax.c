@@ -3,22 +3,15 @@
 #include "compiler/dialect/func/func.h"
 #include "compiler/ir/symbol.h"
 
-// Arguments or results.
-typedef struct {
-  IrcTypes types;
-  IrcAttrs dictionaries;
-  bool has_attrs;
-} Parameters;
-
-static void parse_parameter(IrcParser *p, Parameters *list) {
+static void parse_parameter(IrcParser *p, IrcParameters *list) {
   IRC_PUSH(&p->ctx->scratch, &list->types, irc_parse_type(p));
   IRC_PUSH(&p->ctx->scratch, &list->dictionaries,
            irc_looking_at_brace(p) ? irc_parse_dictionary(p) : irc_dictionary_attr(p->ctx, (IrcAttrs){0}));
   list->has_attrs = list->has_attrs || IRC_LAST(list->dictionaries)->items.count;
 }
 
-static Parameters parse_arguments(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
-  Parameters list = {0};
+static IrcParameters parse_arguments(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
+  IrcParameters list = {0};
   irc_expect(p, "(");
   bool are_named = *p->at == '%';
   while (irc_list_continues(p, list.types.count, ")")) {
@@ -37,21 +30,25 @@ static Parameters parse_arguments(IrcParser *p, IrcParsedOp *op, bool *is_variad
   return list;
 }
 
-static Parameters parse_results(IrcParser *p) {
-  Parameters list = {0};
-  if (!irc_accept(p, "->")) return list;
-  if (!irc_accept(p, "(")) return (Parameters){.types = irc_parse_result_types(p)};
+IrcParameters irc_parse_parameters(IrcParser *p) {
+  IrcParameters list = {0};
+  if (!irc_accept(p, "(")) return (IrcParameters){.types = irc_parse_result_types(p)};
   while (irc_list_continues(p, list.types.count, ")")) parse_parameter(p, &list);
   return list;
+}
+
+const IrcAttr *irc_parameter_attrs(IrcContext *ctx, IrcParameters list) {
+  return list.has_attrs ? irc_array_attr(ctx, list.dictionaries) : NULL;
 }
 
 void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
   IrcContext *ctx = p->ctx;
   op->attrs[IRC_SYM_NAME] = irc_parse_symbol_name(p);
-  Parameters arguments = parse_arguments(p, op, is_variadic), results = parse_results(p);
+  IrcParameters arguments = parse_arguments(p, op, is_variadic);
+  IrcParameters results = irc_accept(p, "->") ? irc_parse_parameters(p) : (IrcParameters){0};
   op->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, irc_function_type(ctx, arguments.types, results.types));
-  if (arguments.has_attrs) op->attrs[IRC_ARG_ATTRS] = irc_array_attr(ctx, arguments.dictionaries);
-  if (results.has_attrs) op->attrs[IRC_RES_ATTRS] = irc_array_attr(ctx, results.dictionaries);
+  op->attrs[IRC_ARG_ATTRS] = irc_parameter_attrs(ctx, arguments);
+  op->attrs[IRC_RES_ATTRS] = irc_parameter_attrs(ctx, results);
 }
 
 static void parse_function_attrs(IrcParser *p, IrcParsedOp *op) {

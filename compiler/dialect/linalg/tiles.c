@@ -2,6 +2,7 @@
 
 #include "compiler/dialect/builtin/directives.h"
 #include "compiler/dialect/linalg/verify.h"
+#include "compiler/dialect/memref/shapes.h"
 
 // The two ops have the same attributes, so the accessors of linalg.pack serve both.
 IrcPacking irc_packing(IrcContext *ctx, const IrcOp *op) {
@@ -99,6 +100,7 @@ IrcStatus irc_winograd_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *image = op->operands[makes_image]->type, *tiles = op->operands[!makes_image]->type;
   IRC_TRY(irc_expect_count(ctx, op, "the rank of an image or a filter", irc_type_rank(image), 4));
   IRC_TRY(irc_expect_count(ctx, op, "the rank of transformed tiles", irc_type_rank(tiles), is_filter ? 4 : 6));
+  IRC_TRY(irc_verify_same_element(ctx, op));
   IRC_TRY(verify_winograd_side(ctx, op, 0));
   IRC_TRY(verify_winograd_side(ctx, op, 1));
   if (is_filter && irc_winograd_sizes(op, 0).r == 1 && irc_winograd_sizes(op, 1).r == 1)

@@ -2,6 +2,7 @@
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/linalg/verify.h"
 #include "compiler/ir/affine.h"
+#include "compiler/ir/dense.h"
 
 IrcStatus irc_verify_dims(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
   bool *is_seen = IRC_NEW_ARRAY(&ctx->scratch, bool, rank);
@@ -71,25 +72,53 @@ static IrcStatus verify_window_factors(IrcContext *ctx, const IrcOp *op, const c
   IrcSubscripts image = op->def->formula->operands[0];
   int64_t windows = 0;
   for (size_t i = 0; i < image.rank; i++) windows += image.subscripts[i].has_window;
-  if (factors->type->element == irc_i64_type(ctx) && irc_ints_equal(factors->type->shape, IRC_INTS(windows)))
-    return IRC_OK;
-  return irc_op_error(ctx, op, "needs '%s' to be a tensor<%lldxi64>, but got %s", name, (long long)windows,
-                      irc_type_text(ctx, factors->type));
+  if (factors->type->element != irc_i64_type(ctx) || !irc_ints_equal(factors->type->shape, IRC_INTS(windows)))
+    return irc_op_error(ctx, op, "needs '%s' to be a tensor<%lldxi64>, but got %s", name, (long long)windows,
+                        irc_type_text(ctx, factors->type));
+  IrcInts values = irc_dense_ints(&ctx->scratch, factors);
+  for (size_t i = 0; i < values.count; i++)
+    if (!values.items[i]) return irc_op_error(ctx, op, "cannot have 0 in '%s'", name);
+  return IRC_OK;
 }
 
-// An input may have its usual loops in any order, or only some of them. The output must have them all.
+static bool has_result(const IrcAttr *map, const IrcAffine *expr) {
+  for (size_t i = 0; i < map->exprs.count; i++)
+    if (map->exprs.items[i] == expr) return true;
+  return false;
+}
+
+// Whether `map` is `usual` with some results left out.
+static bool is_part_of(const IrcAttr *map, const IrcAttr *usual) {
+  size_t matched = 0;
+  for (size_t i = 0; i < usual->exprs.count && matched < map->exprs.count; i++)
+    matched += usual->exprs.items[i] == map->exprs.items[matched];
+  return matched == map->exprs.count;
+}
+
+// Whether `map` is `usual`, or that with its last two results exchanged.
+static bool is_transposition_of(const IrcAttr *map, const IrcAttr *usual) {
+  size_t rank = usual->exprs.count;
+  for (size_t i = 0; i < map->exprs.count; i++)
+    if (i + 2 < rank ? map->exprs.items[i] != usual->exprs.items[i] : !has_result(usual, map->exprs.items[i]))
+      return false;
+  return map->exprs.count == rank && irc_map_is_projected_permutation(map);
+}
+
+// A matrix of a product may be transposed, and an input repeated along any loop but the last, which is summed.
+// The output of a batch op keeps its map.
 static IrcStatus verify_written_maps(IrcContext *ctx, const IrcOp *op, IrcAttrs maps) {
   IrcAttrs usual = irc_formula_maps(ctx, op);
+  const IrcAffine *summed = irc_affine_dim(ctx, op->def->formula->loop_count - 1u);
   for (size_t i = 0; i < maps.count; i++) {
     const IrcAttr *map = maps.items[i];
-    bool fits = irc_map_is_projected_permutation(map) && map->dim_count == usual.items[i]->dim_count &&
-                (i + 1 < maps.count || map->exprs.count == usual.items[i]->exprs.count);
-    const bool *is_foreign = irc_loops_left_out(ctx, usual.items[i]);
-    for (size_t j = 0; fits && j < map->exprs.count; j++) fits = !is_foreign[map->exprs.items[j]->value];
-    if (!fits)
-      return irc_op_error(ctx, op, "needs indexing map %zu to be a transposition%s of %s, but got %s", i,
-                          i + 1 < maps.count ? " or a part" : "", irc_attr_text(ctx, usual.items[i]),
-                          irc_attr_text(ctx, map));
+    bool is_input = i + 1 < maps.count, may_transpose = is_input || op->id == IRC_OP_LINALG_MATMUL;
+    if (may_transpose ? is_transposition_of(map, usual.items[i]) : map == usual.items[i]) continue;
+    if (is_input && is_part_of(map, usual.items[i]) && has_result(map, summed)) continue;
+    const char *choices = is_input        ? ", a transposition of it, or a part that keeps the summed loop"
+                          : may_transpose ? " or a transposition of it"
+                                          : "";
+    return irc_op_error(ctx, op, "needs indexing map %zu to be %s%s, but got %s", i, irc_attr_text(ctx, usual.items[i]),
+                        choices, irc_attr_text(ctx, map));
   }
   return IRC_OK;
 }
@@ -162,8 +191,8 @@ IrcStatus irc_linalg_contract_verify(IrcContext *ctx, const IrcOp *op) {
 
 IrcStatus irc_linalg_softmax_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *input = irc_linalg_softmax_input(op)->type, *output = irc_linalg_softmax_output(op)->type;
-  if (!irc_shapes_are_compatible(input, output))
-    return irc_op_error(ctx, op, "needs an input and an output of one shape, but got %s and %s",
+  if (!irc_shapes_are_compatible(input, output) || input->element != output->element)
+    return irc_op_error(ctx, op, "needs an input and an output of one shape and element type, but got %s and %s",
                         irc_type_text(ctx, input), irc_type_text(ctx, output));
   IRC_TRY(irc_verify_dims(ctx, op, "dimension", IRC_INTS(irc_linalg_softmax_dimension(op)), irc_type_rank(input)));
   return irc_verify_linalg_operands(ctx, op);

@@ -35,7 +35,10 @@ const IrcType *irc_llvm_member_at(const IrcType *type, IrcInts path);
 int64_t irc_llvm_scalar_count(const IrcType *type);
 // Whether it is #llvm.zero, #llvm.undef or #llvm.poison.
 bool irc_llvm_is_blank(const IrcAttr *attr);
-// Whether a constant or a global of that type may have that value.
-bool irc_llvm_constant_fits(const IrcAttr *value, const IrcType *type);
+
+// That the exceptions of a function have one type, and that its blocks' tags differ and are those that it names.
+IrcStatus irc_llvm_verify_jumps(IrcContext *ctx, const IrcOp *function);
+// The attributes that the dialect puts on any op, and on the arguments and results of any function.
+IrcVerifyHook irc_verify_llvm_attrs;
 
 #endif

@@ -1,4 +1,4 @@
-// The syntax of the llvm dialect's types, and the rules about types and attributes that llvm.ops declares.
+// The syntax of the llvm dialect's types.
 #include "compiler/dialect/llvm/llvm.h"
 #include "compiler/ir/spelling.h"
 #include "compiler/text/parser.h"
@@ -6,6 +6,12 @@
 static const char PREFIX[] = "!llvm.";
 
 static IrcType key_of(const IrcTypeDef *def) { return (IrcType){.kind = IRC_TYPE_DIALECT, .def = def}; }
+
+static bool is_one_of(IrcStr name, const char *names) {
+  for (IrcStr rest = irc_str(names); rest.length;)
+    if (irc_str_equals(name, irc_str_split(&rest, ' '))) return true;
+  return false;
+}
 
 // Inside one of the dialect's types, another may leave out its prefix.
 static const IrcType *parse_inner(IrcParser *p) {
@@ -16,6 +22,8 @@ static const IrcType *parse_inner(IrcParser *p) {
   irc_enter_nesting(p);
   for (const IrcTypeDef *const *def = p->ctx->registry->types; *def; def++)
     if (strcmp((*def)->name, full + 1) == 0) type = irc_parse_type_members(p, *def);
+  if (!type && !is_one_of(name, "label metadata ppc_fp128 target token vec x86_amx x86_mmx"))
+    irc_parse_error(p, name.data, "the llvm dialect has no type '%.*s'", IRC_STR_ARGS(name));
   if (!type) {
     full = irc_format(&p->ctx->scratch, "%s%s", PREFIX, irc_parse_opaque(p, name).data);
     type = irc_intern_type(p->ctx, &(IrcType){.kind = IRC_TYPE_OPAQUE, .text = irc_str(full)});
@@ -24,11 +32,19 @@ static const IrcType *parse_inner(IrcParser *p) {
   return type;
 }
 
-static const IrcType *parse_member(IrcParser *p) {
+static const IrcType *parse_value_type(IrcParser *p) {
   const char *start = p->at;
   const IrcType *type = parse_inner(p);
   if (irc_is_llvm_void(type) || irc_is_llvm_func(type))
     irc_parse_error(p, start, "no value can have the type %s", irc_type_text(p->ctx, type));
+  return type;
+}
+
+static const IrcType *parse_member(IrcParser *p) {
+  const char *start = p->at;
+  const IrcType *type = parse_value_type(p);
+  if (type->kind == IRC_TYPE_OPAQUE && is_one_of(type->text, "!llvm.label !llvm.metadata !llvm.token"))
+    irc_parse_error(p, start, "%s cannot be a member of an aggregate", irc_type_text(p->ctx, type));
   return type;
 }
 
@@ -130,11 +146,15 @@ const IrcType *irc_parse_llvm_func_body(IrcParser *p) {
   IrcTypes arguments = {0};
   bool is_variadic = false;
   irc_expect(p, "<");
+  const char *start = p->at;
   const IrcType *result = parse_inner(p);
+  if (irc_is_llvm_func(result) ||
+      (result->kind == IRC_TYPE_OPAQUE && is_one_of(result->text, "!llvm.label !llvm.metadata")))
+    irc_parse_error(p, start, "a function cannot return %s", irc_type_text(p->ctx, result));
   irc_expect(p, "(");
   while (!is_variadic && irc_list_continues(p, arguments.count, ")")) {
     is_variadic = irc_accept(p, "...");
-    if (!is_variadic) IRC_PUSH(&p->ctx->scratch, &arguments, parse_member(p));
+    if (!is_variadic) IRC_PUSH(&p->ctx->scratch, &arguments, parse_value_type(p));
   }
   if (is_variadic) irc_expect(p, ")");
   irc_expect(p, ">");
@@ -148,68 +168,3 @@ void irc_put_llvm_func_body(IrcText *text, const IrcType *type) {
   put_members(text, type);
   irc_put_char(text, '>');
 }
-
-const IrcType *irc_llvm_member_at(const IrcType *type, IrcInts path) {
-  for (size_t i = 0; i < path.count; i++) {
-    if (!irc_is_llvm_aggregate(type) || (uint64_t)path.items[i] >= irc_llvm_member_count(type)) return NULL;
-    type = irc_llvm_member(type, (uint64_t)path.items[i]);
-  }
-  return type;
-}
-
-int64_t irc_llvm_scalar_count(const IrcType *type) {
-  if (!irc_is_llvm_aggregate(type)) return irc_is_vector(type) ? irc_element_count(type) : 1;
-  int64_t count = 0;
-  for (size_t i = 0; i < type->members.count; i++)
-    count = irc_static_add(count, irc_llvm_scalar_count(type->members.items[i]));
-  return irc_is_llvm_array(type) ? irc_static_mul(count, type->shape.items[0]) : count;
-}
-
-static const IrcType *lane_of(const IrcType *type) {
-  return irc_is_vector(type) && irc_type_rank(type) == 1 ? type->element : type;
-}
-
-bool irc_is_llvm_ints(const IrcType *type) { return irc_is_signless(lane_of(type)); }
-bool irc_is_llvm_floats(const IrcType *type) { return irc_is_float(lane_of(type)); }
-bool irc_is_llvm_pointer(const IrcType *type) { return irc_is_llvm_ptr(type); }
-bool irc_is_llvm_pointers(const IrcType *type) { return irc_is_llvm_ptr(lane_of(type)); }
-bool irc_is_llvm_comparable(const IrcType *type) { return irc_is_llvm_ints(type) || irc_is_llvm_pointers(type); }
-bool irc_is_llvm_vector(const IrcType *type) { return irc_is_vector(type) && irc_is_llvm_value(type); }
-
-bool irc_is_llvm_aggregate(const IrcType *type) { return irc_is_llvm_struct(type) || irc_is_llvm_array(type); }
-
-bool irc_is_llvm_value(const IrcType *type) {
-  if (type->kind == IRC_TYPE_OPAQUE) return irc_str_starts_with(type->text, PREFIX);
-  if (!irc_is_llvm_aggregate(type)) return irc_is_llvm_comparable(type) || irc_is_llvm_floats(type);
-  for (size_t i = 0; i < type->members.count; i++)
-    if (!irc_is_llvm_value(type->members.items[i])) return false;
-  return true;
-}
-
-static const IrcType *struct_of(IrcContext *ctx, const IrcType *first, const IrcType *second) {
-  return irc_dialect_type(ctx, &irc_llvm_struct_type_def, IRC_TYPES(first, second));
-}
-
-const IrcType *irc_derive_llvm_pair(IrcContext *ctx, const IrcType *source) { return struct_of(ctx, source, source); }
-const IrcType *irc_derive_llvm_flagged(IrcContext *ctx, const IrcType *source) {
-  return struct_of(ctx, source, irc_with_element(ctx, source, irc_i1_type(ctx)));
-}
-
-bool irc_is_llvm_function_type_attr(const IrcAttr *attr) {
-  return attr->kind == IRC_ATTR_TYPE && irc_is_llvm_func(attr->type);
-}
-bool irc_is_llvm_integer_attr(const IrcAttr *attr) {
-  return attr->kind == IRC_ATTR_INTEGER && irc_is_signless(attr->type);
-}
-bool irc_is_llvm_count_attr(const IrcAttr *attr) {
-  return irc_is_llvm_integer_attr(attr) && attr->type->width == 32 && irc_attr_int(attr) >= 0;
-}
-bool irc_is_llvm_reference_attr(const IrcAttr *attr) { return attr->kind == IRC_ATTR_SYMBOL; }
-bool irc_is_llvm_opaque_attr(const IrcAttr *attr) {
-  return attr->kind == IRC_ATTR_OPAQUE && irc_str_starts_with(attr->bytes, "#llvm");
-}
-
-bool irc_is_llvm_opaque_array_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_llvm_opaque_attr); }
-
-const IrcAttr *irc_parse_llvm_opaque_attr(IrcParser *p) { return *p->at == '#' ? irc_parse_attr(p) : NULL; }
-void irc_put_llvm_opaque_attr(IrcText *text, const IrcAttr *attr) { irc_put_attr(text, attr); }

@@ -15,6 +15,10 @@ static IrcStatus require(IrcContext *ctx, const IrcOp *op, bool holds, const cha
 
 static int64_t lanes(const IrcValue *value) { return irc_is_vector(value->type) ? value->type->shape.items[0] : 0; }
 
+static int64_t bit_count(const IrcType *type) {
+  return irc_static_mul(irc_llvm_scalar_count(type), irc_scalar_of(type)->width);
+}
+
 IrcStatus irc_llvm_member_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *container = op->operands[0]->type,
                 *member = irc_llvm_member_at(container, irc_attr_ints(op->attrs[0]));
@@ -29,6 +33,8 @@ IrcStatus irc_llvm_shufflevector_verify(IrcContext *ctx, const IrcOp *op) {
   for (size_t i = 0; i < mask.count; i++)
     if (mask.items[i] < -1 || mask.items[i] / 2 >= lanes(op->operands[0]))
       return irc_op_error(ctx, op, "has no element for entry %zu of its mask", i);
+  for (size_t i = 0; op->operands[0]->type->scalable && i < mask.count; i++)
+    if (mask.items[i]) return irc_op_error(ctx, op, "can only repeat element 0 of a scalable vector");
   return require(
       ctx, op,
       irc_result(op)->type->element == op->operands[0]->type->element && lanes(irc_result(op)) == (int64_t)mask.count,
@@ -37,7 +43,11 @@ IrcStatus irc_llvm_shufflevector_verify(IrcContext *ctx, const IrcOp *op) {
 
 IrcStatus irc_llvm_subvector_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcValue *whole = op->operands[0], *part = op->operand_count > 1 ? op->operands[1] : irc_result(op);
+  enum { MOST_BITS = 1 << 17 };
   int64_t position = irc_attr_int(op->attrs[0]);
+  IRC_TRY(require(ctx, op, whole->type->scalable || !part->type->scalable, "a scalable vector around a scalable one"));
+  IRC_TRY(require(ctx, op, bit_count(whole->type) <= MOST_BITS && bit_count(part->type) <= MOST_BITS,
+                  "vectors of at most 2^17 bits"));
   bool is_inside = position >= 0 && (whole->type->scalable || position <= lanes(whole) - lanes(part));
   return require(ctx, op, is_inside && whole->type->element == part->type->element,
                  "one vector to lie inside the other");
@@ -121,10 +131,6 @@ IrcStatus irc_llvm_intr_matrix_multiply_verify(IrcContext *ctx, const IrcOp *op)
   return verify_matrix(ctx, op, irc_result(op), rows, columns);
 }
 
-static int64_t bit_count(const IrcType *type) {
-  return irc_static_mul(irc_llvm_scalar_count(type), irc_scalar_of(type)->width);
-}
-
 IrcStatus irc_llvm_bitcast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
   if (irc_is_llvm_pointers(from) || irc_is_llvm_pointers(to))
@@ -163,6 +169,9 @@ IrcStatus irc_llvm_alloca_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_llvm_getelementptr_verify(IrcContext *ctx, const IrcOp *op) {
   IrcInts indices = irc_llvm_getelementptr_raw_constant_indices(op);
   const IrcType *type = irc_llvm_getelementptr_elem_type(op);
+  int64_t flags = irc_llvm_getelementptr_no_wrap_flags(op);
+  if (flags & IRC_LLVM_WRAP_INBOUNDS_FLAG && !(flags & IRC_LLVM_WRAP_NUSW))
+    return irc_op_error(ctx, op, "cannot have 'inbounds_flag' alone; write 'inbounds'");
   size_t dynamic = 0;
   int64_t most_lanes = 0;
   for (size_t i = 0; i < indices.count; i++) {
@@ -183,6 +192,23 @@ IrcStatus irc_llvm_getelementptr_verify(IrcContext *ctx, const IrcOp *op) {
   }
   IRC_TRY(require(ctx, op, most_lanes == lanes(irc_result(op)), "as many addresses as its vectors have elements"));
   return irc_expect_count(ctx, op, "a value for each index that is not constant", op->operand_count - 1, dynamic);
+}
+
+static IrcStatus verify_metadata(IrcContext *ctx, const IrcOp *op) {
+  static const char *const lists[][2] = {{"access_groups", "#llvm.access_group"},
+                                         {"alias_scopes", "#llvm.alias_scope"},
+                                         {"noalias_scopes", "#llvm.alias_scope"},
+                                         {"tbaa", "#llvm.tbaa_tag"}};
+  for (size_t i = 0; i < IRC_COUNT(lists); i++) {
+    const IrcAttr *list = irc_find_attr(op, lists[i][0]);
+    bool fits = !list || irc_is_llvm_opaque_array_attr(list);
+    for (size_t j = 0; list && fits && j < list->items.count; j++) {
+      IrcStr text = list->items.items[j]->bytes;
+      fits = irc_str_is(irc_str_split(&text, '<'), lists[i][1]);
+    }
+    if (!fits) return irc_op_error(ctx, op, "needs '%s' to be an array of %s", lists[i][0], lists[i][1]);
+  }
+  return IRC_OK;
 }
 
 static IrcStatus verify_atomic_type(IrcContext *ctx, const IrcOp *op, const IrcType *type) {
@@ -208,10 +234,12 @@ enum {
 IrcStatus irc_llvm_transfer_verify(IrcContext *ctx, const IrcOp *op) {
   int64_t ordering = irc_llvm_load_ordering(op);
   IRC_TRY(verify_alignment(ctx, op, irc_llvm_load_alignment(op)));
+  IRC_TRY(verify_metadata(ctx, op));
   if (!ordering)
     return op->attrs[IRC_LLVM_LOAD_SYNCSCOPE] ? irc_op_error(ctx, op, "has a syncscope, but is not atomic") : IRC_OK;
   IRC_TRY(verify_atomic_type(ctx, op, (op->result_count ? irc_result(op) : op->operands[0])->type));
-  return verify_ordering(ctx, op, ordering, UNORDERED | MONOTONIC | (op->result_count ? READING : WRITING));
+  IRC_TRY(verify_ordering(ctx, op, ordering, UNORDERED | MONOTONIC | (op->result_count ? READING : WRITING)));
+  return op->attrs[IRC_LLVM_LOAD_ALIGNMENT] ? IRC_OK : irc_op_error(ctx, op, "is atomic, so needs an alignment");
 }
 
 IrcStatus irc_llvm_atomicrmw_verify(IrcContext *ctx, const IrcOp *op) {
@@ -222,6 +250,7 @@ IrcStatus irc_llvm_atomicrmw_verify(IrcContext *ctx, const IrcOp *op) {
     IRC_TRY(require(ctx, op, is_of_floats ? irc_is_llvm_floats(type) : irc_is_signless(type),
                     is_of_floats ? "floats" : "an integer"));
   IRC_TRY(verify_atomic_type(ctx, op, is_of_floats ? irc_scalar_of(type) : type));
+  IRC_TRY(verify_metadata(ctx, op));
   return verify_ordering(ctx, op, irc_llvm_atomicrmw_ordering(op), MONOTONIC | FENCING);
 }
 
@@ -229,6 +258,7 @@ IrcStatus irc_llvm_cmpxchg_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_llvm_cmpxchg_val(op)->type;
   IRC_TRY(require(ctx, op, !irc_is_float(type), "an integer or a pointer"));
   IRC_TRY(verify_atomic_type(ctx, op, type));
+  IRC_TRY(verify_metadata(ctx, op));
   IRC_TRY(verify_ordering(ctx, op, irc_llvm_cmpxchg_success_ordering(op), MONOTONIC | FENCING));
   return verify_ordering(ctx, op, irc_llvm_cmpxchg_failure_ordering(op), MONOTONIC | READING);
 }

@@ -21,7 +21,7 @@ static bool is_made_from(const IrcType *type, const IrcType *number) {
   return irc_is_llvm_aggregate(type);
 }
 
-bool irc_llvm_constant_fits(const IrcAttr *value, const IrcType *type) {
+static bool fits(const IrcAttr *value, const IrcType *type) {
   if (value->kind == IRC_ATTR_INTEGER || value->kind == IRC_ATTR_FLOAT)
     return irc_is_number(type) && is_made_from(type, value->type);
   if (value->kind == IRC_ATTR_STRING)
@@ -37,26 +37,50 @@ bool irc_llvm_constant_fits(const IrcAttr *value, const IrcType *type) {
   if (!irc_is_llvm_aggregate(type) || irc_llvm_member_count(type) != value->items.count) return false;
   for (size_t i = 0; i < value->items.count; i++) {
     const IrcAttr *item = value->items.items[i];
-    if ((irc_is_llvm_struct(type) && !irc_is_number(irc_llvm_member(type, i))) ||
-        !irc_llvm_constant_fits(item, irc_llvm_member(type, i)))
+    if ((irc_is_llvm_struct(type) && !irc_is_number(irc_llvm_member(type, i))) || !fits(item, irc_llvm_member(type, i)))
       return false;
   }
   return true;
 }
 
 static IrcStatus verify_value(IrcContext *ctx, const IrcOp *op, const IrcAttr *value, const IrcType *type) {
-  if (irc_llvm_constant_fits(value, type)) return IRC_OK;
+  if (fits(value, type)) return IRC_OK;
   return irc_op_error(ctx, op, "cannot make %s from %s", irc_type_text(ctx, type), irc_attr_text(ctx, value));
 }
 
 IrcStatus irc_llvm_mlir_constant_verify(IrcContext *ctx, const IrcOp *op) {
-  return verify_value(ctx, op, irc_llvm_mlir_constant_value(op), irc_result(op)->type);
+  const IrcAttr *value = irc_llvm_mlir_constant_value(op);
+  const IrcType *type = irc_result(op)->type;
+  IRC_TRY(verify_value(ctx, op, value, type));
+  if (irc_llvm_is_blank(value))
+    return irc_op_error(ctx, op, "cannot be %s, which has an op of its own", irc_attr_text(ctx, value));
+  if (!irc_is_llvm_struct(type)) return IRC_OK;
+  if (value->kind != IRC_ATTR_ARRAY) return irc_op_error(ctx, op, "needs an array of values for a struct");
+  for (size_t i = 0; i < type->members.count; i++)
+    if (value->items.items[i]->type != type->members.items[i])
+      return irc_op_error(ctx, op, "needs value %zu to have the type %s", i,
+                          irc_type_text(ctx, type->members.items[i]));
+  return IRC_OK;
+}
+
+// Only some targets' own types can be zero, or be held by a global.
+static bool is_restricted(const IrcType *type) {
+  return type->kind == IRC_TYPE_OPAQUE && irc_str_starts_with(type->text, "!llvm.target<") &&
+         !strstr(type->text.data, "<\"spirv.");
+}
+
+IrcStatus irc_llvm_mlir_zero_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *type = irc_result(op)->type;
+  if (!is_restricted(type) || strstr(type->text.data, "<\"aarch64.svcount")) return IRC_OK;
+  return irc_op_error(ctx, op, "cannot make %s, which has no zero", irc_type_text(ctx, type));
 }
 
 static IrcStatus verify_comdat(IrcContext *ctx, const IrcOp *op, const IrcAttr *reference) {
   if (!reference) return IRC_OK;
   const IrcOp *comdat = irc_table_lookup(ctx, irc_parent(op), reference->items.items[0]);
-  if (comdat && comdat->id == IRC_OP_LLVM_COMDAT && reference->items.count == 2) return IRC_OK;
+  if (comdat && comdat->id == IRC_OP_LLVM_COMDAT && reference->items.count == 2 &&
+      irc_table_lookup(ctx, comdat, reference->items.items[1]))
+    return IRC_OK;
   return irc_op_error(ctx, op, "refers to %s, which is not in an llvm.comdat", irc_attr_text(ctx, reference));
 }
 
@@ -72,8 +96,11 @@ IrcStatus irc_llvm_mlir_global_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_llvm_mlir_global_global_type(op);
   const IrcAttr *value = irc_llvm_mlir_global_value(op);
   const IrcBlock *block = irc_llvm_mlir_global_initializer(op)->first;
-  if (!irc_is_llvm_value(type) || (type->kind == IRC_TYPE_OPAQUE && !strchr(type->text.data, '<')))
+  if (!irc_is_llvm_value(type) || is_restricted(type) ||
+      (type->kind == IRC_TYPE_OPAQUE && !strchr(type->text.data, '<')))
     return irc_op_error(ctx, op, "cannot hold a value of type %s", irc_type_text(ctx, type));
+  if (irc_llvm_mlir_global_linkage(op) == IRC_LLVM_LINKAGE_APPENDING && !irc_is_llvm_array(type))
+    return irc_op_error(ctx, op, "has appending linkage, so must be an array");
   if (value && block) return irc_op_error(ctx, op, "has both a value and a region that computes one");
   if (block && block->arguments.count) return irc_op_error(ctx, op, "needs a region with no arguments");
   if (value) IRC_TRY(verify_value(ctx, op, value, type));
@@ -115,6 +142,14 @@ IrcStatus irc_llvm_structors_verify(IrcContext *ctx, const IrcOp *op) {
   return IRC_OK;
 }
 
+static IrcStatus verify_inlining(IrcContext *ctx, const IrcOp *op) {
+  if (irc_llvm_func_no_inline(op) && irc_find_attr(op, "always_inline"))
+    return irc_op_error(ctx, op, "cannot be both 'no_inline' and 'always_inline'");
+  if (!irc_llvm_func_no_inline(op) && irc_find_attr(op, "optimize_none"))
+    return irc_op_error(ctx, op, "is 'optimize_none', so must be 'no_inline'");
+  return IRC_OK;
+}
+
 IrcStatus irc_llvm_func_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_signature(op);
   int64_t linkage = irc_llvm_func_linkage(op);
@@ -126,6 +161,8 @@ IrcStatus irc_llvm_func_verify(IrcContext *ctx, const IrcOp *op) {
   if (linkage == IRC_LLVM_LINKAGE_COMMON) return irc_op_error(ctx, op, "cannot have common linkage");
   if (!irc_entry_block(op) && linkage != IRC_LLVM_LINKAGE_EXTERNAL && linkage != IRC_LLVM_LINKAGE_EXTERN_WEAK)
     return irc_op_error(ctx, op, "has no body, so needs external or extern_weak linkage");
+  if (irc_entry_block(op)) IRC_TRY(verify_inlining(ctx, op));
+  IRC_TRY(irc_llvm_verify_jumps(ctx, op));
   IRC_TRY(verify_comdat(ctx, op, irc_llvm_func_comdat(op)));
   return irc_verify_signature(ctx, op);
 }
@@ -141,7 +178,7 @@ IrcStatus irc_llvm_return_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 static IrcStatus verify_call_type(IrcContext *ctx, const IrcOp *op, const IrcType *type) {
-  IrcValues arguments = irc_values_from(irc_operands(op), !irc_llvm_call_callee(op));
+  IrcValues arguments = irc_values_from(irc_llvm_call_arguments(op), !irc_llvm_call_callee(op));
   if (irc_llvm_is_variadic(type)) arguments.count = irc_min(arguments.count, type->members.count);
   IRC_TRY(irc_expect_types(ctx, op, "its arguments", arguments, type->members));
   return irc_expect_types(ctx, op, "its results", irc_results(op), type->results);
@@ -150,7 +187,7 @@ static IrcStatus verify_call_type(IrcContext *ctx, const IrcOp *op, const IrcTyp
 IrcStatus irc_llvm_call_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *name = irc_llvm_call_callee(op), *stated = op->attrs[IRC_LLVM_CALL_VAR_CALLEE_TYPE];
   const IrcOp *callee;
-  if (!name && (!op->operand_count || !irc_is_llvm_ptr(op->operands[0]->type)))
+  if (!name && (!irc_llvm_call_arguments(op).count || !irc_is_llvm_ptr(op->operands[0]->type)))
     return irc_op_error(ctx, op, "needs a callee, or a pointer as its first operand");
   if (irc_llvm_call_op_bundle_sizes(op).count) return irc_op_error(ctx, op, "has operand bundles, which irc lacks");
   if (stated && !irc_llvm_is_variadic(stated->type)) return irc_op_error(ctx, op, "needs a variadic type after vararg");

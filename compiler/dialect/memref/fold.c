@@ -65,14 +65,21 @@ IrcFold irc_memref_load_fold(const IrcFolder *folder, const IrcOp *op) {
                           irc_memref_global_constant(global) ? irc_memref_global_initial_value(global) : NULL);
 }
 
+// Whether the user has no effect but to write or free that one operand.
+static bool only_changes(const IrcUse *use) {
+  const IrcOp *user = use->user;
+  const IrcEffects *effects = &user->def->effects;
+  uint32_t changed = effects->writes | effects->frees;
+  if (user->result_count || !changed) return false;
+  size_t group = irc_segment_of(user, irc_use_index(use));
+  return changed == 1u << group && !(effects->reads & changed) && irc_segment(user, group).count == 1;
+}
+
 // A buffer that is never read need not exist.
 bool irc_allocation_simplify(IrcBuilder *b, IrcOp *op) {
   IrcValue *buffer = irc_result(op);
   IRC_FOR_USES(use, buffer) {
-    const IrcEffects *effects = &use->user->def->effects;
-    uint32_t group = 1u << irc_segment_of(use->user, irc_use_index(use));
-    if (use->user->result_count || !((effects->writes | effects->frees) & group) || effects->reads & group)
-      return false;
+    if (!only_changes(use)) return false;
   }
   while (buffer->first_use) irc_erase_op(b, buffer->first_use->user);
   irc_erase_op(b, op);

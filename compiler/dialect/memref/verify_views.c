@@ -1,5 +1,5 @@
 // The checks of ops that make one memref from another. The lowering trusts what a result type says is static,
-// so each check compares that with what follows from the source.
+// so each check compares that with what follows from the source. Only a cast may promise more than that.
 #include "compiler/dialect/memref/memref.h"
 #include "compiler/ir/affine.h"
 
@@ -11,18 +11,33 @@ static IrcStatus verify_same_memory(IrcContext *ctx, const IrcOp *op) {
   return from->space == to->space ? IRC_OK : irc_cannot_make(ctx, op, "the memory spaces differ");
 }
 
-// The stride of a dimension of size 1 is never used.
-static bool layout_fits(const IrcType *type, int64_t offset, const int64_t *strides) {
-  for (size_t dim = 0; dim < irc_type_rank(type); dim++)
-    if (type->shape.items[dim] != 1 && !irc_sizes_are_compatible(type->strides.items[dim], strides[dim])) return false;
-  return irc_sizes_are_compatible(type->offset, offset);
+static IrcStatus refuse_layout(IrcContext *ctx, const IrcOp *op, int64_t offset, IrcInts strides) {
+  const char *layout = irc_attr_text(ctx, irc_strided_attr(ctx, strides, offset));
+  return irc_cannot_make(ctx, op, irc_format(&ctx->scratch, "its layout would be %s", layout));
 }
 
-static IrcStatus verify_layout(IrcContext *ctx, const IrcOp *op, int64_t offset, IrcInts strides) {
-  if (layout_fits(irc_result(op)->type, offset, strides.items)) return IRC_OK;
-  return irc_cannot_make(
-      ctx, op,
-      irc_format(&ctx->scratch, "its layout would be %s", irc_attr_text(ctx, irc_strided_attr(ctx, strides, offset))));
+// That the result's layout could be this one at run time. The stride of a dimension of size 1 is never used.
+static IrcStatus verify_compatible_layout(IrcContext *ctx, const IrcOp *op, int64_t offset, IrcInts strides) {
+  const IrcType *type = irc_result(op)->type;
+  bool fits = irc_sizes_are_compatible(type->offset, offset);
+  for (size_t dim = 0; fits && dim < strides.count; dim++)
+    fits = type->shape.items[dim] == 1 || irc_sizes_are_compatible(type->strides.items[dim], strides.items[dim]);
+  return fits ? IRC_OK : refuse_layout(ctx, op, offset, strides);
+}
+
+// That the result has the source's offset and these strides, and is dynamic just where they are.
+static IrcStatus verify_rearranged_layout(IrcContext *ctx, const IrcOp *op, IrcInts strides) {
+  const IrcType *type = irc_result(op)->type;
+  int64_t offset = source_type(op)->offset;
+  bool is_exact = type->offset == offset;
+  for (size_t dim = 0; is_exact && irc_element_count(type) && dim < strides.count; dim++)
+    is_exact = type->shape.items[dim] == 1 || type->strides.items[dim] == strides.items[dim];
+  return is_exact ? verify_compatible_layout(ctx, op, offset, strides) : refuse_layout(ctx, op, offset, strides);
+}
+
+static IrcStatus verify_regrouped_layout(IrcContext *ctx, const IrcOp *op, IrcInts strides) {
+  if (source_type(op)->layout) return verify_rearranged_layout(ctx, op, strides);
+  return irc_result(op)->type->layout ? irc_cannot_make(ctx, op, "its layout would be the identity") : IRC_OK;
 }
 
 IrcStatus irc_memref_cast_verify(IrcContext *ctx, const IrcOp *op) {
@@ -31,7 +46,7 @@ IrcStatus irc_memref_cast_verify(IrcContext *ctx, const IrcOp *op) {
   if (from->is_unranked && to->is_unranked) return irc_cannot_make(ctx, op, "one side must be ranked");
   if (!irc_shapes_are_compatible(from, to)) return irc_cannot_make(ctx, op, "the shapes differ");
   if (from->is_unranked || to->is_unranked || from->layout == to->layout) return IRC_OK;
-  return from->is_strided && to->is_strided ? verify_layout(ctx, op, from->offset, from->strides)
+  return from->is_strided && to->is_strided ? verify_compatible_layout(ctx, op, from->offset, from->strides)
                                             : irc_cannot_make(ctx, op, "the layouts differ");
 }
 
@@ -81,7 +96,12 @@ IrcStatus irc_memref_subview_verify(IrcContext *ctx, const IrcOp *op) {
     offset = irc_static_add(offset, irc_static_mul(offsets.items[dim], source->strides.items[dim]));
     if (!dropped[dim]) IRC_PUSH(&ctx->scratch, &strides, subview_stride(op, dim));
   }
-  return verify_layout(ctx, op, offset, strides);
+  // Older MLIR takes any strides that could be right, and takes zero times a dynamic number to be dynamic.
+  int64_t stated = irc_result(op)->type->offset;
+  bool has_dynamic_factor = irc_count_dynamic(source->strides) || irc_count_dynamic(offsets);
+  if (stated != offset && (stated != IRC_DYNAMIC || !has_dynamic_factor))
+    return refuse_layout(ctx, op, offset, strides);
+  return verify_compatible_layout(ctx, op, stated, strides);
 }
 
 IrcStatus irc_memref_reinterpret_cast_verify(IrcContext *ctx, const IrcOp *op) {
@@ -91,8 +111,8 @@ IrcStatus irc_memref_reinterpret_cast_verify(IrcContext *ctx, const IrcOp *op) {
   if (!irc_shapes_are_compatible(result,
                                  irc_tensor_type(ctx, irc_memref_reinterpret_cast_static_sizes(op), result->element)))
     return irc_cannot_make(ctx, op, "its shape is not the sizes");
-  return verify_layout(ctx, op, irc_memref_reinterpret_cast_static_offsets(op).items[0],
-                       irc_memref_reinterpret_cast_static_strides(op));
+  return verify_compatible_layout(ctx, op, irc_memref_reinterpret_cast_static_offsets(op).items[0],
+                                  irc_memref_reinterpret_cast_static_strides(op));
 }
 
 // A group's stride is that of its innermost dimension whose size is not 1, and the others must follow on from it.
@@ -107,14 +127,16 @@ IrcStatus irc_memref_collapse_shape_verify(IrcContext *ctx, const IrcOp *op) {
     for (size_t dim = start + irc_group_size(groups, group), seen = 0; dim-- > start;) {
       int64_t size = source->shape.items[dim];
       if (size == 1) continue;
-      if (size != IRC_DYNAMIC && size && next && !irc_sizes_are_compatible(next, source->strides.items[dim]))
+      if (size && next && !irc_sizes_are_compatible(next, source->strides.items[dim]))
         return irc_cannot_make(ctx, op, "the dimensions of a group are not contiguous");
-      if (!seen++ && size != IRC_DYNAMIC) stride = source->strides.items[dim];
+      // A dynamic size may be 1, so the result may leave the stride of such a group open.
+      bool is_open = size == IRC_DYNAMIC && dim > start && irc_result(op)->type->strides.items[group] == IRC_DYNAMIC;
+      if (!seen++ && !is_open) stride = source->strides.items[dim];
       next = irc_static_mul(source->strides.items[dim], size);
     }
     IRC_PUSH(&ctx->scratch, &strides, stride);
   }
-  return verify_layout(ctx, op, source->offset, strides);
+  return verify_regrouped_layout(ctx, op, strides);
 }
 
 IrcStatus irc_memref_expand_shape_verify(IrcContext *ctx, const IrcOp *op) {
@@ -131,14 +153,13 @@ IrcStatus irc_memref_expand_shape_verify(IrcContext *ctx, const IrcOp *op) {
       stride = result->shape.items[dim] ? irc_static_mul(stride, result->shape.items[dim]) : IRC_DYNAMIC;
     }
   }
-  return verify_layout(ctx, op, source->offset, strides);
+  return verify_regrouped_layout(ctx, op, strides);
 }
 
 IrcStatus irc_memref_reshape_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(irc_verify_reshape(ctx, op));
-  if (source_type(op)->layout || irc_result(op)->type->layout)
-    return irc_cannot_make(ctx, op, "both need the identity layout");
-  return verify_same_memory(ctx, op);
+  bool has_layout = source_type(op)->layout || irc_result(op)->type->layout;
+  return has_layout ? irc_cannot_make(ctx, op, "both need the identity layout") : IRC_OK;
 }
 
 IrcStatus irc_memref_transpose_verify(IrcContext *ctx, const IrcOp *op) {
@@ -154,7 +175,7 @@ IrcStatus irc_memref_transpose_verify(IrcContext *ctx, const IrcOp *op) {
   if (!irc_ints_equal(shape, irc_result(op)->type->shape))
     return irc_cannot_make(ctx, op, "its shape is not the permuted one");
   IRC_TRY(verify_same_memory(ctx, op));
-  return verify_layout(ctx, op, source->offset, strides);
+  return verify_rearranged_layout(ctx, op, strides);
 }
 
 IrcStatus irc_memref_view_verify(IrcContext *ctx, const IrcOp *op) {

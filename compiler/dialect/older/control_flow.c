@@ -1,6 +1,7 @@
 // The old spellings of affine and scf ops.
 #include "compiler/dialect/affine_ops.h"
 #include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
 
@@ -87,7 +88,8 @@ void irc_date_by_reductions(IrcParser *p, IrcParsedOp *op) {
   IrcAttrs kinds = op->attrs[0]->kind == IRC_ATTR_ARRAY ? op->attrs[0]->items : (IrcAttrs){op->attrs, 1, 0};
   for (size_t i = 0; i < irc_min(kinds.count, op->all_result_types->count); i++) {
     const IrcAttr *kind = kinds.items[i];
-    if (renumbered(p->ctx, kind) != kind && !irc_atomic_kind_fits(irc_attr_int(kind), op->all_result_types->items[i]))
+    if (renumbered(p->ctx, kind) != kind &&
+        !irc_atomic_kind_fits(irc_attr_int(kind), irc_signless_type(p->ctx, op->all_result_types->items[i])))
       p->is_older = true;
   }
 }

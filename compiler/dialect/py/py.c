@@ -1,6 +1,7 @@
 // The checks and the syntax of the py and pyMem ops that their rows cannot give.
 #include "compiler/dialect/builtin/directives.h"
 #include "compiler/dialect/builtin_ops.h"
+#include "compiler/dialect/func/func.h"
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/py/objects.h"
 #include "compiler/ir/symbol.h"
@@ -8,9 +9,7 @@
 bool irc_is_py_types_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, irc_is_type_attr); }
 
 // Unlike a func.func, a declaration may be public.
-IrcStatus irc_py_func_verify(IrcContext *ctx, const IrcOp *op) {
-  return irc_entry_block(op) || !irc_symbol_is_public(op) ? irc_function_verify(ctx, op) : IRC_OK;
-}
+IrcStatus irc_py_func_verify(IrcContext *ctx, const IrcOp *op) { return irc_verify_signature(ctx, op); }
 
 IrcStatus irc_py_global_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_py_global_type(op);

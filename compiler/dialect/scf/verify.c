@@ -49,14 +49,25 @@ IrcStatus irc_scf_reduce_verify(IrcContext *ctx, const IrcOp *op) {
   return IRC_OK;
 }
 
+// A mask may follow the mappings.
+static IrcStatus verify_mapping(IrcContext *ctx, const IrcOp *op, IrcAttrs mapping, size_t rank) {
+  size_t count = 0;
+  for (size_t i = 0; i < mapping.count; i++) {
+    const IrcAttr *item = mapping.items[i];
+    if (item->kind != IRC_ATTR_OPAQUE)
+      return irc_op_error(ctx, op, "cannot map a dimension to %s", irc_attr_text(ctx, item));
+    count += !irc_str_starts_with(item->bytes, "#gpu.mask<");
+  }
+  return irc_expect_count(ctx, op, "a mapping for each dimension", count, rank);
+}
+
 IrcStatus irc_scf_forall_verify(IrcContext *ctx, const IrcOp *op) {
   static const char *const lists[] = {"lower bounds", "upper bounds", "steps"};
   size_t rank = irc_scf_forall_static_upper_bound(op).count;
   const IrcAttr *mapping = irc_scf_forall_mapping(op);
   for (size_t i = 0; i < IRC_COUNT(lists); i++)
     IRC_TRY(irc_verify_mixed(ctx, op, lists[i], irc_mixed_list(op, i, i), rank));
-  if (mapping && mapping->items.count && mapping->items.count < rank)
-    return irc_op_error(ctx, op, "needs a mapping for each dimension");
+  if (mapping && mapping->items.count) IRC_TRY(verify_mapping(ctx, op, mapping->items, rank));
   IrcTypes shared = irc_types_of(ctx, irc_scf_forall_shared(op));
   IRC_TRY(irc_expect_types(ctx, op, "its results", irc_results(op), shared));
   return irc_verify_induction_variables(ctx, op, rank, shared);

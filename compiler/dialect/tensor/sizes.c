@@ -6,6 +6,9 @@
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/tensor/tensor.h"
 
+// Keeps the canonicaliser linear on a long chain of updates.
+enum { LONGEST_CHAIN = 256 };
+
 static IrcValue *entry_of(IrcBuilder *b, IrcMixedList list, size_t position) {
   if (list.numbers.items[position] != IRC_DYNAMIC) return irc_const_index(b, list.numbers.items[position]);
   list.numbers.count = position;
@@ -105,15 +108,21 @@ static bool has_dim(const IrcValue *value, size_t dim) {
   return value && !irc_is_vector(value->type) && dim < irc_type_rank(value->type);
 }
 
+static bool has_static_dim(const IrcValue *value, size_t dim) {
+  return has_dim(value, dim) && value->type->shape.items[dim] != IRC_DYNAMIC;
+}
+
 bool irc_tensor_dim_simplify(IrcBuilder *b, IrcOp *op) {
   IrcValue *tensor = irc_tensor_dim_source(op), *size = NULL;
   int64_t number;
   if (!irc_match_int(irc_tensor_dim_index(op), &number)) return false;
   size_t dim = (size_t)number;
-  while ((!has_dim(tensor, dim) || tensor->type->shape.items[dim] == IRC_DYNAMIC) && has_dim(shaped_like(tensor), dim))
+  for (size_t steps = 0; !has_static_dim(tensor, dim) && has_dim(shaped_like(tensor), dim); steps++) {
+    if (steps == LONGEST_CHAIN) return false;
     tensor = shaped_like(tensor);
+  }
   if (!has_dim(tensor, dim)) return false;
-  bool is_static = tensor->type->shape.items[dim] != IRC_DYNAMIC;
+  bool is_static = has_static_dim(tensor, dim);
   if (!is_static && !tensor->is_argument) size = irc_derive_size(b, tensor->owner.op, dim);
   if (!size && !is_static && tensor == irc_tensor_dim_source(op)) return false;
   irc_replace_op(b, op, IRC_VALUES(size ? size : irc_size_of_dim(b, tensor, dim)));

@@ -64,8 +64,7 @@ IrcValue *irc_broadcast_like(IrcBuilder *b, IrcValue *value, const IrcType *like
 }
 
 IrcValue *irc_reduction_start(IrcBuilder *b, int64_t kind, const IrcType *element) {
-  IrcValue *neutral = irc_neutral_value(b, irc_combining_as_atomic(kind, element), irc_signless_type(b->ctx, element));
-  return irc_with_signedness(b, neutral, element);
+  return irc_neutral_value(b, irc_combining_as_atomic(kind, element), element);
 }
 
 void irc_take_dimension(IrcContext *ctx, IrcVectorShape *shape, const IrcType *vector, size_t dim) {
