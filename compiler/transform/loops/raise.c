@@ -201,8 +201,8 @@ static void add_operand(IrcBuilder *b, const Run *run, const IrcOp *op, Operands
     IRC_PUSH(&ctx->scratch, &exprs, expr ? expr : irc_affine_constant(ctx, 0));
   }
   const IrcType *whole = access.buffer->type;
-  const IrcType *type =
-      irc_memref_type(ctx, shape, whole->element, irc_strided_attr(ctx, whole->strides, IRC_DYNAMIC), whole->space);
+  const IrcAttr *layout = irc_strided_attr(ctx, whole->strides, shape.count ? IRC_DYNAMIC : whole->offset);
+  const IrcType *type = irc_memref_type(ctx, shape, whole->element, layout, whole->space);
   IRC_PUSH(&ctx->scratch, &operands->views,
            irc_memref_subview(b, access.buffer, offsets, dynamic_sizes, IRC_NO_VALUES, unknown, shape, ones, type));
   IRC_PUSH(&ctx->scratch, &operands->maps, irc_map_attr(ctx, run->loops.count, 0, exprs));
