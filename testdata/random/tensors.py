@@ -145,9 +145,9 @@ def region_of_blocks(p: FlowingProgram, depth: int) -> None:
     with p.scope():
         values = typed(hand_on(p, depth, like))
         p.line(f"cf.cond_br {condition(p)}, ^left({values}), ^right")
-        for head, arguments in ((f"^left({declared(passed)}):", passed), ("^right:", [])):
+        for label, arguments in (("^left", passed), ("^right", passed[:0])):
             with p.scope(arguments, closing=""):
-                p.line(head)
+                p.line(f"{label}({declared(arguments)}):")
                 p.line(f"scf.yield {typed(hand_on(p, depth, like))}")
     p.scopes[-1] += results
 
