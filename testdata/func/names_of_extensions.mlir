@@ -5,10 +5,6 @@
 memref.global @timer_create : memref<i32> = dense<40>
 memref.global @EXIT_FAILURE : memref<i32> = dense<0>
 
-func.func @FP_NAN() {
-  return
-}
-
 func.func @LITTLE_ENDIAN() {
   return
 }
