@@ -100,6 +100,11 @@ TEST(VerifyTest, AnEnumMayBeAnAliasOrHaveItsLongForm) {
   EXPECT_THAT(printed, HasSubstr("arith.mulf %y, %y fastmath<nnan>"));
 }
 
+TEST(VerifyTest, ABufferLayoutIsALayout) {
+  EXPECT_THAT(Refusal("func.func private @f(tensor<2xf32> {bufferization.buffer_layout = 1})"),
+              HasSubstr("the layout of a memref"));
+}
+
 TEST(VerifyTest, Symbols) {
   EXPECT_THAT(Refusal("func.func private @a()\nmemref.global @a : memref<i8>"), HasSubstr("redefinition of symbol @a"));
   EXPECT_THAT(Refusal("func.func @a()"), HasSubstr("must be declared private"));

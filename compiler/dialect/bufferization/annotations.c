@@ -12,6 +12,10 @@ static bool is_access(const IrcAttr *attr) {
 static IrcStatus verify_argument(IrcContext *ctx, const IrcOp *function, size_t argument) {
   const IrcAttr *writable = irc_argument_attr(function, argument, "bufferization.writable");
   const IrcAttr *access = irc_argument_attr(function, argument, "bufferization.access");
+  const IrcAttr *layout = irc_argument_attr(function, argument, "bufferization.buffer_layout");
+  if (layout && layout->kind != IRC_ATTR_AFFINE_MAP && layout->kind != IRC_ATTR_STRIDED &&
+      layout->kind != IRC_ATTR_OPAQUE)
+    return irc_op_error(ctx, function, "needs 'bufferization.buffer_layout' to be the layout of a memref");
   if (writable && !irc_is_bool_attr(writable))
     return irc_op_error(ctx, function, "needs 'bufferization.writable' to be true or false");
   if (writable && !irc_entry_block(function))

@@ -55,7 +55,7 @@ TEST(LinalgTest, WrongOpsAreRefusedForTheirReason) {
       {convolution + "{linalg.memoized_indexing_maps = [#id, #id, #id]}" + kConvolution, "not the maps of this op"},
       {"linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (n)>, affine_map<(m, n, k) -> (k)>, "
        "affine_map<(m, n, k) -> (m, n)>] ins(%v, %v : memref<4xf32>, memref<4xf32>) outs($m)",
-       "indexing map 0 to be a transposition or a part"},
+       "indexing map 0 to be affine_map<(d0, d1, d2) -> (d0, d2)>, a transposition of it, or a part"},
       {"linalg.contract indexing_maps = [#id, #id, #id] ins(%v, %v : memref<4xf32>, memref<4xf32>) outs($v)",
        "both inputs and not the output"},
       {"linalg.map { arith.addf } ins($v) outs($v)", "'arith.addf' op needs 2 operands"},

@@ -44,19 +44,19 @@ TEST(LlvmDialectTest, WrongSymbolsAreRefusedForTheirReason) {
 
 TEST(LlvmDialectTest, JumpsAreReadAndPrintedButNotCompiled) {
   std::string source = InLlvmFunction(R"(
+      %null = llvm.mlir.zero : !llvm.ptr
       llvm.invoke @g() to ^bb1 unwind ^bb2 : () -> ()
     ^bb1:
       llvm.blocktag <id = 1>
       %0 = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr
       llvm.indirectbr %0 : !llvm.ptr, [^bb1, ^bb3(%x : i32)]
     ^bb2:
-      %1 = llvm.mlir.zero : !llvm.ptr
-      %2 = llvm.landingpad cleanup (catch %1 : !llvm.ptr) : i32
-      llvm.resume %2 : i32
+      %1 = llvm.landingpad cleanup (catch %null : !llvm.ptr) : i32
+      llvm.resume %1 : i32
     ^bb3(%y: i32):)");
   std::string printed = Output(source, ToMlir());
   EXPECT_THAT(printed, HasSubstr("llvm.indirectbr %0 : !llvm.ptr, [^bb1, ^bb3(%x : i32)]"));
-  EXPECT_THAT(printed, HasSubstr("llvm.landingpad cleanup (catch %1 : !llvm.ptr) : i32"));
+  EXPECT_THAT(printed, HasSubstr("llvm.landingpad cleanup (catch %null : !llvm.ptr) : i32"));
   EXPECT_EQ(Output(printed, ToMlir()), printed);
   EXPECT_THAT(Refusal(source), HasSubstr("'llvm.invoke' op cannot be compiled"));
 }

@@ -30,7 +30,7 @@ TEST(LlvmTest, RefusesWhatIsWrong) {
       {"%r = llvm.mlir.constant(dense<1> : vector<3xi8>) : !llvm.array<2 x i8>", "cannot make"},
       {"%r = llvm.mlir.addressof @missing : !llvm.ptr", "no llvm.mlir.global or llvm.func"},
       {"llvm.call @f(%i) : (i32) -> ()", "the callee is declared here"},
-      {"llvm.intr.vastart %p : !llvm.ptr", "unknown operation 'llvm.intr.vastart'"},
+      {"%0 = llvm.intr.coro.size : i64", "unknown operation 'llvm.intr.coro.size'"},
   };
   for (const auto &test : cases) {
     std::string log = Refusal(InFunction(test.first), ToMlir());
