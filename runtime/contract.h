@@ -70,6 +70,12 @@
     IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_FINISH_ROW, name) \
   }
 
+#define IRC_CONTRACT_COPY_RUNS(to, from, count, RUN) \
+  for (irc_index j = 0; j < (count); j += (RUN)) { \
+    const irc_index at = j + (RUN) <= (count) ? j : (count) - (RUN); \
+    memcpy((to) + at, (from) + at, (RUN) * sizeof *(to)); \
+  }
+
 /* A position among the three indices of k, innermost last. */
 typedef struct {
   irc_index sizes[3], a_steps[3], b_steps[3], at[3];
@@ -113,6 +119,18 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
   IRC_CONTRACT_DEFINE_TILE(name, Stored, 2) \
   IRC_CONTRACT_DEFINE_TILE(name, Stored, 4) \
 \
+  /* Adjacent numbers go in runs of a fixed length, of which the last overlaps the one before it. */ \
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_copy_##name(Stored *to, irc_index to_step, const Stored *from, \
+                                                             irc_index from_step, irc_index count) { \
+    enum { LANES = IRC_CONTRACT_PANEL_BYTES / IRC_CONTRACT_NARROWEST / sizeof(Stored), FEW = 16 / sizeof(Stored) }; \
+    if (IRC_SIMD_BYTES && to_step == 1 && from_step == 1 && count >= FEW) { \
+      if (count >= LANES) IRC_CONTRACT_COPY_RUNS(to, from, count, LANES) \
+      else IRC_CONTRACT_COPY_RUNS(to, from, count, FEW) \
+    } else { \
+      for (irc_index j = 0; j < count; j++) memcpy(to + j * to_step, from + j * from_step, sizeof *to); \
+    } \
+  } \
+\
   /* Rows of `width`, of which the first `used` are b's, and the rest zeros. */ \
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_pack_##name(Stored *panel, irc_index width, irc_index used, \
                                                              const Stored *b, irc_index column_step, \
@@ -124,12 +142,9 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
       return; \
     } \
     for (irc_index k = 0; k < depth; k++) { \
-      irc_index j = 0; \
-      for (; IRC_SIMD_BYTES && column_step == 1 && j + LANES <= used; j += LANES) { \
-        if (k + AHEAD < depth) irc_prefetch(b + offsets[k + AHEAD] + j, 0, 3); \
-        memcpy(panel + k * width + j, b + offsets[k] + j, LANES * sizeof *b); \
-      } \
-      for (; j < used; j++) memcpy(panel + k * width + j, b + offsets[k] + j * column_step, sizeof *b); \
+      for (irc_index j = 0; IRC_SIMD_BYTES && column_step == 1 && k + AHEAD < depth && j < used; j += LANES) \
+        irc_prefetch(b + offsets[k + AHEAD] + j, 0, 3); \
+      irc_contract_copy_##name(panel + k * width, 1, b + offsets[k], column_step, used); \
     } \
   } \
 \
@@ -173,13 +188,13 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
             from[r] = reads_c ? to[r] : starts; \
             if (++row == rows) row = 0, band++; \
           } \
-          for (irc_index j = 0; !is_direct && reads_c && j < used; j++) \
-            for (irc_index r = 0; r < ROWS; r++) memcpy(&spare[r][j], c_rows[r] + j * c_column, sizeof *c); \
+          for (irc_index r = 0; !is_direct && reads_c && r < ROWS; r++) \
+            irc_contract_copy_##name(spare[r], 1, c_rows[r], c_column, used); \
           if (width == WIDEST) irc_contract_tile1_##name(to, from, a_rows, a_offsets, across, step, depth); \
           else if (width == WIDEST / 2) irc_contract_tile2_##name(to, from, a_rows, a_offsets, across, step, depth); \
           else irc_contract_tile4_##name(to, from, a_rows, a_offsets, across, step, depth); \
-          for (irc_index j = 0; !is_direct && j < used; j++) \
-            for (irc_index r = 0; r < ROWS; r++) memcpy(c_rows[r] + j * c_column, &spare[r][j], sizeof *c); \
+          for (irc_index r = 0; !is_direct && r < ROWS; r++) \
+            irc_contract_copy_##name(c_rows[r], c_column, spare[r], 1, used); \
         } \
         reads_c = true; \
       } while (k.at[0] < k.sizes[0]); \
