@@ -263,16 +263,15 @@ void irc_schedule_reduction(IrcBuilder b, const IrcNest *nest) {
   size_t lane = lane_loop(nest);
   int64_t window = irc_estimate_trips(nest, nest->reductions), kind = reorderable_kind(b.ctx, nest);
   int64_t row_length = irc_estimate(nest->sizes[IRC_LAST(nest->reductions)]);
+  int64_t work = irc_estimate_work(nest->main.generic);
   bool is_short_row = lane == SIZE_MAX && row_length > 8;
-  if (window <= LARGEST_WINDOW && window * irc_estimate_work(nest->main.generic) <= LARGEST_UNROLLED && !is_short_row)
-    schedule_window(b, nest, lane);
+  bool has_float_rows = nest->parallel.count && irc_is_float(irc_output_stream(&nest->main)->memref->type->element);
+  size_t row = has_float_rows ? IRC_LAST(nest->parallel) : SIZE_MAX;
+  if (window <= LARGEST_WINDOW && window * work <= LARGEST_UNROLLED && !is_short_row) schedule_window(b, nest, lane);
   else if (lane != SIZE_MAX) schedule_strips(b, nest, lane, false);
   else if (kind >= 0 && row_length >= 32) schedule_partial_sums(b, nest, kind);
-  else if (!irc_is_float(irc_output_stream(&nest->main)->memref->type->element) || !nest->parallel.count)
-    schedule_rows(b, nest);
-  else if (can_stage(nest, IRC_LAST(nest->parallel))) schedule_strips(b, nest, IRC_LAST(nest->parallel), true);
-  else if (irc_estimate(nest->sizes[IRC_LAST(nest->parallel)]) >= JAMMED_ROWS &&
-           JAMMED_ROWS * irc_estimate_work(nest->main.generic) <= LARGEST_UNROLLED)
+  else if (has_float_rows && can_stage(nest, row)) schedule_strips(b, nest, row, true);
+  else if (has_float_rows && irc_estimate(nest->sizes[row]) >= JAMMED_ROWS && JAMMED_ROWS * work <= LARGEST_UNROLLED)
     schedule_jammed_rows(b, nest);
   else schedule_rows(b, nest);
 }
