@@ -50,6 +50,20 @@ IrcOp *irc_loop_of(const IrcValue *value) {
   return op && op->id == IRC_OP_SCF_FOR && irc_is_index(value->type) && !irc_scf_for_unsigned_cmp(op) ? op : NULL;
 }
 
+IrcMovement irc_movement_of(const IrcOp *access, const IrcOp *loop) {
+  IrcValues subscripts = irc_access(access).indices;
+  IrcMovement movement = IRC_FIXED;
+  for (size_t dim = 0; dim < subscripts.count; dim++) {
+    IrcLinear sum = irc_linear(subscripts.items[dim]);
+    int64_t factor = irc_factor_of(&sum, irc_loop_variable(loop));
+    if (factor && (factor != 1 || dim + 1 < subscripts.count)) return IRC_SCATTERED;
+    for (size_t i = 0; i < sum.count; i++)
+      if (!sum.terms[i].value->is_argument && irc_is_defined_inside(sum.terms[i].value, loop)) return IRC_SCATTERED;
+    if (factor) movement = IRC_CONTIGUOUS;
+  }
+  return movement;
+}
+
 static bool has_distinct_elements(const IrcValue *memref) {
   const IrcOp *view = irc_defined_by(memref, IRC_OP_MEMREF_SUBVIEW);
   if (!view || !memref->type->layout) return !memref->type->layout;
@@ -59,10 +73,12 @@ static bool has_distinct_elements(const IrcValue *memref) {
   return !view->operands[0]->type->layout;
 }
 
+static bool is_load_or_store(const IrcOp *op) { return op->id == IRC_OP_MEMREF_LOAD || op->id == IRC_OP_MEMREF_STORE; }
+
 bool irc_collect_accesses(IrcContext *ctx, const IrcOp *loop, IrcOps *accesses) {
   size_t size = 0;
   IRC_WALK(op, loop) {
-    bool is_access = op->id == IRC_OP_MEMREF_LOAD || op->id == IRC_OP_MEMREF_STORE;
+    bool is_access = is_load_or_store(op);
     bool is_structured = !op->region_count || op->id == IRC_OP_SCF_FOR || op->id == IRC_OP_SCF_IF;
     if (++size > MOST_OPS || !is_structured || (!is_access && irc_own_effects(op))) return false;
     if (!is_access) continue;
@@ -126,13 +142,14 @@ static bool add_terms(Question *q, IrcConstraint *constraint, IrcValue *value, i
   return true;
 }
 
-// Whether `later` may touch, on a later trip, the element that `earlier` does.
-static bool may_meet(const IrcOp *loop, IrcValues earlier, IrcValues later) {
+// Whether `later` may touch the element that `earlier` does: on a later trip if `is_ordered`, and otherwise on any.
+static bool may_meet(const IrcOp *loop, IrcValues earlier, IrcValues later, bool is_ordered) {
   Question q;
   q.loop = loop;
   q.system.count = q.system.unknown_count = 0;
   IrcConstraint order = {.constant = -1};
-  if (add_terms(&q, &order, irc_loop_variable(loop), 1, 1) && add_terms(&q, &order, irc_loop_variable(loop), 0, -1))
+  if (is_ordered && add_terms(&q, &order, irc_loop_variable(loop), 1, 1) &&
+      add_terms(&q, &order, irc_loop_variable(loop), 0, -1))
     irc_add_constraint(&q.system, order);
   for (size_t dim = 0; dim < earlier.count; dim++) {
     IrcConstraint same = {.is_equality = true};
@@ -140,6 +157,12 @@ static bool may_meet(const IrcOp *loop, IrcValues earlier, IrcValues later) {
       irc_add_constraint(&q.system, same);
   }
   return !irc_has_no_solution(&q.system);
+}
+
+bool irc_never_meet(const IrcOp *loop, const IrcOp *a, const IrcOp *b) {
+  if (!is_load_or_store(a) || !is_load_or_store(b)) return false;
+  IrcAccess x = irc_access(a), y = irc_access(b);
+  return x.buffer == y.buffer && has_distinct_elements(x.buffer) && !may_meet(loop, x.indices, y.indices, false);
 }
 
 // The usual cases, which need no algebra: each trip has its own subscript, or every trip has the same element.
@@ -166,7 +189,8 @@ bool irc_trips_are_independent(IrcContext *ctx, const IrcOp *loop) {
       IrcAccess other = irc_access(accesses.items[j]);
       if (other.buffer != store.buffer || (other.stored && j < i) || share_variable(loop, store.indices, other.indices))
         continue;
-      if (may_meet(loop, store.indices, other.indices) || (i != j && may_meet(loop, other.indices, store.indices)))
+      if (may_meet(loop, store.indices, other.indices, true) ||
+          (i != j && may_meet(loop, other.indices, store.indices, true)))
         return false;
     }
   }

@@ -23,11 +23,17 @@ static inline IrcValue *irc_loop_variable(const IrcOp *loop) { return irc_loop_b
 // The scf.for that counts up in `value`, or null.
 IrcOp *irc_loop_of(const IrcValue *value);
 
+// How a load or store moves through its memref from one trip of `loop` to the next.
+typedef enum { IRC_FIXED, IRC_CONTIGUOUS, IRC_SCATTERED } IrcMovement;
+IrcMovement irc_movement_of(const IrcOp *access, const IrcOp *loop);
+
 // The loads and stores in `loop`, in the scratch arena. Fails if it has any other effect or kind of loop, is very
 // large, or makes a memref of its own, or if two subscripts could name one element of a memref that it writes.
 bool irc_collect_accesses(IrcContext *ctx, const IrcOp *loop, IrcOps *accesses);
 bool irc_is_stored_to(IrcOps accesses, const IrcValue *memref);
 // For a loop whose accesses can be collected. Different memrefs are taken not to overlap.
 bool irc_trips_are_independent(IrcContext *ctx, const IrcOp *loop);
+// Whether two ops in `loop` access one memref, and on no two trips, equal or not, the same element of it.
+bool irc_never_meet(const IrcOp *loop, const IrcOp *a, const IrcOp *b);
 
 #endif

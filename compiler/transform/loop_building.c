@@ -14,6 +14,12 @@ IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_
   return body.block->arguments.items[0];
 }
 
+IrcValue *irc_enter_lanes(IrcBuilder *b, IrcValue *count) {
+  IrcValue *lane = irc_enter_loop(b, NULL, count, 1);
+  irc_set_name(lane, irc_str("lane"));
+  return lane;
+}
+
 void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work) {
   enum { LEAST_WORK = 1 << 16 };  // Several times what it costs to start threads that are waiting.
   IrcOp *loop = variable->owner.block->region->op;

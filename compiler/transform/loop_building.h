@@ -6,6 +6,8 @@
 
 // Builds a complete loop whose variable cannot overflow, moves `b` inside, and gives the variable. A null `lower` is 0.
 IrcValue *irc_enter_loop(IrcBuilder *b, IrcValue *lower, IrcValue *upper, int64_t step);
+// The same from 0 to `count`, for the lanes of a strip.
+IrcValue *irc_enter_lanes(IrcBuilder *b, IrcValue *count);
 // Lets the loop whose variable this is run on several threads, if it has enough work. `work` is the number of
 // simple ops for each step of one in the variable.
 void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work);

@@ -1,6 +1,7 @@
 // An element that a loop updates on every trip is carried in a variable instead. It is loaded once before the
 // loop, and, unless something else in the loop may read it, stored once after.
 #include "compiler/analysis/alias.h"
+#include "compiler/analysis/dependence.h"
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf/build.h"
@@ -27,7 +28,7 @@ static IrcOp *load_before(const IrcOp *store) {
 
 static bool others_may(const IrcOp *loop, const IrcOp *store, unsigned how) {
   IRC_WALK(op, loop) {
-    if (!is_accessed_by(store, op) && irc_may_touch(op, store, how)) return true;
+    if (!is_accessed_by(store, op) && irc_may_touch(op, store, how) && !irc_never_meet(loop, op, store)) return true;
   }
   return false;
 }

@@ -173,5 +173,24 @@ TEST(TransformTest, OneBufferPassedTwiceIsNeither) {
   EXPECT_THAT(c, HasSubstr("    irc_store_f32(out, 0,"));
 }
 
+TEST(TransformTest, ASumIsStoredOnceIfTheBoundsKeepTheLoopFromReadingIt) {
+  auto solver = [](const std::string &end) {
+    return Output(R"(
+      func.func @f(%x: memref<?xf32>, %i: index) {
+        affine.for %j = 0 to affine_map<(i) -> ()" +
+                      end + R"()>(%i) {
+          %0 = affine.load %x[%i] : memref<?xf32>
+          %1 = affine.load %x[%j] : memref<?xf32>
+          %2 = arith.subf %0, %1 : f32
+          affine.store %2, %x[%i] : memref<?xf32>
+        }
+        return
+      })",
+                  ToC());
+  };
+  EXPECT_THAT(solver("i"), HasSubstr("    }\n    irc_store_f32(x, i,"));
+  EXPECT_THAT(solver("i + 1"), HasSubstr("      irc_store_f32(x, i,"));
+}
+
 }  // namespace
 }  // namespace irc_testing

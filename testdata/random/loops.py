@@ -3,6 +3,7 @@ from program import Program, Value, arith, names, shaped
 
 # Loops stay 2 away from the edges, so a shifted subscript is in bounds.
 SIDE = 40
+EXTREMES = ["arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf"]
 
 
 class Nest:
@@ -10,6 +11,8 @@ class Nest:
         self.p, self.element, self.memrefs, self.end = p, element, memrefs, end
         # Tidy nests are those that can be reordered; the others nearly can.
         self.mess = p.random.choice([0, 0, 0.05, 0.2])
+        # As in a solver, where only the bounds keep what is read apart from what is written.
+        self.is_in_place = p.chance(0.25)
 
     def subscript(self, variable: Value) -> Value:
         p = self.p
@@ -27,7 +30,7 @@ class Nest:
 
     def term(self, variables: list[Value]) -> Value:
         p, element = self.p, self.element
-        sources = self.memrefs if p.chance(self.mess) else self.memrefs[2:]
+        sources = self.memrefs if self.is_in_place or p.chance(self.mess) else self.memrefs[2:]
         loaded = [p.op(f"memref.load {self.element_of(p.random.choice(sources), variables)}", element) for _ in "xy"]
         other = p.pick(element) if p.chance(0.8) else p.random.choice(p.visible(element))
         return p.op(f"{arith('mul', element)} {loaded[0]}, {other} : {element}", element)
@@ -45,16 +48,17 @@ class Nest:
         """`target` is an element that the loops around name, if there is one yet."""
         p, element = self.p, self.element
         variable, lower, upper = p.fresh("index"), p.constant(2), self.end
-        if variables and p.chance(0.25):
+        if variables and p.chance(0.6 if self.is_in_place else 0.25):
             outer = p.random.choice(variables)
             lower, upper = (outer, upper) if p.chance(0.5) else (lower, outer)
         head = f"scf.for {variable} = {lower} to {upper} step {p.constant(2 if p.chance(self.mess) else 1)}"
         inside = [*variables, variable]
         if target and not depth and p.chance(0.3):
             carried, zero = p.fresh(element), p.constant(0, element)
+            combiner = p.random.choice(EXTREMES) if element != "i32" and p.chance(0.4) else arith("add", element)
             total, = p.begin(f"{head} iter_args({carried} = {zero}) -> {element} {{", [element])
             with p.scope():
-                step = p.op(f"{arith('add', element)} {carried}, {self.term(inside)} : {element}", element)
+                step = p.op(f"{combiner} {carried}, {self.term(inside)} : {element}", element)
                 p.line(f"scf.yield {step} : {element}")
             self.update(target, variables, total)
             return

@@ -62,8 +62,7 @@ static void copy_op(Splitter *s, const IrcOp *op) {
 }
 
 static void begin_phase(Splitter *s, IrcBuilder b, IrcValue *start, IrcValue *count) {
-  IrcValue *lane = irc_enter_loop(&b, NULL, count, 1);
-  irc_set_name(lane, irc_str("lane"));
+  IrcValue *lane = irc_enter_lanes(&b, count);
   if (!s->first_loop) s->first_loop = b.block->region->op;
   s->copies = (IrcTable){.arena = &b.ctx->scratch};
   irc_map_put(&s->copies, start, irc_add_indices(&b, start, lane));

@@ -5,6 +5,7 @@
 #include "compiler/dialect/scf/build.h"
 #include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/loop_building.h"
+#include "compiler/transform/loops/loops.h"
 
 enum {
   LARGEST_WINDOW = 25,     // A reduction of up to this many points is written out...
@@ -79,8 +80,7 @@ static void enter_reductions(IrcBuilder *b, const IrcNest *nest, IrcPoint point,
 
 // Moves `b` into a loop over `count` lanes, in which *position runs on from `start`.
 static IrcValue *enter_lanes(IrcBuilder *b, IrcValue *start, IrcValue *count, IrcValue **position) {
-  IrcValue *lane = irc_enter_loop(b, NULL, count, 1);
-  irc_set_name(lane, irc_str("lane"));
+  IrcValue *lane = irc_enter_lanes(b, count);
   *position = start ? irc_add_indices(b, start, lane) : lane;
   return lane;
 }
@@ -141,56 +141,6 @@ static void schedule_strips(IrcBuilder b, const IrcNest *nest, size_t loop, bool
   irc_store_results(&in, nest, point, load_sums(&in, arrays, lane));
 }
 
-// The kind of a reduction that is one operation on floats, if any order may be used for it. Otherwise -1.
-static int64_t reorderable_kind(const IrcContext *ctx, const IrcNest *nest) {
-  const IrcBlock *body = irc_generic_body(nest->main.generic);
-  const IrcValue *sum = IRC_LAST(body->arguments);
-  const IrcOp *op = irc_defining_op(body->last->operands[0]);
-  if (body->last->operand_count != 1 || !irc_has_one_use(sum) || sum->first_use->user != op ||
-      !irc_has_one_use(irc_result(op)))
-    return -1;
-  switch (op->id) {
-    case IRC_OP_ARITH_MAXIMUMF: return IRC_ATOMIC_MAXIMUMF;
-    case IRC_OP_ARITH_MINIMUMF: return IRC_ATOMIC_MINIMUMF;
-    case IRC_OP_ARITH_MAXNUMF: return IRC_ATOMIC_MAXNUMF;
-    case IRC_OP_ARITH_MINNUMF: return IRC_ATOMIC_MINNUMF;
-    case IRC_OP_ARITH_ADDF:
-    case IRC_OP_ARITH_MULF:
-      if (!ctx->has_fast_floats && !(irc_arith_addf_fastmath(op) & IRC_FASTMATH_REASSOC)) return -1;
-      return op->id == IRC_OP_ARITH_ADDF ? IRC_ATOMIC_ADDF : IRC_ATOMIC_MULF;
-    default: return -1;
-  }
-}
-
-// One long reduction is dealt out among partial sums, which are then combined in pairs.
-static void schedule_partial_sums(IrcBuilder b, const IrcNest *nest, int64_t kind) {
-  size_t loop = IRC_LAST(nest->reductions);
-  int64_t width = irc_estimate(nest->sizes[loop]) >= 256 ? 32 : 16;
-  IrcPoint point = irc_enter_loops(&b, nest, nest->parallel);
-  IrcValues arrays = local_arrays(&b, nest, width);
-  IrcValue *count = irc_const_index(&b, width), *whole = irc_round_down(&b, nest->sizes[loop], width);
-  IrcValue *neutral = irc_neutral_value(&b, kind, irc_pointee(arrays.items[0]->type));
-  IrcBuilder in = b, outer = b;
-  store_sums(&in, arrays, irc_enter_loop(&in, NULL, count, 1), IRC_VALUES(neutral));
-  enter_reductions(&outer, nest, point, nest->reductions.count - 1);
-  for (int is_rest = 0; is_rest < 2; is_rest++) {
-    in = outer;
-    IrcValue *start = is_rest ? whole : irc_enter_loop(&in, NULL, whole, width);
-    IrcValue *lane =
-        enter_lanes(&in, start, is_rest ? irc_subtract_indices(&in, nest->sizes[loop], whole) : count, &point[loop]);
-    store_sums(&in, arrays, lane, irc_next_sums(&in, nest, point, load_sums(&in, arrays, lane)));
-  }
-  for (int64_t half = width / 2; half; half /= 2) {
-    in = b;
-    IrcValue *distance = irc_const_index(&in, half), *partner, *lane = enter_lanes(&in, distance, distance, &partner);
-    IrcValue *own = load_sums(&in, arrays, lane).items[0], *other = load_sums(&in, arrays, partner).items[0];
-    store_sums(&in, arrays, lane, IRC_VALUES(irc_combine(&in, kind, own, other)));
-  }
-  IrcValue *first = irc_first_sums(&b, nest, point).items[0],
-           *total = load_sums(&b, arrays, irc_const_index(&b, 0)).items[0];
-  irc_store_results(&b, nest, point, IRC_VALUES(irc_combine(&b, kind, first, total)));
-}
-
 // Neighbouring sums, which advance together in variables. They differ in where they are along `loop`.
 typedef struct {
   size_t loop;
@@ -239,7 +189,7 @@ static void reduce_rows(IrcBuilder b, const IrcNest *nest, IrcPoint point, size_
     irc_store_results(&b, nest, point, select_row(rows, row, point, sums));
 }
 
-// One sum at a time. A C compiler vectorises that for integers, which it may reorder.
+// One sum at a time. A C compiler vectorises that for integers, and split-sums for floats that may be reordered.
 static void schedule_rows(IrcBuilder b, const IrcNest *nest) {
   IrcPoint point = irc_enter_loops(&b, nest, nest->parallel);
   reduce_rows(b, nest, point, nest->loop_count - 1, 1);
@@ -261,17 +211,17 @@ static void schedule_jammed_rows(IrcBuilder b, const IrcNest *nest) {
 
 void irc_schedule_reduction(IrcBuilder b, const IrcNest *nest) {
   size_t lane = lane_loop(nest);
-  int64_t window = irc_estimate_trips(nest, nest->reductions), kind = reorderable_kind(b.ctx, nest);
+  int64_t window = irc_estimate_trips(nest, nest->reductions);
   int64_t row_length = irc_estimate(nest->sizes[IRC_LAST(nest->reductions)]);
   int64_t work = irc_estimate_work(nest->main.generic);
   bool is_short_row = lane == SIZE_MAX && row_length > 8;
-  bool has_float_rows = nest->parallel.count && irc_is_float(irc_output_stream(&nest->main)->memref->type->element);
-  size_t row = has_float_rows ? IRC_LAST(nest->parallel) : SIZE_MAX;
+  bool has_serial_rows = nest->parallel.count && irc_is_float(irc_output_stream(&nest->main)->memref->type->element) &&
+                         !irc_can_split_sums(b.ctx, irc_generic_body(nest->main.generic), row_length);
+  size_t row = has_serial_rows ? IRC_LAST(nest->parallel) : SIZE_MAX;
   if (window <= LARGEST_WINDOW && window * work <= LARGEST_UNROLLED && !is_short_row) schedule_window(b, nest, lane);
   else if (lane != SIZE_MAX) schedule_strips(b, nest, lane, false);
-  else if (kind >= 0 && row_length >= 32) schedule_partial_sums(b, nest, kind);
-  else if (has_float_rows && can_stage(nest, row)) schedule_strips(b, nest, row, true);
-  else if (has_float_rows && irc_estimate(nest->sizes[row]) >= JAMMED_ROWS && JAMMED_ROWS * work <= LARGEST_UNROLLED)
+  else if (has_serial_rows && can_stage(nest, row)) schedule_strips(b, nest, row, true);
+  else if (has_serial_rows && irc_estimate(nest->sizes[row]) >= JAMMED_ROWS && JAMMED_ROWS * work <= LARGEST_UNROLLED)
     schedule_jammed_rows(b, nest);
   else schedule_rows(b, nest);
 }

@@ -82,22 +82,6 @@ static bool analyze(IrcContext *ctx, const IrcOp *loop, Sinker *s) {
   return s->kept.count <= MOST_ARRAYS;
 }
 
-typedef enum { FIXED, CONTIGUOUS, SCATTERED } Movement;
-
-static Movement movement_of(const IrcOp *access, const IrcOp *loop) {
-  IrcValues subscripts = irc_access(access).indices;
-  Movement movement = FIXED;
-  for (size_t dim = 0; dim < subscripts.count; dim++) {
-    IrcLinear sum = irc_linear(subscripts.items[dim]);
-    int64_t factor = irc_factor_of(&sum, irc_loop_variable(loop));
-    if (factor && (factor != 1 || dim + 1 < subscripts.count)) return SCATTERED;
-    for (size_t i = 0; i < sum.count; i++)
-      if (!sum.terms[i].value->is_argument && irc_is_defined_inside(sum.terms[i].value, loop)) return SCATTERED;
-    if (factor) movement = CONTIGUOUS;
-  }
-  return movement;
-}
-
 static bool carries_floats(const IrcOp *loop) {
   for (size_t i = 0; i < loop->result_count; i++)
     if (irc_is_float(loop->results[i]->type)) return true;
@@ -113,10 +97,10 @@ static bool gains(IrcContext *ctx, const IrcOp *loop) {
     irc_collect_accesses(ctx, inner, &accesses);
     for (size_t i = 0; i < accesses.count; i++) {
       const IrcOp *access = accesses.items[i];
-      Movement now = movement_of(access, inner), after = movement_of(access, loop);
-      if (after == SCATTERED) return false;
-      bool is_sum = !access->result_count && now == FIXED && irc_is_float(access->operands[0]->type);
-      has_gain = has_gain || (after == CONTIGUOUS && (now == SCATTERED || is_sum || carries_floats(inner)));
+      IrcMovement now = irc_movement_of(access, inner), after = irc_movement_of(access, loop);
+      if (after == IRC_SCATTERED) return false;
+      bool is_sum = !access->result_count && now == IRC_FIXED && irc_is_float(access->operands[0]->type);
+      has_gain = has_gain || (after == IRC_CONTIGUOUS && (now == IRC_SCATTERED || is_sum || carries_floats(inner)));
     }
   }
   return has_gain;
@@ -143,8 +127,7 @@ static Lanes begin_lanes(const Sinker *s, const IrcBuilder *b) {
 static void open_lanes(const Sinker *s, Lanes *lanes) {
   if (lanes->lane) return;
   lanes->inside = lanes->before;
-  lanes->lane = irc_enter_loop(&lanes->inside, NULL, s->lane_count, 1);
-  irc_set_name(lanes->lane, irc_str("lane"));
+  lanes->lane = irc_enter_lanes(&lanes->inside, s->lane_count);
   lanes->before.before = lanes->inside.block->region->op;
   lanes->position = irc_add_indices(&lanes->inside, s->start, lanes->lane);
   irc_inherit_name(lanes->position, irc_loop_variable(s->loop));

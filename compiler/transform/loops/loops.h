@@ -20,4 +20,8 @@ bool irc_is_worth_sinking(IrcContext *ctx, const IrcOp *loop);
 // Gives the loop over strips that takes its place.
 IrcOp *irc_sink(IrcContext *ctx, IrcOp *loop);
 
+// split_sums.c, a pass of its own: whether it would split a loop of `trips` with this body, whose last arguments are
+// the sums that it yields.
+bool irc_can_split_sums(const IrcContext *ctx, const IrcBlock *body, int64_t trips);
+
 #endif

@@ -52,5 +52,33 @@ TEST(LoopsTest, OnlyIndependentTripsGetThreads) {
   EXPECT_THAT(rows("%c[%i * 2 - 2, %j]"), Not(HasSubstr("low.parallel")));
 }
 
+// A loop over %m in which `step` takes %sum and %x to %next.
+bool IsSplit(const std::string &step, bool is_fast = false) {
+  IrcOptions options = ToMlir("split-sums");
+  options.has_fast_floats = is_fast;
+  return Count(Output(R"(
+    func.func @f(%m: memref<?x?xf32>, %lo: index, %hi: index, %first: f32) -> f32 {
+      %one = arith.constant 1 : index
+      %total = scf.for %i = %lo to %hi step %one iter_args(%sum = %first) -> f32 {
+        %x = memref.load %m[%lo, %i] : memref<?x?xf32>
+        )" + step + "\nscf.yield %next : f32\n}\nreturn %total : f32\n}",
+                      options),
+               "low.local");
+}
+
+TEST(LoopsTest, ASumIsSplitOnlyWithLeave) {
+  EXPECT_FALSE(IsSplit("%next = arith.addf %sum, %x : f32"));
+  EXPECT_TRUE(IsSplit("%next = arith.addf %sum, %x : f32", true));
+  EXPECT_TRUE(IsSplit("%next = arith.subf %sum, %x fastmath<reassoc> : f32"));
+  EXPECT_TRUE(IsSplit("%next = arith.maximumf %x, %sum : f32"));
+}
+
+TEST(LoopsTest, ARecurrenceIsNotASum) {
+  EXPECT_FALSE(IsSplit("%next = arith.subf %x, %sum : f32", true));
+  EXPECT_FALSE(IsSplit("%next = arith.addf %sum, %sum : f32", true));
+  EXPECT_FALSE(IsSplit("%p = arith.mulf %sum, %x : f32\n%next = arith.addf %p, %x : f32", true));
+  EXPECT_FALSE(IsSplit("%next = arith.addf %sum, %x : f32\nmemref.store %next, %m[%hi, %i] : memref<?x?xf32>", true));
+}
+
 }  // namespace
 }  // namespace irc_testing
