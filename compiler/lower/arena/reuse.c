@@ -5,7 +5,7 @@
 #include "compiler/lower/arena/arena.h"
 #include "compiler/lower/passes.h"
 
-enum { SMALLEST_SHARED = 1 << 14, FEWEST_SHARING = 3, MOST_SHARING = 256, ALIGNMENT = 64 };
+enum { SMALLEST_SHARED = 1 << 14, FEWEST_SHARING = 2, MOST_SHARING = 256, ALIGNMENT = 64 };
 
 typedef struct {
   IrcOps allocations, frees;
