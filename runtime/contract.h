@@ -9,16 +9,17 @@
 
 /* A tile of c is held in registers: a few rows of a panel's width. A whole panel stays in the second-level cache. */
 #if !IRC_SIMD_BYTES
-#define IRC_CONTRACT_PANEL_BYTES 16
-#define IRC_CONTRACT_DEPTH 32
-#elif IRC_SIMD_BYTES == 64 && !IRC_GNU
-/* Left to themselves, compilers use half of each register. */
-#define IRC_CONTRACT_PANEL_BYTES 128
-#define IRC_CONTRACT_DEPTH 512
+#define IRC_CONTRACT_WIDEST(T) (16 / sizeof(T))
+#define IRC_CONTRACT_ROWS 4
+#elif IRC_GNU || IRC_SIMD_BYTES == 16
+#define IRC_CONTRACT_WIDEST(T) (IRC_SIMD_BYTES * IRC_SIMD_REGISTERS / 8 / sizeof(T))
+#define IRC_CONTRACT_ROWS (IRC_GNU ? 6 : 4)
 #else
-#define IRC_CONTRACT_PANEL_BYTES (IRC_SIMD_BYTES * IRC_SIMD_REGISTERS / 8)
-#define IRC_CONTRACT_DEPTH 256
+/* gcc unrolls a loop of 16 trips or fewer too early to vectorise it. */
+#define IRC_CONTRACT_WIDEST(T) 32
+#define IRC_CONTRACT_ROWS (IRC_SIMD_BYTES == 64 ? 6 : 3)
 #endif
+#define IRC_CONTRACT_DEPTH (IRC_SIMD_BYTES ? 256 : 32)
 /* Narrower tiles are for the last columns. */
 #define IRC_CONTRACT_NARROWEST (IRC_SIMD_BYTES ? IRC_SIMD_REGISTERS / 8 : 1)
 
@@ -33,15 +34,19 @@
 #define IRC_CONTRACT_UPDATE_ROW(name, r) \
   IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, r)
 
-#if IRC_GNU && IRC_SIMD_BYTES
-#define IRC_CONTRACT_ROWS 6
+#if IRC_CONTRACT_ROWS == 6
 #define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4) X(name, 5)
+#elif IRC_CONTRACT_ROWS == 4
+#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3)
+#else
+#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2)
+#endif
+
+#if IRC_GNU && IRC_SIMD_BYTES
 #define IRC_CONTRACT_COPY(to, from) \
   IRC_SIMD_UNROLL for (size_t at = 0; at < sizeof sums0; at += sizeof *sums0) \
       memcpy((char *)(to) + at, (const char *)(from) + at, sizeof *sums0)
 #else
-#define IRC_CONTRACT_ROWS 4
-#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3)
 #define IRC_CONTRACT_COPY(to, from) memcpy(to, from, sizeof sums0)
 #endif
 
@@ -60,7 +65,8 @@
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
       Stored *const *to, const Stored *const *from, const Stored *const *a, const irc_index *a_offsets, \
       const Stored *b, irc_index b_step, irc_index depth) { \
-    enum { VECTORS = (IRC_CONTRACT_PANEL_BYTES / sizeof(irc_contract_vector_##name) + (PART) - 1) / (PART) }; \
+    enum { LANES = sizeof(irc_contract_vector_##name) / sizeof(Stored) }; \
+    enum { VECTORS = (IRC_CONTRACT_WIDEST(Stored) / LANES + (PART) - 1) / (PART) }; \
     IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name) \
     for (irc_index k = 0; k < depth; k++) { \
       const irc_index at = a_offsets[k]; \
@@ -122,7 +128,7 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
   /* Adjacent numbers go in runs of a fixed length, of which the last overlaps the one before it. */ \
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_copy_##name(Stored *to, irc_index to_step, const Stored *from, \
                                                              irc_index from_step, irc_index count) { \
-    enum { LANES = IRC_CONTRACT_PANEL_BYTES / IRC_CONTRACT_NARROWEST / sizeof(Stored), FEW = 16 / sizeof(Stored) }; \
+    enum { LANES = IRC_CONTRACT_WIDEST(Stored) / IRC_CONTRACT_NARROWEST, FEW = 16 / sizeof(Stored) }; \
     if (IRC_SIMD_BYTES && to_step == 1 && from_step == 1 && count >= FEW) { \
       if (count >= LANES) IRC_CONTRACT_COPY_RUNS(to, from, count, LANES) \
       else IRC_CONTRACT_COPY_RUNS(to, from, count, FEW) \
@@ -135,7 +141,7 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_pack_##name(Stored *panel, irc_index width, irc_index used, \
                                                              const Stored *b, irc_index column_step, \
                                                              const irc_index *offsets, irc_index depth, bool is_run) { \
-    enum { LANES = IRC_CONTRACT_PANEL_BYTES / IRC_CONTRACT_NARROWEST / sizeof(Stored), AHEAD = 8 }; \
+    enum { LANES = IRC_CONTRACT_WIDEST(Stored) / IRC_CONTRACT_NARROWEST, AHEAD = 8 }; \
     if (used < width) memset(panel, 0, (size_t)(depth * width) * sizeof *panel); \
     if (IRC_SIMD_BYTES && is_run && column_step != 1) { \
       irc_transpose_##bits(panel, width, b + offsets[0], column_step, used, depth); \
@@ -153,7 +159,7 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
       irc_index bands, irc_index a_band, irc_index c_band, irc_index rows, irc_index a_row, irc_index c_row, \
       irc_index k0, irc_index a_k0, irc_index b_k0, irc_index k1, irc_index a_k1, irc_index b_k1, irc_index k2, \
       irc_index a_k2, irc_index b_k2, bool accumulates, Number start) { \
-    enum { WIDEST = IRC_CONTRACT_PANEL_BYTES / sizeof(Stored), ROWS = IRC_CONTRACT_ROWS }; \
+    enum { WIDEST = IRC_CONTRACT_WIDEST(Stored), ROWS = IRC_CONTRACT_ROWS }; \
     Stored panel[IRC_CONTRACT_DEPTH * WIDEST] IRC_ALIGNED(64), spare[ROWS][WIDEST] IRC_ALIGNED(64), starts[WIDEST]; \
     irc_index a_offsets[IRC_CONTRACT_DEPTH], b_offsets[IRC_CONTRACT_DEPTH]; \
     memset(spare, 0, sizeof spare); \
