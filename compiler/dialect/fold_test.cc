@@ -38,6 +38,17 @@ TEST(FoldTest, FloatsRoundToTheirOwnFormat) {
   EXPECT_THAT(Folded("math.powf", "2.0", "0.3", "f64"), HasSubstr("math.powf"));
 }
 
+TEST(FoldTest, OnlyANeutralInfinityIsDropped) {
+  auto with_negative_infinity = [](const std::string &op) {
+    return After("canonicalize", "func.func @f(%x: f32) -> f32 {\n%c = arith.constant 0xFF800000 : f32\n%r = " + op +
+                                     " %c, %x : f32\nreturn %r : f32\n}");
+  };
+  EXPECT_THAT(with_negative_infinity("arith.maximumf"), HasSubstr("return %x"));
+  EXPECT_THAT(with_negative_infinity("arith.minimumf"), HasSubstr("arith.minimumf"));
+  // Of NaN and -inf, this gives -inf.
+  EXPECT_THAT(with_negative_infinity("arith.maxnumf"), HasSubstr("arith.maxnumf"));
+}
+
 TEST(FoldTest, AnUnreadBufferStaysIfWhatFreesItFreesAnother) {
   std::string printed = After("canonicalize", R"(
     func.func @f(%other: memref<2xf32>, %c: i1) {

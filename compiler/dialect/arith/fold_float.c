@@ -27,6 +27,8 @@ static double evaluate(unsigned id, double a, double b) {
 static bool is_neutral(unsigned id, double rhs) {
   if (id == IRC_OP_ARITH_ADDF || id == IRC_OP_ARITH_SUBF)
     return rhs == 0 && (signbit(rhs) != 0) == (id == IRC_OP_ARITH_ADDF);
+  if (id == IRC_OP_ARITH_MAXIMUMF) return rhs == -INFINITY;
+  if (id == IRC_OP_ARITH_MINIMUMF) return rhs == INFINITY;
   return rhs == 1 && (id == IRC_OP_ARITH_MULF || id == IRC_OP_ARITH_DIVF);
 }
 
