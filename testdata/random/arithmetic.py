@@ -67,7 +67,7 @@ def integer_op(p: Program, x: Value, y: Value) -> Value:
     name = p.random.choice(INTEGER_OPS + (UNSIGNED_DIVISIONS + SIGNED_DIVISIONS + SHIFTS + BIT_COUNTS) * (width > 2))
     if name in BIT_COUNTS and p.suits_mlir and x.type.count("x") > 1:
         return x
-    if name == "arith.floordivsi" and p.suits_mlir and width > 64:
+    if name == "floordivsi" and p.suits_mlir and width > 64:
         return x
     if name in BIT_COUNTS:
         return p.op(f"{name} {x} : {x.type}", x.type)

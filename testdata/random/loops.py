@@ -55,7 +55,9 @@ class Nest:
         inside = [*variables, variable]
         if target and not depth and p.chance(0.3):
             carried, zero = p.fresh(element), p.constant(0, element)
-            combiner = p.random.choice(EXTREMES) if element != "i32" and p.chance(0.4) else arith("add", element)
+            # MLIR leaves it open which zero maxnumf and minnumf give.
+            extremes = EXTREMES[:2] if p.suits_mlir else EXTREMES
+            combiner = p.random.choice(extremes) if element != "i32" and p.chance(0.4) else arith("add", element)
             total, = p.begin(f"{head} iter_args({carried} = {zero}) -> {element} {{", [element])
             with p.scope():
                 step = p.op(f"{combiner} {carried}, {self.term(inside)} : {element}", element)
