@@ -34,6 +34,17 @@ double irc_float_to_double(const IrcFloatFormat *format, uint64_t bits) {
   return format->narrow ? irc_narrow_decode((uint32_t)bits, format->narrow) : irc_f64_from_bits(bits);
 }
 
+double irc_float_limit(const IrcFloatFormat *format, bool greatest) {
+  if (!format->narrow || IRC_NARROW_KIND(format->narrow) == IRC_NARROW_IEEE) return greatest ? INFINITY : -INFINITY;
+  // The others have at most 8 bits.
+  double limit = NAN;
+  for (uint64_t bits = 0; !(bits >> format->width); bits++)
+    limit = (greatest ? fmax : fmin)(limit, irc_float_to_double(format, bits));
+  return limit;
+}
+
+bool irc_float_has_nan(const IrcFloatFormat *format) { return IRC_NARROW_KIND(format->narrow) != IRC_NARROW_FINITE; }
+
 // f80 and f128 share a 15-bit exponent, and f80 stores its leading one.
 static IrcInt widen(IrcArena *arena, const IrcFloatFormat *format, double x) {
   int exponent = 0;

@@ -20,6 +20,9 @@ extern const IrcFloatFormat irc_float_formats[];
 static inline bool irc_float_fits_double(const IrcFloatFormat *format) { return format->width <= 64; }
 
 double irc_float_to_double(const IrcFloatFormat *format, uint64_t bits);
+// The least or greatest value: an infinity, if the format has them.
+double irc_float_limit(const IrcFloatFormat *format, bool greatest);
+bool irc_float_has_nan(const IrcFloatFormat *format);
 // `rounding` is one of arith's rounding modes; 0 is to nearest even.
 IrcInt irc_float_from_double(IrcArena *arena, const IrcFloatFormat *format, double x, uint32_t rounding);
 // `digits` are a decimal with a point, and perhaps an exponent. Neither of these depends on the locale.

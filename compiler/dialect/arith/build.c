@@ -103,10 +103,13 @@ static IrcValue *signed_limit(IrcBuilder *b, const IrcType *type, bool greatest)
 IrcValue *irc_neutral_value(IrcBuilder *b, int64_t kind, const IrcType *type) {
   if (type->signedness) return irc_low_cast(b, irc_neutral_value(b, kind, irc_signless_type(b->ctx, type)), type);
   switch (kind) {
-    case IRC_ATOMIC_MAXIMUMF: return irc_const_float(b, type, -INFINITY);
-    case IRC_ATOMIC_MINIMUMF: return irc_const_float(b, type, INFINITY);
+    case IRC_ATOMIC_MAXIMUMF:
+    case IRC_ATOMIC_MINIMUMF:
+      return irc_const_float(b, type, irc_float_limit(type->format, kind == IRC_ATOMIC_MINIMUMF));
     case IRC_ATOMIC_MAXNUMF:
-    case IRC_ATOMIC_MINNUMF: return irc_const_float(b, type, NAN);
+    case IRC_ATOMIC_MINNUMF:
+      return irc_const_float(
+          b, type, irc_float_has_nan(type->format) ? NAN : irc_float_limit(type->format, kind == IRC_ATOMIC_MINNUMF));
     case IRC_ATOMIC_MULF: return irc_const_float(b, type, 1);
     case IRC_ATOMIC_MULI: return irc_const_int(b, type, 1);
     case IRC_ATOMIC_ANDI:
