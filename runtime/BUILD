@@ -7,8 +7,8 @@ sources()
 filegroup(
     name = "text",
     srcs = glob([
-        "*.c",
-        "*.h",
+        "**/*.c",
+        "**/*.h",
     ]),
     visibility = ["//compiler/emit:__pkg__"],
 )
@@ -16,14 +16,14 @@ filegroup(
 # The compiler folds constants with the runtime's own inline arithmetic.
 cc_library(
     name = "headers",
-    hdrs = glob(["*.h"]),
+    hdrs = glob(["**/*.h"]),
     visibility = ["//compiler:__subpackages__"],
 )
 
 cc_library(
     name = "runtime",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(["**/*.c"]),
+    hdrs = glob(["**/*.h"]),
     copts = ["-std=c99"] + WARNINGS,
     linkopts = ["-lm"],
     visibility = ["//testdata:__subpackages__"],

@@ -21,8 +21,8 @@ cc_library(
     name = "api",
     srcs = glob(
         [
-            "*.c",
-            "*.h",
+            "**/*.c",
+            "**/*.h",
         ],
         exclude = ["testing.h"],
     ) + ["include/irc/builders.c"],

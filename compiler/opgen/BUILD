@@ -7,8 +7,8 @@ cc_binary(
     name = "opgen",
     srcs = glob(
         [
-            "*.c",
-            "*.h",
+            "**/*.c",
+            "**/*.h",
         ],
         exclude = ["embed.c"],
     ),

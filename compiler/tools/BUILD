@@ -6,8 +6,8 @@ sources()
 cc_binary(
     name = "irc",
     srcs = glob([
-        "*.c",
-        "*.h",
+        "**/*.c",
+        "**/*.h",
     ]),
     copts = COMPILER_COPTS,
     visibility = ["//visibility:public"],

@@ -14,7 +14,7 @@ else
 IRC ?= $(irc_root)/.build/irc
 CC_FOR_BUILD ?= cc
 CFLAGS_FOR_BUILD ?= -O2
-$(irc_root)/.build/irc: $(wildcard $(addprefix $(irc_root)/,compiler/*/*.[ch] compiler/*/*/* runtime/*))
+$(irc_root)/.build/irc: $(shell find $(irc_root)/compiler $(irc_root)/runtime -type f)
 	CC='$(CC_FOR_BUILD)' CFLAGS='$(CFLAGS_FOR_BUILD)' AR=ar $(irc_root)/scripts/build $(@D)
 endif
 # An irc that is found on PATH is no file to depend on.
