@@ -1,4 +1,4 @@
-// Which buffers may overlap.
+// Which buffers may overlap. A buffer is a memref, or any pointer.
 #ifndef IRC_ANALYSIS_ALIAS_H
 #define IRC_ANALYSIS_ALIAS_H
 
@@ -19,10 +19,12 @@ typedef struct {
 
 // What `buffer` is a view of.
 IrcOrigin irc_origin(const IrcValue *buffer);
+// Whether the buffer is an allocation whose address never escapes, so that only its own views can reach it.
+bool irc_is_private(const IrcValue *buffer);
 bool irc_may_overlap(const IrcValue *a, const IrcValue *b);
-// Both ops have the `access` trait.
+
+// Both ops have the `access` trait. Each answers no if it cannot tell.
 bool irc_same_element(const IrcOp *a, const IrcOp *b);
-// Whether `op` itself, leaving out its regions, may read (IRC_READS) or write (IRC_WRITES) the element of `access`.
-bool irc_may_touch(const IrcOp *op, const IrcOp *access, unsigned how);
+bool irc_different_elements(const IrcOp *a, const IrcOp *b);
 
 #endif

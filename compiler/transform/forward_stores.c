@@ -1,5 +1,6 @@
 // Replaces a load by the value that was last stored to, or loaded from, the same element.
 #include "compiler/analysis/alias.h"
+#include "compiler/analysis/conflict.h"
 #include "compiler/transform/passes.h"
 
 // The latest accesses whose elements are unchanged since. Few are kept, so that the pass is linear.
@@ -12,7 +13,7 @@ static void forget_what_op_writes(Known *known, const IrcOp *op) {
   if (!(irc_own_effects(op) & IRC_WRITES)) return;
   size_t kept = 0;
   for (size_t i = 0; i < known->count; i++)
-    if (!irc_may_touch(op, known->accesses[i], IRC_WRITES)) known->accesses[kept++] = known->accesses[i];
+    if (!irc_may_write_element(op, known->accesses[i])) known->accesses[kept++] = known->accesses[i];
   known->count = kept;
 }
 

@@ -1,6 +1,7 @@
 // An element that a loop updates on every trip is carried in a variable instead. It is loaded once before the
 // loop, and, unless something else in the loop may read it, stored once after.
 #include "compiler/analysis/alias.h"
+#include "compiler/analysis/conflict.h"
 #include "compiler/analysis/dependence.h"
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/low/low.h"
@@ -26,11 +27,14 @@ static IrcOp *load_before(const IrcOp *store) {
   return NULL;
 }
 
-static bool others_may(const IrcOp *loop, const IrcOp *store, unsigned how) {
+// Whether `access` could be moved across every op of the loop, other than those that access the same element.
+static bool can_leave_loop(const IrcOp *loop, const IrcOp *access) {
   IRC_WALK(op, loop) {
-    if (!is_accessed_by(store, op) && irc_may_touch(op, store, how) && !irc_never_meet(loop, op, store)) return true;
+    // The walk comes to the ops inside it.
+    if (op->region_count && !irc_own_effects(op)) continue;
+    if (!is_accessed_by(access, op) && irc_may_conflict(access, op) && !irc_never_meet(loop, op, access)) return false;
   }
-  return false;
+  return true;
 }
 
 static bool always_runs(const IrcOp *loop) {
@@ -94,10 +98,10 @@ static void promote_in_loop(IrcContext *ctx, IrcOp *loop) {
   bool is_guarded = always_runs(loop);
   for (size_t i = 0; i < stores.count; i++) {
     IrcOp *store = stores.items[i], *load = store->block ? load_before(store) : NULL;
-    if (!load || others_may(loop, store, IRC_WRITES)) continue;
+    if (!load || !can_leave_loop(loop, load)) continue;
     if (!is_guarded) guard(ctx, loop);
     is_guarded = true;
-    carry(ctx, loop, load, store, !others_may(loop, store, IRC_READS));
+    carry(ctx, loop, load, store, can_leave_loop(loop, store));
   }
 }
 

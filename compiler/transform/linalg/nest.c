@@ -71,6 +71,19 @@ static IrcValue *pointer_to(IrcBuilder *b, const IrcNest *nest, IrcValue *memref
   return shifting_map ? irc_low_element(b, first, IRC_VALUES(offset, irc_const_index(b, 1))) : first;
 }
 
+// A subscript that is one loop's variable is in bounds inside that loop. Any other is only while all the loops run.
+static bool may_be_empty(const IrcOp *generic, size_t operand) {
+  IrcAffines subscripts = irc_linalg_maps(generic).items[operand]->exprs;
+  IrcInts shape = generic->operands[operand]->type->shape;
+  for (size_t dim = 0; dim < subscripts.count; dim++) {
+    if (!shape.items[dim]) return true;
+    if (subscripts.items[dim]->kind != IRC_AFFINE_DIM && irc_static_point_count(generic) == IRC_DYNAMIC &&
+        (subscripts.items[dim]->has_dims || shape.items[dim] == IRC_DYNAMIC))
+      return true;
+  }
+  return false;
+}
+
 static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, size_t operand) {
   IrcValue *memref = stage->generic->operands[operand], *zero = irc_const_index(b, 0), *offset = zero;
   const IrcAttr *map = irc_linalg_maps(stage->generic).items[operand];
@@ -90,7 +103,7 @@ static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStag
   const IrcAttr *shifting_map = offset == zero ? NULL : map;
   IrcValue *pointer = pointer_to(b, nest, memref, shifting_map, offset);
   if (!pointer->name_length) irc_set_name(pointer, irc_str(irc_is_destination(stage->generic, operand) ? "out" : "in"));
-  return (IrcStream){memref, pointer, steps, shifting_map};
+  return (IrcStream){memref, pointer, steps, shifting_map, may_be_empty(stage->generic, operand)};
 }
 
 // An elementwise stage's loops are matched with the main one's through the dimensions of the sums.
@@ -219,12 +232,12 @@ static bool any_is_defined_in(IrcValues values, const IrcBlock *block) {
   return false;
 }
 
-// An input is read outside the loops that it does not move in.
+// An input is read outside the loops that it does not move in, if its element exists even when they make no trips.
 static IrcValue *load(const IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
   IrcValues terms = terms_of(b->ctx, nest, stream, point);
   IrcBuilder at = *b;
   bool may_change = is_written(&nest->main, stream->memref) || is_written(&nest->finish, stream->memref);
-  while (!may_change && at.block->region->op && !any_is_defined_in(terms, at.block))
+  while (!may_change && !stream->may_be_empty && at.block->region->op && !any_is_defined_in(terms, at.block))
     at = irc_builder_before(b->ctx, at.block->region->op);
   return irc_low_load(&at, stream->pointer, terms);
 }

@@ -12,6 +12,7 @@ typedef struct {
   IrcValue *pointer;            // The element at the origin of the loops.
   IrcValue **steps;             // By loop, in elements.
   const IrcAttr *shifting_map;  // Its map, if that does not start at the first element.
+  bool may_be_empty;            // The element at the origin need not exist if some loop makes no trips.
 } IrcStream;
 
 typedef struct {

@@ -1,6 +1,7 @@
 // Turns each linalg.generic on memrefs that is large enough into a kernel: a function with scheduled loops.
 // A reduction takes with it the op that starts its sums and the one that finishes them.
 #include "compiler/analysis/alias.h"
+#include "compiler/analysis/conflict.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
@@ -23,31 +24,6 @@ typedef struct {
   int64_t packing_budget;
 } Tiler;
 
-// Whether every way to reach the buffer is a view of it, so that nothing of unknown origin can be one.
-static bool stays_in_sight(const IrcValue *buffer, size_t depth) {
-  IRC_FOR_USES(use, buffer) {
-    const IrcOp *user = use->user;
-    if (user->id == IRC_OP_LOW_DATA) continue;  // For a kernel.
-    if (irc_has_trait(user, IRC_TRAIT_VIEW)) {
-      if (!depth || !stays_in_sight(irc_result(user), depth - 1)) return false;
-    } else if (!irc_has_trait(user, IRC_TRAIT_RETURNS | IRC_TRAIT_INSPECTS | IRC_TRAIT_ON_TENSORS) &&
-               user->id != IRC_OP_MEMREF_DEALLOC && user->id != IRC_OP_MEMREF_COPY && user->id != IRC_OP_MEMREF_LOAD) {
-      return false;
-    }
-  }
-  return true;
-}
-
-static bool is_private(IrcOrigin origin) {
-  return origin.kind == IRC_ORIGIN_ALLOCATION && stays_in_sight(origin.value, 8);
-}
-
-static bool may_overlap(const IrcValue *a, const IrcValue *b) {
-  if (!irc_is_memref(a->type) || !irc_is_memref(b->type) || !irc_may_overlap(a, b)) return false;
-  IrcOrigin x = irc_origin(a), y = irc_origin(b);
-  return x.value == y.value || !(is_private(x) || is_private(y));
-}
-
 static bool are_in_step(const IrcOp *generic, size_t i, size_t j) {
   return generic->operands[i] == generic->operands[j] &&
          irc_linalg_maps(generic).items[i] == irc_linalg_maps(generic).items[j];
@@ -58,16 +34,23 @@ static bool may_clash(const IrcOp *generic, size_t output, size_t other) {
   if (irc_is_marked_disjoint(generic) || other >= output) return false;
   bool is_harmless =
       are_in_step(generic, output, other) && !irc_is_destination(generic, other) && !irc_has_reductions(generic);
-  return !is_harmless && may_overlap(generic->operands[output], generic->operands[other]);
+  return !is_harmless && irc_is_memref(generic->operands[other]->type) &&
+         irc_may_overlap(generic->operands[output], generic->operands[other]);
 }
 
-// With a builder, gives the run-time test that no operands clash. Without, only says whether one is needed.
-static IrcValue *test_operands(IrcBuilder *b, const IrcOp *generic) {
+static bool needs_overlap_test(const IrcOp *generic) {
+  for (size_t i = irc_linalg_generic_inputs(generic).count; i < generic->operand_count; i++)
+    for (size_t j = 0; j < generic->operand_count; j++)
+      if (may_clash(generic, i, j)) return true;
+  return false;
+}
+
+// The run-time test that no operands clash.
+static IrcValue *build_overlap_test(IrcBuilder *b, const IrcOp *generic) {
   IrcValue *test = NULL;
   for (size_t i = irc_linalg_generic_inputs(generic).count; i < generic->operand_count; i++)
     for (size_t j = 0; j < generic->operand_count; j++)
-      if (may_clash(generic, i, j))
-        test = b ? irc_and_apart(b, test, generic->operands[i], generic->operands[j]) : generic->operands[i];
+      if (may_clash(generic, i, j)) test = irc_and_apart(b, test, generic->operands[i], generic->operands[j]);
   return test;
 }
 
@@ -78,33 +61,11 @@ static bool only_reads_operands(const IrcOp *generic) {
   return true;
 }
 
-static bool is_known_apart_from(const IrcOp *generic, const IrcValue *buffer) {
-  return irc_is_marked_disjoint(generic) && IRC_LAST(irc_operands(generic)) == buffer;
-}
-
-// Whether one op writes memory that the other touches, leaving out `shared`.
-static bool conflict(const IrcOp *generic, const IrcOp *other, const IrcValue *shared) {
-  for (size_t i = 0; i < generic->operand_count; i++) {
-    for (size_t j = 0; j < other->operand_count; j++) {
-      const IrcValue *x = generic->operands[i], *y = other->operands[j];
-      if (x == shared && (y == shared || is_known_apart_from(other, shared))) continue;
-      if (y == shared && is_known_apart_from(generic, shared)) continue;
-      if ((irc_is_destination(generic, i) || irc_is_destination(other, j)) && may_overlap(x, y)) return true;
-    }
-  }
-  return false;
-}
-
 // Whether `generic` can be done just before `target` instead. The frees that must then wait are appended to `frees`.
 static bool can_sink(IrcContext *ctx, const IrcOp *generic, const IrcOp *target, IrcOps *frees) {
   for (IrcOp *op = generic->next; op != target; op = op->next) {
-    unsigned effects = irc_own_effects(op);
-    bool is_described = op->id == IRC_OP_LINALG_GENERIC ? only_reads_operands(op)
-                                                        : !op->region_count && !(effects & IRC_UNKNOWN_MEMORY);
     if (op->id == IRC_OP_MEMREF_DEALLOC) IRC_PUSH(&ctx->scratch, frees, op);
-    else if (!is_described || op->def->effects.frees ||
-             (effects & (IRC_READS | IRC_WRITES) && conflict(generic, op, NULL)))
-      return false;
+    else if ((op->region_count && op->id != IRC_OP_LINALG_GENERIC) || irc_may_conflict(generic, op)) return false;
   }
   return true;
 }
@@ -117,7 +78,7 @@ static bool is_partner(IrcContext *ctx, const IrcOp *op, const IrcValue *sums) {
   if (first == op->operand_count || !irc_visits_each_once(op, first)) return false;
   for (size_t i = first; i < op->operand_count; i++)
     if (op->operands[i] == sums && !are_in_step(op, first, i)) return false;
-  return only_reads_operands(op) && !test_operands(NULL, op);
+  return only_reads_operands(op) && !needs_overlap_test(op);
 }
 
 // The nearest op before or after that has `sums` as an operand.
@@ -131,6 +92,7 @@ static IrcOp *nearest_user(IrcOp *generic, const IrcValue *sums, bool is_after) 
 
 typedef struct {
   IrcOp *start, *main, *finish;
+  bool is_tested;  // Its operands may overlap. That is asked before any kernel's call lets their addresses escape.
 } Group;
 
 static bool covers_its_output(const IrcOp *generic) {
@@ -157,15 +119,15 @@ static Group gather(IrcContext *ctx, IrcOp *main, const IrcTable *taken) {
   Group group = {.main = main};
   IrcValue *sums = IRC_LAST(irc_operands(main));
   if (irc_linalg_generic_outputs(main).count != 1 || !covers_its_output(main) || !only_reads_operands(main) ||
-      test_operands(NULL, main))
+      needs_overlap_test(main))
     return group;
   IrcOp *start = nearest_user(main, sums, false), *finish = nearest_user(main, sums, true);
-  if (finish && !irc_map_get(taken, finish) && is_partner(ctx, finish, sums) && !conflict(main, finish, sums) &&
-      sink(ctx, main, finish, finish))
+  if (finish && !irc_map_get(taken, finish) && is_partner(ctx, finish, sums) &&
+      !irc_may_conflict_beside(main, finish, sums) && sink(ctx, main, finish, finish))
     group.finish = finish;
   if (start && !irc_map_get(taken, start) && is_partner(ctx, start, sums) &&
       irc_linalg_generic_outputs(start).count == 1 && IRC_LAST(irc_operands(start)) == sums &&
-      !conflict(start, main, sums) && !(group.finish && conflict(start, finish, sums)) &&
+      !irc_may_conflict_beside(start, main, sums) && !(group.finish && irc_may_conflict_beside(start, finish, sums)) &&
       sink(ctx, start, main, group.finish ? finish : main))
     group.start = start;
   return group;
@@ -201,7 +163,7 @@ static void call_kernel(Tiler *tiler, IrcBuilder *b, Group group) {
 
 static void replace_group(Tiler *tiler, Group group) {
   IrcBuilder b = irc_builder_before(tiler->ctx, group.main), inside;
-  IrcValue *are_apart = group.start || group.finish ? NULL : test_operands(&b, group.main);
+  IrcValue *are_apart = group.is_tested ? build_overlap_test(&b, group.main) : NULL;
   if (are_apart) {
     IrcOp *branch = irc_begin_if(&b, are_apart, IRC_NO_TYPES, &inside);
     inside.before = irc_scf_yield(&inside, IRC_NO_VALUES);
@@ -239,6 +201,7 @@ IrcStatus irc_tile_linalg(IrcContext *ctx, IrcOp *module) {
   }
   for (size_t i = 0; i < generics.count; i++)
     if (!irc_map_get(&grouped, generics.items[i])) IRC_PUSH(&arena, &groups, (Group){.main = generics.items[i]});
+  for (size_t i = 0; i < groups.count; i++) groups.items[i].is_tested = needs_overlap_test(groups.items[i].main);
   for (size_t i = 0; i < groups.count; i++) {
     IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
     replace_group(&tiler, groups.items[i]);

@@ -1,0 +1,47 @@
+// cc: -fsanitize=address
+memref.global @nothing : memref<index> = dense<0>
+
+// The product and the addition make one kernel only if nothing reads the sums in between, by whatever means.
+func.func @pointer_between() {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %a = memref.alloc() : memref<8x8xi32>
+  %c = memref.alloc() : memref<8x8xi32>
+  %address = memref.extract_aligned_pointer_as_index %c : memref<8x8xi32> -> index
+  %bits = arith.index_cast %address : index to i64
+  %p = llvm.inttoptr %bits : i64 to !llvm.ptr
+  linalg.fill ins(%one : i32) outs(%a : memref<8x8xi32>)
+  linalg.fill ins(%zero : i32) outs(%c : memref<8x8xi32>)
+  llvm.store %one, %p : i32, !llvm.ptr
+  linalg.matmul ins(%a, %a : memref<8x8xi32>, memref<8x8xi32>) outs(%c : memref<8x8xi32>)
+  %first = llvm.load %p : !llvm.ptr -> i32
+  linalg.add ins(%c, %a : memref<8x8xi32>, memref<8x8xi32>) outs(%c : memref<8x8xi32>)
+  vector.print %first : i32
+  memref.dealloc %a : memref<8x8xi32>
+  memref.dealloc %c : memref<8x8xi32>
+  return
+}
+
+// x[0] does not change in the loop, but exists only if the loop runs.
+func.func @first_of_nothing() {
+  %nothing = memref.get_global @nothing : memref<index>
+  %n = memref.load %nothing[] : memref<index>
+  %x = memref.alloc(%n) : memref<?xf64>
+  %y = memref.alloc(%n) : memref<?xf64>
+  linalg.generic {indexing_maps = [affine_map<(i) -> (0)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : memref<?xf64>) outs(%y : memref<?xf64>) {
+  ^bb0(%first: f64, %old: f64):
+    %sum = arith.addf %first, %old : f64
+    linalg.yield %sum : f64
+  }
+  vector.print %n : index
+  memref.dealloc %x : memref<?xf64>
+  memref.dealloc %y : memref<?xf64>
+  return
+}
+
+func.func @main() {
+  call @pointer_between() : () -> ()
+  call @first_of_nothing() : () -> ()
+  return
+}
