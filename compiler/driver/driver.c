@@ -71,6 +71,7 @@ static bool is_wanted(const Compilation *c, IrcStagePurpose purpose) {
     case IRC_TO_OPTIMIZE: return runs_defaults;
     case IRC_TO_OPTIMIZE_LINALG: return runs_defaults && irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC);
     case IRC_TO_OPTIMIZE_HEAP: return is_wanted(c, IRC_TO_OPTIMIZE_LINALG) && !c->options->uses_arena;
+    case IRC_WITHOUT_CHOSEN_PASSES: return !c->options->passes;
     case IRC_FOR_CHECKS: return c->options->adds_checks;
     case IRC_FOR_ARENA: return c->options->uses_arena;
     default: return true;

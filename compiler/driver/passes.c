@@ -37,6 +37,8 @@ static const IrcPassInfo CORE_PASSES[] = {
     {"add-checks", irc_add_checks, "asserts bounds, divisors and casts, for --checks"},
     {"check-entries", irc_check_entries, "refuses the public functions that --arena cannot give bare pointers"},
     {"expand-arith", irc_expand_arith, "index to arith, and compound ops to simple ones"},
+    {"expose-writes", irc_expose_writes, "materialize_in_destination into a to_tensor to a write of its memref"},
+    {"pin-borrows", irc_pin_borrows, "keeps optimisations from the functions that write a memref under a to_tensor"},
     {"bufferize", irc_bufferize, "tensors to memrefs, updated in place where that is safe, and freed"},
     {"lower-linalg", irc_lower_linalg, "linalg.generic to plain loops"},
     {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for"},
@@ -57,7 +59,8 @@ const IrcStage irc_stages[] = {
      "lower-affine"},
     {IRC_FOR_CHECKS, "add-checks"},
     {IRC_FOR_ARENA, "check-entries"},
-    {IRC_ALWAYS, "expand-arith"},
+    {IRC_ALWAYS, "expand-arith,expose-writes"},
+    {IRC_WITHOUT_CHOSEN_PASSES, "pin-borrows"},
     {IRC_TO_OPTIMIZE_LINALG, "canonicalize,inline,symbol-dce,canonicalize,cse,fuse-elementwise,canonicalize"},
     {IRC_ALWAYS, "bufferize,lower-runner-functions"},
     {IRC_TO_OPTIMIZE,
@@ -92,7 +95,7 @@ const IrcPassInfo *irc_find_pass(IrcStr name) {
 const char *irc_prerequisites_of(IrcStr name) {
   if (irc_str_is(name, "lower-llvm")) return "flatten-modules";
   if (irc_str_is(name, "add-checks")) return UP_TO_GENERICS;
-  if (irc_str_is(name, "bufferize")) return BEFORE_BUFFERIZE;
+  if (irc_str_is(name, "bufferize")) return BEFORE_BUFFERIZE ",expose-writes";
   if (irc_str_is(name, "lower-linalg")) return BEFORE_BUFFERIZE ",bufferize";
   if (irc_str_is(name, "lower-vectors")) return BEFORE_BUFFERIZE ",bufferize,lower-linalg,lower-parallel";
   if (irc_str_is(name, "lower-aggregates"))

@@ -101,3 +101,28 @@ bool irc_segment_is_source(const IrcOp *op, size_t segment) {
     if (op->def->flows[i].from_operands == (int8_t)segment) return true;
   return false;
 }
+
+static void collect_flow_targets(IrcArena *arena, const IrcOp *op, const IrcFlow *flow, size_t position,
+                                 IrcValues *targets) {
+  if (flow->to_results) IRC_PUSH(arena, targets, op->results[position]);
+  for (size_t i = 0; i < op->region_count; i++)
+    if (op->regions[i]->first && irc_flow_has_region(op, flow->to_regions, i))
+      IRC_PUSH(arena, targets, op->regions[i]->first->arguments.items[flow->leading_arguments + position]);
+}
+
+void irc_collect_targets(IrcArena *arena, const IrcOp *op, size_t operand, IrcValues *targets) {
+  size_t segment = irc_segment_of(op, operand), position = operand - irc_segment_start(op, segment);
+  if (segment >= op->def->operand_count) {
+    // An op that `catches` supplies a first argument itself, so the operands are the last ones.
+    IrcValues arguments = op->successors[segment - op->def->operand_count]->arguments;
+    IRC_PUSH(arena, targets, arguments.items[arguments.count - irc_segment(op, segment).count + position]);
+    return;
+  }
+
+  bool is_yield = irc_has_trait(op, IRC_TRAIT_YIELDS);
+  const IrcOp *owner = is_yield ? irc_parent(op) : op;
+  for (const IrcFlow *flow = owner->def->flows; flow < owner->def->flows + owner->def->flow_count; flow++)
+    if (is_yield ? irc_flow_has_region(owner, flow->from_regions, op->block->region->index)
+                 : flow->from_operands == (int8_t)segment)
+      collect_flow_targets(arena, owner, flow, position, targets);
+}

@@ -45,6 +45,8 @@ void irc_channels_drop(IrcContext *ctx, IrcChannels channels, const bool *const 
 
 // Whether that operand segment of `op` only hands values on to a channel.
 bool irc_segment_is_source(const IrcOp *op, size_t segment);
+// For such an operand: appends to `targets` each value that it may become.
+void irc_collect_targets(IrcArena *arena, const IrcOp *op, size_t operand, IrcValues *targets);
 static inline IrcValues irc_yielded(const IrcOp *terminator) {
   return irc_segment(terminator, terminator->def->operand_count - 1u);
 }

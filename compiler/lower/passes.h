@@ -15,6 +15,8 @@ IrcPass irc_lower_affine;
 IrcPass irc_add_checks;
 IrcPass irc_check_entries;
 IrcPass irc_expand_arith;
+IrcPass irc_pin_borrows;
+IrcPass irc_expose_writes;
 IrcPass irc_bufferize;
 IrcPass irc_lower_runner_functions;
 IrcPass irc_lower_linalg;

@@ -49,6 +49,7 @@ IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *
   IrcArena arena = irc_arena(ctx->heap);
   IrcOps functions = irc_defined_functions(&arena, module);
   for (size_t i = 0; i < functions.count; i++) {
+    if (irc_is_pinned(functions.items[i])) continue;
     IrcArenaMark own = irc_arena_mark(&arena), scratch = irc_arena_mark(&ctx->scratch);
     pass(ctx, &arena, functions.items[i]);
     irc_arena_release(&arena, own);

@@ -14,9 +14,15 @@ typedef struct {
   const char *summary;
 } IrcPassInfo;
 
+// On a function whose tensors may not be treated as values. No optimisation touches it until it is bufferized.
+#define IRC_PINNED_ATTR "low.pinned"
+static inline bool irc_is_pinned(const IrcOp *function) {
+  return irc_dictionary_get(function->discardable, IRC_PINNED_ATTR);
+}
+
 // `arena` is the pass's own, and like the scratch arena is released after each function.
 typedef void IrcFunctionPass(IrcContext *ctx, IrcArena *arena, IrcOp *function);
-// Runs on each function that has a body. Always gives IRC_OK.
+// Runs on each function that has a body, and is not pinned. Always gives IRC_OK.
 IrcStatus irc_run_on_functions(IrcContext *ctx, IrcOp *module, IrcFunctionPass *pass);
 // The functions with bodies, in this module and those inside it.
 IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module);

@@ -17,6 +17,7 @@ static bool has_affine_operands(const IrcOp *op) {
 static bool can_inline(const IrcOp *call, const IrcOp *callee) {
   size_t size = 0;
   if (!irc_entry_block(callee) || irc_find_attr(call, "no_inline") || irc_find_attr(callee, "no_inline")) return false;
+  if (irc_is_pinned(callee) || irc_is_pinned(irc_enclosing(call, IRC_TRAIT_FUNCTION))) return false;
   // Programs get away with reading a tensor.empty that a call filled, and dropping its result, as long as it is made.
   if (irc_any_is_tensor(irc_results(call)) && irc_results_are_unused(call)) return false;
   bool keeps_affine_scope =

@@ -54,12 +54,14 @@ IrcStatus irc_bufferize(IrcContext *ctx, IrcOp *module) {
   if (!ctx->has_tensors) return IRC_OK;
   IRC_TRY(irc_serialize_tensor_reductions(ctx, module));
   IrcArena lasting = irc_arena(ctx->heap), per_function = irc_arena(ctx->heap);
-  IrcBufferizer z = {ctx, module, {.arena = &lasting}, {.arena = &lasting}, .arena = &per_function};
+  IrcBufferizer z = {
+      ctx, module, {.arena = &lasting}, {.arena = &lasting}, {.arena = &lasting}, .arena = &per_function};
   IrcOps functions = irc_defined_functions(&lasting, module);
-  z.callees_may_keep = irc_may_have_op(ctx, IRC_OP_BUFFERIZATION_TO_BUFFER) && irc_may_keep_arguments(functions);
+  irc_snapshot_borrows(ctx, module);
   for (size_t i = 0; i < functions.count; i++)
     if (has_tensors(ctx, functions.items[i])) irc_prepare_tensors(ctx, functions.items[i]);
   irc_choose_conventions(&z, &lasting);
+  irc_find_argument_fates(&z, &lasting);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (irc_has_trait(op, IRC_TRAIT_FUNCTION)) convert_signature(&z, op);
   }

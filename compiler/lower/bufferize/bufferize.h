@@ -69,9 +69,9 @@ typedef struct {
 typedef struct {
   IrcContext *ctx;
   IrcOp *module;
-  IrcTable conventions;   // By function. One with none borrows every argument.
-  IrcTable globals;       // From a constant to the name of its global.
-  bool callees_may_keep;  // Whether a function of the module may free a memref that it is given, or store it.
+  IrcTable conventions;  // By function. One with none borrows every argument.
+  IrcTable globals;      // From a constant to the name of its global.
+  IrcTable fates;        // What the module's functions may do with the memrefs that they are given; see lending.c.
   // For the function being converted.
   IrcArena *arena;
   IRC_LIST(IrcBuffer *) buffers;
@@ -80,6 +80,9 @@ typedef struct {
 
 // prepare.c: removes unreachable blocks, and makes the rewrites that spare copies later.
 void irc_prepare_tensors(IrcContext *ctx, IrcOp *function);
+
+// borrows.c: copies each bufferization.to_tensor whose memref may change while the tensor is still needed.
+void irc_snapshot_borrows(IrcContext *ctx, IrcOp *module);
 
 // conventions.c
 void irc_choose_conventions(IrcBufferizer *z, IrcArena *arena);
@@ -101,20 +104,34 @@ bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);
 static inline bool irc_needs_contents(const IrcOp *user) { return !irc_has_trait(user, IRC_TRAIT_INSPECTS); }
 
 // lending.c
-bool irc_may_keep_arguments(IrcOps functions);
-// Adds the views of `memrefs` to them. Fails if the program may free one, or keep it where it cannot be followed.
-bool irc_collect_borrowers(const IrcBufferizer *z, IrcValues *memrefs);
+void irc_find_argument_fates(IrcBufferizer *z, IrcArena *arena);
+
+// The values through which the program may reach the memref of a bufferization.to_buffer.
+typedef struct {
+  IrcValues all;
+  IrcValues views;  // Those of them that are sure to be views of it.
+} IrcBorrowers;
+
+// Fails if the program may free the memref, or keep it where it cannot be followed.
+bool irc_collect_borrowers(const IrcBufferizer *z, const IrcOp *to_buffer, IrcBorrowers *borrowers);
 
 // frees.c: inserts bufferization.dealloc_tensor.
 void irc_free_buffers(IrcBufferizer *z, IrcOp *function);
 
-// layouts.c: memref types. The identity layout is dense, and any other is not.
+// layouts.c: memref types and views. The identity layout is dense, and any other is not.
 const IrcType *irc_dense_memref_type(IrcContext *ctx, const IrcType *tensor);
 const IrcType *irc_strided_memref_type(IrcContext *ctx, const IrcType *tensor);
 // A function type with dense memrefs for its tensors. Any other type is unchanged.
 const IrcType *irc_bufferized_type(IrcContext *ctx, const IrcType *type);
 // What a cast, slice or reshaping of `source` has. Null if only a dense source will do.
 const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcTensorView *source);
+
+// The memref op that takes the same view of `source` as `op` does of its tensor. `type` is what irc_view_type() gives.
+IrcValue *irc_build_view(IrcBuilder *b, const IrcOp *op, IrcValue *source, const IrcType *type);
+// Gives `memref` itself if `type` is not a memref, or is already its type.
+IrcValue *irc_cast_memref(IrcBuilder *b, IrcValue *memref, const IrcType *type);
+// What a bufferization.to_tensor is a view of.
+IrcTensorView irc_borrowed_view(IrcContext *ctx, const IrcOp *to_tensor);
 
 // place.c: gives each tensor its view, and inserts the copies.
 void irc_place_tensors(IrcBufferizer *z, IrcOp *function);

@@ -123,5 +123,29 @@ TEST(BufferizeTest, AnInputThatDiesBecomesTheOutput) {
   EXPECT_EQ(Allocations(Bufferized("%r = arith.addf %borrowed, %t : !T")), 0u);
 }
 
+TEST(BufferizeTest, AWriteOfAnUnknownPartOfAMemrefIsRefused) {
+  EXPECT_THAT(Refusal(R"(
+    func.func @f(%m: memref<4xf32>, %x: tensor<4xf32>, %c: i1) {
+      %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+      %d = arith.select %c, %t, %x : tensor<4xf32>
+      %r = bufferization.materialize_in_destination %x in %d : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+      return
+    })"),
+              HasSubstr("in.mlir:5:12: error: 'bufferization.materialize_in_destination' op cannot be compiled"));
+}
+
+TEST(BufferizeTest, TheUsualKernelOnMemrefsTakesNoSnapshot) {
+  std::string printed = After("bufferize", R"(
+    func.func @f(%a: memref<4xf32>, %c: memref<4xf32>) {
+      %x = bufferization.to_tensor %a restrict : memref<4xf32> to tensor<4xf32>
+      %y = bufferization.to_tensor %c restrict writable : memref<4xf32> to tensor<4xf32>
+      %r = linalg.add ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%y : tensor<4xf32>) -> tensor<4xf32>
+      bufferization.materialize_in_destination %r in writable %c : (tensor<4xf32>, memref<4xf32>) -> ()
+      memref.dealloc %a : memref<4xf32>
+      return
+    })");
+  EXPECT_EQ(Allocations(printed), 0u);
+}
+
 }  // namespace
 }  // namespace irc_testing

@@ -1,5 +1,6 @@
-// The memref types that tensors get.
+// The memref types that tensors get, and the views that have them.
 #include "compiler/dialect/memref/shapes.h"
+#include "compiler/dialect/memref_ops.h"
 #include "compiler/lower/bufferize/bufferize.h"
 
 static const IrcType *with_layout(IrcContext *ctx, const IrcType *tensor, const IrcAttr *layout) {
@@ -84,4 +85,36 @@ const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcTensorVi
                           : op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE ? collapsed_layout(ctx, op, source->type)
                                                                    : NULL;
   return layout ? with_layout(ctx, result, layout) : NULL;
+}
+
+IrcTensorView irc_borrowed_view(IrcContext *ctx, const IrcOp *to_tensor) {
+  const IrcType *memref = irc_bufferization_to_tensor_buffer(to_tensor)->type;
+  if (memref->is_unranked) return (IrcTensorView){.type = irc_dense_memref_type(ctx, irc_result(to_tensor)->type)};
+  return (IrcTensorView){.type = irc_memref_type(ctx, memref->shape, memref->element, memref->layout, NULL),
+                         .is_dense = !memref->layout};
+}
+
+IrcValue *irc_cast_memref(IrcBuilder *b, IrcValue *memref, const IrcType *type) {
+  if (!irc_is_memref(type)) return memref;
+  if (memref->type->space != type->space) {
+    IrcType moved = *memref->type;
+    moved.space = type->space;
+    memref = irc_memref_memory_space_cast(b, memref, irc_intern_type(b->ctx, &moved));
+  }
+  return memref->type == type ? memref : irc_memref_cast(b, memref, type);
+}
+
+IrcValue *irc_build_view(IrcBuilder *b, const IrcOp *op, IrcValue *source, const IrcType *type) {
+  if (op->id == IRC_OP_TENSOR_CAST) return irc_cast_memref(b, source, type);
+  if (op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE)
+    return irc_memref_collapse_shape(b, source, irc_tensor_collapse_shape_reassociation(op), type);
+  if (op->id == IRC_OP_TENSOR_EXPAND_SHAPE)
+    return irc_memref_expand_shape(b, source, irc_tensor_expand_shape_output_shape(op),
+                                   irc_tensor_expand_shape_reassociation(op),
+                                   irc_tensor_expand_shape_static_output_shape(op), type);
+
+  IrcMixedList offsets = irc_slice_list(op, IRC_SLICE_OFFSETS), sizes = irc_slice_list(op, IRC_SLICE_SIZES),
+               strides = irc_slice_list(op, IRC_SLICE_STRIDES);
+  return irc_memref_subview(b, source, offsets.values, sizes.values, strides.values, offsets.numbers, sizes.numbers,
+                            strides.numbers, type);
 }

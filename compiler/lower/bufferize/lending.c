@@ -1,59 +1,150 @@
 // Whether the memref of a bufferization.to_buffer can be followed to its last use, so that irc may free it there.
+// It is followed through views, branches, loops and calls, and so is any address that is taken from it.
+#include "compiler/dialect/linalg/structured.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/flow.h"
-#include "compiler/lower/bufferize/bufferize.h"
+#include "compiler/lower/bufferize/order.h"
 
-// Whether the op is done with the memref when it ends.
-static bool only_looks_at(const IrcOp *op, size_t operand) {
-  return !op->def->effects.frees && (irc_accesses_operand(op, operand) || irc_has_trait(op, IRC_TRAIT_INSPECTS));
+// What may become of a value, as bits.
+enum {
+  KEPT = 1,      // It is freed, or goes where it cannot be followed.
+  RETURNED = 2,  // Its function gives it to the caller.
+};
+
+// In IrcBufferizer.fates, an argument of a function has an `unsigned` of those bits. So has the module, for any
+// argument of a call through a pointer.
+static unsigned fate_of(const IrcBufferizer *z, const void *key) {
+  const unsigned *fate = irc_map_get(&z->fates, key);
+  return fate ? *fate : 0;
 }
 
-static bool gives_buffer(const IrcOp *op) {
-  for (size_t i = 0; i < op->result_count; i++)
-    if (irc_is_memref(op->results[i]->type) || irc_is_tensor(op->results[i]->type)) return true;
-  return false;
+// Returns whether that added anything.
+static bool add_fate(IrcBufferizer *z, const void *key, unsigned more) {
+  unsigned known = fate_of(z, key), all = known | more;
+  if (all != known) irc_map_put(&z->fates, key, irc_arena_copy(z->fates.arena, &all, 1, sizeof all));
+  return all != known;
 }
 
-// An op that passes a memref on to another value or function leaves the question to the uses there.
-static bool may_keep_operand(const IrcOp *op) {
-  bool passes_on = gives_buffer(op) || op->def->flow_count || irc_has_trait(op, IRC_TRAIT_CALL | IRC_TRAIT_TERMINATOR);
-  if (passes_on && !op->def->effects.frees) return false;
-  for (size_t i = 0; i < op->operand_count; i++)
-    if (irc_is_memref(op->operands[i]->type) && !only_looks_at(op, i)) return true;
-  return false;
+typedef struct {
+  const IrcBufferizer *z;
+  IrcValues found;
+  IrcTable seen;
+  unsigned fate;
+} Search;
+
+static void follow(Search *search, IrcValue *value) {
+  // A comparison of addresses reaches no memory.
+  if (irc_is_i1(value->type) || irc_is_tensor(value->type) || irc_map_get(&search->seen, value)) return;
+  irc_map_put(&search->seen, value, value);
+  IRC_PUSH(search->seen.arena, &search->found, value);
 }
 
-static bool takes_memref(const IrcOp *function) {
-  IrcTypes types = irc_signature(function)->members;
-  for (size_t i = 0; i < types.count; i++)
-    if (irc_is_memref(types.items[i])) return true;
-  return false;
+static void follow_all(Search *search, IrcValues values) {
+  for (size_t i = 0; i < values.count; i++) follow(search, values.items[i]);
 }
 
-bool irc_may_keep_arguments(IrcOps functions) {
-  for (size_t i = 0; i < functions.count; i++) {
-    if (!takes_memref(functions.items[i])) continue;
-    IRC_WALK(op, functions.items[i]) {
-      if (may_keep_operand(op)) return true;
-    }
+static void follow_call(Search *search, const IrcOp *call, size_t operand) {
+  const IrcOp *callee = irc_has_trait(call, IRC_TRAIT_CALL) ? irc_callee(search->z->ctx, call) : NULL;
+  const IrcBlock *entry = callee ? irc_entry_block(callee) : NULL;
+
+  // A host must not keep a memref that it is lent, though it might give it back. A bare address it may be freeing.
+  unsigned fate = irc_is_memref(call->operands[operand]->type) ? RETURNED : KEPT;
+  if (entry && operand < entry->arguments.count) fate = fate_of(search->z, entry->arguments.items[operand]);
+  if (!callee) fate |= fate_of(search->z, search->z->module);
+
+  search->fate |= fate & KEPT;
+  for (size_t i = 0; fate & RETURNED && i < call->result_count; i++)
+    if (entry || irc_is_memref(call->results[i]->type)) follow(search, call->results[i]);
+}
+
+static void follow_use(Search *search, const IrcOp *user, size_t operand) {
+  if (user->def->effects.frees >> irc_min(irc_segment_of(user, operand), IRC_MAX_SLOTS) & 1) {
+    search->fate |= KEPT;
+  } else if (irc_has_trait(user, IRC_TRAIT_VIEW) && !operand) {
+    follow(search, irc_result(user));
+  } else if (irc_accesses_operand(user, operand) || irc_has_trait(user, IRC_TRAIT_INSPECTS) ||
+             irc_own_effects(user) == IRC_DOES_IO) {
+    return;
+  } else if (irc_has_trait(user, IRC_TRAIT_RETURNS)) {
+    search->fate |= RETURNED;
+  } else if (irc_has_trait(user, IRC_TRAIT_CALL) || user->id == IRC_OP_FUNC_CALL_INDIRECT) {
+    follow_call(search, user, operand);
+  } else if (irc_segment_is_source(user, irc_segment_of(user, operand))) {
+    IrcValues targets = {0};
+    irc_collect_targets(search->seen.arena, user, operand, &targets);
+    follow_all(search, targets);
+  } else if (irc_has_trait(user, IRC_TRAIT_PURE) && !irc_has_trait(user, IRC_TRAIT_TERMINATOR) &&
+             !irc_any_is_tensor(irc_results(user))) {
+    follow_all(search, irc_results(user));
+  } else {
+    search->fate |= KEPT;
   }
-  return false;
 }
 
-// The host must not keep what it is lent.
-static bool is_harmless_call(const IrcBufferizer *z, const IrcOp *op) {
-  return irc_has_trait(op, IRC_TRAIT_CALL) && !(z->callees_may_keep && irc_entry_block(irc_callee(z->ctx, op)));
+// Stops early once the value may be kept.
+static Search search_from(const IrcBufferizer *z, IrcValue *value) {
+  Search search = {z, .seen = {.arena = &z->ctx->scratch}};
+  follow(&search, value);
+  for (size_t i = 0; i < search.found.count && !(search.fate & KEPT); i++)
+    IRC_FOR_USES(use, search.found.items[i]) follow_use(&search, use->user, irc_use_index(use));
+  return search;
 }
 
-bool irc_collect_borrowers(const IrcBufferizer *z, IrcValues *memrefs) {
-  for (size_t i = 0; i < memrefs->count; i++) {
-    IRC_FOR_USES(use, memrefs->items[i]) {
-      const IrcOp *user = use->user;
-      if (user->id == IRC_OP_BUFFERIZATION_TO_TENSOR) continue;
-      if (irc_has_trait(user, IRC_TRAIT_VIEW) && !irc_use_index(use))
-        IRC_PUSH(&z->ctx->scratch, memrefs, irc_result(user));
-      else if (gives_buffer(user) || !(only_looks_at(user, irc_use_index(use)) || is_harmless_call(z, user)))
-        return false;
+// Returns whether anything new was learnt.
+static bool update_fates(IrcBufferizer *z, const IrcCallNode *node) {
+  const IrcBlock *entry = irc_entry_block(node->function);
+  bool has_changed = false;
+  for (size_t i = 0; entry && i < entry->arguments.count; i++) {
+    IrcValue *argument = entry->arguments.items[i];
+    IrcArenaMark mark = irc_arena_mark(&z->ctx->scratch);
+    unsigned fate = irc_is_float(argument->type) ? 0 : search_from(z, argument).fate;
+    irc_arena_release(&z->ctx->scratch, mark);
+
+    has_changed |= add_fate(z, argument, fate);
+    if (node->is_referenced && irc_is_memref(argument->type)) has_changed |= add_fate(z, z->module, fate);
+  }
+  return has_changed;
+}
+
+// Callees come first, so only a recursion needs more than the round that finds all, and the one that finds nothing.
+void irc_find_argument_fates(IrcBufferizer *z, IrcArena *arena) {
+  if (!irc_may_have_op(z->ctx, IRC_OP_BUFFERIZATION_TO_BUFFER)) return;
+  IrcCallGraph graph = irc_call_graph(z->ctx, arena, z->module);
+  for (bool has_changed = true; has_changed;) {
+    has_changed = false;
+    for (size_t i = 0; i < graph.nodes.count; i++) has_changed |= update_fates(z, graph.nodes.items[i]);
+  }
+}
+
+// Whether each use of `value` comes after the latest run of `to_buffer`, and before its region ends.
+static bool stays_in_scope(const IrcValue *value, const IrcOp *to_buffer) {
+  const IrcBlock *home = to_buffer->block, *block = irc_value_block(value);
+  if (block->region == home->region) return !value->is_argument || (!home->previous && block->previous);
+  return irc_holder_in(home->region, block->region->op);
+}
+
+bool irc_collect_borrowers(const IrcBufferizer *z, const IrcOp *to_buffer, IrcBorrowers *borrowers) {
+  Search search = search_from(z, irc_result(to_buffer));
+  if (search.fate) return false;
+
+  // A view comes after its source among those found.
+  IrcTable is_view = {.arena = &z->ctx->scratch};
+  *borrowers = (IrcBorrowers){.all = search.found};
+  for (size_t i = 0; i < search.found.count; i++) {
+    IrcValue *value = search.found.items[i];
+    const IrcOp *maker = irc_defining_op(value);
+    if (!stays_in_scope(value, to_buffer)) return false;
+
+    if (maker == to_buffer || (maker && irc_has_trait(maker, IRC_TRAIT_VIEW) && irc_is_memref(value->type) &&
+                               irc_map_get(&is_view, maker->operands[0]))) {
+      irc_map_put(&is_view, value, value);
+      IRC_PUSH(&z->ctx->scratch, &borrowers->views, value);
+      continue;
+    }
+
+    // A tensor keeps alive only the one buffer that it is known to be in.
+    IRC_FOR_USES(use, value) {
+      if (use->user->id == IRC_OP_BUFFERIZATION_TO_TENSOR) return false;
     }
   }
   return true;

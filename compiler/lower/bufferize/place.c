@@ -350,6 +350,12 @@ static void reuse_input(IrcBufferizer *z, IrcOp *op, size_t output) {
   }
 }
 
+// A body that reads memory may be reading the memref under an output.
+static bool has_outputs_to_itself(const IrcBufferizer *z, const IrcOp *generic) {
+  if (irc_has_memref_operand(generic)) return false;
+  return !irc_may_have_op(z->ctx, IRC_OP_BUFFERIZATION_TO_TENSOR) || !irc_effects(generic);
+}
+
 static void place_update(IrcBufferizer *z, IrcOp *op) {
   IrcValue *source = op->operands[0];
   bool is_insertion = op->id == IRC_OP_TENSOR_INSERT_SLICE;
@@ -367,16 +373,13 @@ static void place_update(IrcBufferizer *z, IrcOp *op) {
     if (op->id == IRC_OP_LINALG_GENERIC) reuse_input(z, op, i);
     share_view(z, op->results[result++], make_writable(z, op, i, !irc_overwrites(op, i)));
   }
-  if (op->id == IRC_OP_LINALG_GENERIC && !irc_has_memref_operand(op)) irc_mark_disjoint(z->ctx, op);
+  if (op->id == IRC_OP_LINALG_GENERIC && has_outputs_to_itself(z, op)) irc_mark_disjoint(z->ctx, op);
   place_regions(z, op);
 }
 
 static void place_to_tensor(IrcBufferizer *z, IrcOp *op) {
-  const IrcType *memref = op->operands[0]->type;
   IrcValue *tensor = irc_result(op);
-  IrcTensorView view = {.is_dense = !memref->layout && !memref->is_unranked};
-  view.type = memref->is_unranked ? irc_dense_memref_type(z->ctx, tensor->type)
-                                  : irc_memref_type(z->ctx, memref->shape, memref->element, memref->layout, NULL);
+  IrcTensorView view = irc_borrowed_view(z->ctx, op);
   view.buffer = new_buffer(z, tensor, irc_bufferization_to_tensor_writable(op) ? WRITABLE : READ_ONLY);
   const IrcTensorView *lent = irc_view_of(op->operands[0]);
   if (lent) borrow_from(z, view.buffer, lent->buffer);
@@ -385,8 +388,8 @@ static void place_to_tensor(IrcBufferizer *z, IrcOp *op) {
 
 // The memref keeps the buffer alive for as long as it is used. One that escapes is the program's to free.
 static void place_to_buffer(IrcBufferizer *z, IrcOp *op) {
-  IrcValues memrefs = irc_values_copy(z->ctx, irc_results(op));
-  if (!irc_collect_borrowers(z, &memrefs)) {
+  IrcBorrowers borrowers;
+  if (!irc_collect_borrowers(z, op, &borrowers)) {
     take(z, op, 0);
     return;
   }
@@ -395,12 +398,12 @@ static void place_to_buffer(IrcBufferizer *z, IrcOp *op) {
                                                   irc_count_dynamic(wanted->strides) == wanted->strides.count);
   if (!takes_any_layout && !irc_view_of(op->operands[0])->is_dense) detach(z, op, 0);
   if (!irc_bufferization_to_buffer_read_only(op)) make_writable(z, op, 0, true);
-  for (size_t i = 0; i < memrefs.count; i++) memrefs.items[i]->note = irc_view_of(op->operands[0]);
+  for (size_t i = 0; i < borrowers.views.count; i++) borrowers.views.items[i]->note = irc_view_of(op->operands[0]);
   IrcBuffer *buffer = irc_view_of(op->operands[0])->buffer;
   for (size_t i = 0; i <= buffer->lenders.count; i++) {
     IrcBuffer *lender = i ? buffer->lenders.items[i - 1] : buffer;
     lender->is_writable = false;
-    IRC_PUSH_ALL(z->arena, &lender->residents, memrefs);
+    IRC_PUSH_ALL(z->arena, &lender->residents, borrowers.all);
   }
 }
 

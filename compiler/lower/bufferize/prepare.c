@@ -1,5 +1,6 @@
 // Rewrites of tensors that spare copies: what costs nothing to make again is made where it is used, and what ends up
 // as a slice of another tensor is computed there.
+#include "compiler/analysis/conflict.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/cf_ops.h"
 #include "compiler/dialect/linalg/structured.h"
@@ -114,12 +115,13 @@ static IrcOp *starting_empty(IrcValue *value, const IrcBlock *block) {
   return NULL;
 }
 
-static void compute_in_slice(IrcContext *ctx, IrcOp *op) {
-  if (!irc_is_insertion(op)) return;
+// The updates that fill the slice then write to the whole tensor, earlier than `op` would have. They cannot move up
+// past the op at position `fence`.
+static void compute_in_slice(IrcContext *ctx, IrcOp *op, uint32_t fence) {
   IrcOp *anchor = op->result_count ? op : irc_parent(op);
   IrcValue *source = irc_tensor_insert_slice_source(op);
   IrcOp *empty = starting_empty(source, anchor->block);
-  if (!empty) return;
+  if (!empty || empty->note <= fence) return;
   for (size_t i = 1; i < op->operand_count; i++)
     if (!make_available(op->operands[i], empty, LONGEST_MOVED_CHAIN)) return;
   IrcBuilder b = irc_builder_before(ctx, empty);
@@ -178,6 +180,23 @@ static void for_each(IrcContext *ctx, IrcOps ops, void rewrite(IrcContext *ctx, 
     if (ops.items[i]->block) rewrite(ctx, ops.items[i]);
 }
 
+// An assertion may be what keeps a slice in bounds. And where tensors stand for memrefs, any access may see a write.
+static bool is_fence(const IrcContext *ctx, const IrcOp *op) {
+  if (irc_may_have_op(ctx, IRC_OP_BUFFERIZATION_TO_TENSOR))
+    return irc_own_effects(op) && op->id != IRC_OP_TENSOR_PARALLEL_INSERT_SLICE;
+  return irc_is_barrier(op);
+}
+
+static void compute_in_slices(IrcContext *ctx, IrcOps ops) {
+  uint32_t fence = 0;
+  for (size_t i = 0; i < ops.count; i++) {
+    IrcOp *op = ops.items[i];
+    if (!op->block) continue;
+    if (irc_is_insertion(op)) compute_in_slice(ctx, op, fence);
+    else if (is_fence(ctx, op)) fence = op->note;
+  }
+}
+
 void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
   for (const IrcOp *op = function; op; op = irc_walk_next(function, op)) irc_prune_regions(&ctx->scratch, op);
   for_each(ctx, ops_inside(ctx, function), simplify);
@@ -185,5 +204,5 @@ void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
   for_each(ctx, ops, remake_fill);
   for_each(ctx, ops, remake_empty);
   irc_number_ops(function);
-  for_each(ctx, ops, compute_in_slice);
+  compute_in_slices(ctx, ops);
 }

@@ -12,15 +12,6 @@
 // A cache line, and the widest vector. A smaller buffer is not worth padding.
 enum { ALIGNMENT = 64, LEAST_ALIGNED_ELEMENTS = 64 };
 
-static IrcValue *cast_to(IrcBuilder *b, IrcValue *memref, const IrcType *type) {
-  if (!irc_is_memref(type) || memref->type == type) return memref;
-  IrcType moved = *memref->type;
-  moved.space = type->space;
-  if (memref->type->space != type->space)
-    memref = irc_memref_memory_space_cast(b, memref, irc_intern_type(b->ctx, &moved));
-  return memref->type == type ? memref : irc_memref_cast(b, memref, type);
-}
-
 static IrcValue *allocate(IrcBuilder *b, IrcValues dynamic_sizes, const IrcType *type) {
   IrcValue *buffer = irc_memref_alloc(b, dynamic_sizes, IRC_NO_VALUES, type);
   if (!irc_has_static_shape(type) || irc_element_count(type) >= LEAST_ALIGNED_ELEMENTS)
@@ -33,7 +24,8 @@ static IrcValue *smallest_buffer(IrcBuilder *b, const IrcType *type) {
   IrcValues sizes = {0};
   while (sizes.count < irc_count_dynamic(type->shape)) IRC_PUSH(&b->ctx->scratch, &sizes, zero);
   return type->is_unranked
-             ? cast_to(b, allocate(b, sizes, irc_memref_type(b->ctx, (IrcInts){0}, type->element, NULL, NULL)), type)
+             ? irc_cast_memref(b, allocate(b, sizes, irc_memref_type(b->ctx, (IrcInts){0}, type->element, NULL, NULL)),
+                               type)
              : allocate(b, sizes, type);
 }
 
@@ -62,13 +54,6 @@ static IrcValue *global_for(IrcBufferizer *z, IrcBuilder *b, const IrcOp *consta
   return irc_memref_get_global(b, name, result->type);
 }
 
-static IrcValue *subview(IrcBuilder *b, const IrcOp *op, size_t base, const IrcType *type) {
-  return irc_memref_subview(b, op->operands[base], irc_segment(op, base + 1), irc_segment(op, base + 2),
-                            irc_segment(op, base + 3), irc_tensor_extract_slice_static_offsets(op),
-                            irc_tensor_extract_slice_static_sizes(op), irc_tensor_extract_slice_static_strides(op),
-                            type);
-}
-
 // The memref op that computes the op's one result, or null if it has no such twin.
 static IrcValue *twin_of(IrcBufferizer *z, IrcBuilder *b, const IrcOp *op) {
   const IrcType *type = irc_result(op)->type;
@@ -78,17 +63,13 @@ static IrcValue *twin_of(IrcBufferizer *z, IrcBuilder *b, const IrcOp *op) {
     case IRC_OP_TENSOR_DIM: return irc_memref_dim(b, source, irc_tensor_dim_index(op));
     case IRC_OP_TENSOR_RANK: return irc_memref_rank(b, source);
     case IRC_OP_TENSOR_EXTRACT: return irc_memref_load(b, source, irc_tensor_extract_indices(op));
-    case IRC_OP_TENSOR_EXTRACT_SLICE: return subview(b, op, 0, type);
     case IRC_OP_TENSOR_RESHAPE: return irc_memref_reshape(b, source, irc_tensor_reshape_shape(op), type);
-    case IRC_OP_TENSOR_COLLAPSE_SHAPE:
-      return irc_memref_collapse_shape(b, source, irc_tensor_collapse_shape_reassociation(op), type);
-    case IRC_OP_TENSOR_EXPAND_SHAPE:
-      return irc_memref_expand_shape(b, source, irc_tensor_expand_shape_output_shape(op),
-                                     irc_tensor_expand_shape_reassociation(op),
-                                     irc_tensor_expand_shape_static_output_shape(op), type);
     case IRC_OP_TENSOR_CAST:
+    case IRC_OP_TENSOR_COLLAPSE_SHAPE:
+    case IRC_OP_TENSOR_EXPAND_SHAPE:
+    case IRC_OP_TENSOR_EXTRACT_SLICE: return irc_build_view(b, op, source, type);
     case IRC_OP_BUFFERIZATION_TO_BUFFER:
-    case IRC_OP_BUFFERIZATION_TO_TENSOR: return cast_to(b, source, type);
+    case IRC_OP_BUFFERIZATION_TO_TENSOR: return irc_cast_memref(b, source, type);
     case IRC_OP_BUFFERIZATION_ALLOC_TENSOR: return copy_of(b, irc_bufferization_alloc_tensor_copy(op), type);
     case IRC_OP_ARITH_CONSTANT: return global_for(z, b, op);
     case IRC_OP_UB_POISON: return smallest_buffer(b, type);
@@ -111,7 +92,7 @@ static bool build_effect(IrcBuilder *b, const IrcOp *op) {
       if (op->note) return true;
       IrcTensorView destination = {.type = irc_tensor_insert_slice_dest(op)->type};
       irc_memref_copy(b, op->operands[0],
-                      subview(b, op, IRC_TENSOR_INSERT_SLICE_DEST, irc_view_type(b->ctx, op, &destination)));
+                      irc_build_view(b, op, irc_tensor_insert_slice_dest(op), irc_view_type(b->ctx, op, &destination)));
       return true;
     default: return false;
   }
@@ -120,7 +101,7 @@ static bool build_effect(IrcBuilder *b, const IrcOp *op) {
 static void cast_operands(IrcContext *ctx, IrcOp *op, size_t first, IrcTypes types) {
   IrcBuilder b = irc_builder_before(ctx, op);
   for (size_t i = 0; i < types.count; i++)
-    irc_set_operand(op, first + i, cast_to(&b, op->operands[first + i], types.items[i]));
+    irc_set_operand(op, first + i, irc_cast_memref(&b, op->operands[first + i], types.items[i]));
 }
 
 // Drops the tensors that stay in one buffer from the op's channels, and casts the others to what their targets are.

@@ -188,16 +188,6 @@ static IrcStatus expand_pad(IrcBuilder *b, IrcOp *op) {
   return end_map(b, op, &body, irc_result(choice));
 }
 
-// One whose result is unused is there for the memref that its destination came from, so it must not look dead.
-static IrcStatus expose_write(IrcBuilder *b, IrcOp *op) {
-  const IrcOp *origin = irc_defined_by(op->operands[1], IRC_OP_BUFFERIZATION_TO_TENSOR);
-  if (!origin || !irc_bufferization_to_tensor_writable(origin) || !irc_results_are_unused(op)) return IRC_OK;
-  IrcOp *write = irc_bufferization_materialize_in_destination(b, op->operands[0], origin->operands[0], IRC_NO_TYPES);
-  irc_bufferization_materialize_in_destination_set_writable(b->ctx, write, true);
-  irc_erase_op(b, op);
-  return IRC_OK;
-}
-
 // Later passes then meet only dense elements, and missing ones are refused whether or not they are used.
 static IrcStatus make_dense(IrcBuilder *b, IrcOp *op) {
   const IrcAttr **value = &op->attrs[op->id == IRC_OP_MEMREF_GLOBAL ? IRC_MEMREF_GLOBAL_INITIAL_VALUE : 0];
@@ -218,7 +208,6 @@ static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
     [IRC_OP_BUFFERIZATION_CLONE] = irc_expand_clone,
     [IRC_OP_BUFFERIZATION_DEALLOC] = irc_expand_dealloc,
     [IRC_OP_BUFFERIZATION_TO_BUFFER] = irc_expand_to_buffer,
-    [IRC_OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION] = expose_write,
 };
 
 IrcStatus irc_expand_tensor(IrcContext *ctx, IrcOp *module) {

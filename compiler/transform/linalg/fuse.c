@@ -1,7 +1,6 @@
 // Fuses into each linalg.generic on tensors the elementwise ops that make its inputs, where nothing is then computed
 // twice. Transposes, broadcasts and fills compute nothing, so they become part of their users' maps.
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/bufferization_ops.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/ir/affine.h"
 #include "compiler/ir/dense.h"
@@ -137,14 +136,6 @@ static bool reads_each_once(const IrcOp *generic, size_t input) {
                                : points <= irc_element_count(generic->operands[input]->type);
 }
 
-// A tensor from bufferization.to_tensor is the memref itself, which the program may change once it has been read.
-static bool inputs_stay_the_same(const IrcContext *ctx, const IrcOp *from, const IrcOp *to) {
-  if (!irc_may_have_op(ctx, IRC_OP_BUFFERIZATION_TO_TENSOR)) return true;
-  for (size_t distance = 0; from && from != to && distance < MOST_FUSIONS; from = from->next, distance++)
-    if (irc_effects(from) & IRC_WRITES) return false;
-  return from == to;
-}
-
 static bool is_worth_fusing(const IrcOp *producer, const IrcOp *generic, size_t input) {
   bool is_alone = producer->block == generic->block && is_only_use(irc_result(producer), generic, input);
   return only_moves(producer) ? is_alone || keeps_order(producer) : is_alone && reads_each_once(generic, input);
@@ -188,7 +179,7 @@ static bool fuse_producer(IrcContext *ctx, IrcOp *generic, size_t input) {
   Operand fused = operand_of(generic, input);
   IrcOp *producer = irc_defined_by(fused.value, IRC_OP_LINALG_GENERIC);
   if (!producer || input_count(generic) + producer->operand_count > MOST_INPUTS || !is_elementwise(producer) ||
-      !is_worth_fusing(producer, generic, input) || !inputs_stay_the_same(ctx, producer, generic))
+      !is_worth_fusing(producer, generic, input))
     return false;
   const IrcAffines *point = producer_point(ctx, producer, fused.map);
   if (!point) return false;
