@@ -9,6 +9,8 @@ RUNS = {
     "vectors": ("vectors", "0:50", SANITIZED),
     "tuples": ("tuples", "0:50", SANITIZED),
     "tensors": ("tensors", "0:100", SANITIZED),
+    "borrows": ("borrows", "0:50", SANITIZED),
+    "barriers": ("barriers", "0:50", SANITIZED),
     "loops": ("loops", "0:100", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),
     "kernels_native": ("kernels", "75:125", "cc -std=c99 -O1 -march=native"),
@@ -28,7 +30,10 @@ RUNS = {
             "--irc=$(location //:irc)",
             "'--cc=%s'" % cc,
         ],
-        data = ["//:irc"] + glob(["*.py"]),
+        data = ["//:irc"] + glob([
+            "*.c",
+            "*.py",
+        ]),
     )
     for name, (kind, seeds, cc) in RUNS.items()
 ]

@@ -88,7 +88,7 @@ def activate(p: Program, x: Value, scale: Value) -> Value:
 def random_sizes(p: Program, loops: list[str], windows: list[str]) -> dict[str, int]:
     while True:
         sizes = {loop: p.random.choice(SIZES[:4] if loop in windows else SIZES) for loop in loops}
-        if not windows and p.chance(0.05):
+        if not windows and p.chance(0.15):
             sizes[p.random.choice(loops)] = 0
         if math.prod(size or 1 for size in sizes.values()) <= MOST_POINTS:
             return sizes
@@ -144,6 +144,11 @@ def elementwise(p: Program, source: Tensor, earlier: list[Tensor], is_dynamic: b
         inputs.append(Operand(p.random.choice(twins), loops))
     elif p.chance(0.7):
         inputs.append(operand_over(p, sizes, [loop for loop in loops if p.chance(0.6)], source.element, is_dynamic))
+    elif loops:
+        # The first element along a dimension, which an empty tensor lacks.
+        dim = p.random.randrange(len(loops))
+        if source.shape[dim] or "?" in source.value.type.split("x")[dim]:
+            inputs.append(Operand(source, [*loops[:dim], "0", *loops[dim + 1:]]))
     order = p.random.sample(loops, len(loops)) if p.chance(0.3) else loops
     is_in_place = order == loops and p.chance(0.3)
     output = p.random.choice(twins) if is_in_place else empty(p, [sizes[i] for i in order], source.element, is_dynamic)

@@ -53,6 +53,10 @@ def arith(name: str, element: str) -> str:
 class Program(ABC):
     """The functions of one seed. `scopes` has the values that the next op may use."""
 
+    # A C file in this folder that defines `declarations`, and the failure handler `stop`.
+    host = ""
+    declarations = ""
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.seed = seed
@@ -162,3 +166,10 @@ class Program(ABC):
             return result
 
         self.line(f"vector.print {hash_from([], self.constant(1, 'i64'))} : i64")
+
+
+def address_of(p: Program, memref: Value) -> Value:
+    """The memref's first element, as the llvm dialect points to it."""
+    address = p.begin(f"memref.extract_aligned_pointer_as_index {memref} : {memref.type} -> index", ["index"])[0]
+    bits = p.begin(f"arith.index_cast {address} : index to i64", ["i64"])[0]
+    return p.begin(f"llvm.inttoptr {bits} : i64 to !llvm.ptr", ["!llvm.ptr"])[0]
