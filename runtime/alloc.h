@@ -14,6 +14,7 @@
 #define IRC_FREE free
 #else
 #ifndef IRC_MALLOC
+#define IRC_MAY_LACK_MALLOC /* so code that can do without it must not refer to it */
 #define IRC_MALLOC malloc
 #define IRC_FREE free
 #endif

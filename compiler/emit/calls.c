@@ -1,10 +1,10 @@
 // Calls: of the module's own functions, the host's and libc's, and through pointers.
 #include "compiler/dialect/func/func.h"
 #include "compiler/emit/emitter.h"
+#include "compiler/ir/builder.h"
 
-void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *call) {
-  const char *name = irc_local_name(e, irc_str("results")), **members = irc_result_members(e->ctx, results);
-  irc_put_line(e, "const %s %s = %s;", irc_results_c_type(e, results), name, call);
+static void define_from_members(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *name) {
+  const char **members = irc_result_members(e->ctx, results);
   for (size_t i = 0; i < op->result_count; i++) {
     if (!op->results[i]->first_use) continue;
     irc_start_definition(e, op->results[i], true);
@@ -13,6 +13,28 @@ void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, co
     irc_close_from_boundary(e, op->results[i]->type);
     irc_put(e->out, ";\n");
   }
+}
+
+void irc_define_from_struct(IrcEmitter *e, const IrcOp *op, IrcTypes results, const char *call) {
+  const char *name = irc_local_name(e, irc_str("results"));
+  irc_put_line(e, "const %s %s = %s;", irc_results_c_type(e, results), name, call);
+  define_from_members(e, op, results, name);
+}
+
+// `callee` is null for an indirect call, which may be of a host's function too.
+static void define_from_call(IrcEmitter *e, const IrcOp *op, const IrcOp *callee, const IrcType *signature,
+                             const char *call) {
+  bool may_be_of_host = !callee || !irc_entry_block(callee);
+  IrcChecks checks = may_be_of_host ? irc_checks_of(e->ctx, callee, signature, true) : (IrcChecks){0};
+  if (!checks.count) {
+    irc_define_from_struct(e, op, signature->results, call);
+    return;
+  }
+
+  const char *name = irc_local_name(e, irc_str("results"));
+  irc_put_line(e, "%s %s = %s;", irc_results_c_type(e, signature->results), name, call);
+  irc_check_results(e, callee, checks, signature->results, name);
+  define_from_members(e, op, signature->results, name);
 }
 
 static const IrcType *indirect_signature(IrcEmitter *e, const IrcOp *call) {
@@ -71,16 +93,21 @@ static void put_call(IrcEmitter *e, const IrcOp *op, const IrcOp *callee) {
 
 static const char *prepare_call(IrcEmitter *e, const IrcOp *op, const IrcOp *callee) {
   size_t start = e->out->length;
-  if (!callee || !irc_takes_bundle(callee)) {
+  if (!callee || !irc_has_separate_body(e->ctx, callee)) {
     put_call(e, op, callee);
     return irc_take_back(e, start);
   }
+
   const char **arguments = IRC_NEW_ARRAY(&e->ctx->scratch, const char *, op->operand_count);
   for (size_t i = 0; i < op->operand_count; i++) {
+    start = e->out->length;
     irc_put_to_boundary(e, op->operands[i]);
     arguments[i] = irc_take_back(e, start);
+
+    // It may have no other use, which C compilers would warn about.
+    if (!irc_body_reads(callee, i) && !irc_constant_of(op->operands[i])) irc_put_line(e, "(void)(%s);", arguments[i]);
   }
-  return irc_emit_bundle(e, callee, arguments);
+  return irc_prepare_body_call(e, callee, arguments);
 }
 
 void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
@@ -89,7 +116,7 @@ void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
   const IrcType *signature = callee ? irc_outer_signature(callee) : indirect_signature(e, op);
   bool is_used = !irc_results_are_unused(op), converts = is_used && (!callee || irc_is_on_boundary(callee));
   if (is_used && irc_returns_struct(signature)) {
-    irc_define_from_struct(e, op, signature->results, call);
+    define_from_call(e, op, callee, signature, call);
     return;
   }
   if (is_used) irc_start_definition(e, irc_result(op), true);

@@ -21,9 +21,10 @@ IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module) {
 }
 
 static void declare_function(IrcEmitter *e, const IrcOp *function) {
+  size_t start = e->out->length;
   irc_start_function(e, function);
   irc_put_function_head(e, function, false);
-  irc_put(e->out, ";\n");
+  irc_put_prototype(e, function, false, irc_take_back(e, start));
 }
 
 static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) {
@@ -41,9 +42,10 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
   if (irc_entry_of(op).name) IRC_TRY(irc_define_entry_macros(e, op));
   if (irc_has_interface(op)) irc_declare_interface(e, op);
   e->out = home;
-  if (irc_takes_bundle(op) ? irc_is_on_boundary(op) : !irc_libc_header_of(e, op)) declare_function(e, op);
+  bool has_separate_body = irc_has_separate_body(e->ctx, op);
+  if (has_separate_body ? irc_is_on_boundary(op) : !irc_libc_header_of(e, op)) declare_function(e, op);
   e->out = e->options.part_count > 1 ? &pieces->shared : &pieces->bodies.items->text;
-  if (irc_takes_bundle(op)) irc_declare_bundled(e, op);
+  if (has_separate_body) irc_declare_body(e, op);
   return IRC_OK;
 }
 
@@ -52,10 +54,7 @@ static void define_function(IrcEmitter *e, const IrcOp *function) {
     irc_put_char(e->out, '\n');
     irc_define_function(e, function);
   }
-  if (irc_has_interface(function)) {
-    irc_put_char(e->out, '\n');
-    irc_define_forwarder(e, function);
-  }
+  irc_define_entrances(e, function);
 }
 
 static void define_main(IrcEmitter *e, const IrcOp *entry) {

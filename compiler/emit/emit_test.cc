@@ -46,7 +46,7 @@ TEST(EmitTest, TheHeaderHasBothConventionsAndNoBodies) {
 TEST(EmitTest, ASingleFileHasOnlyTheRuntimeThatItNeeds) {
   IrcOptions options = ToC();
   options.emit.is_single_file = true;
-  EXPECT_THAT(Output(kAdjust, options), Not(HasSubstr("<stdio.h>")));
+  EXPECT_THAT(Output("func.func @f(%x: f32) -> f32 { return %x : f32 }", options), Not(HasSubstr("<stdio.h>")));
   EXPECT_THAT(Output("func.func @main() { vector.print str \"x\" return }", options), HasSubstr("<stdio.h>"));
 }
 

@@ -223,14 +223,44 @@ bool irc_libc_is_variadic(const char *shape);
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);
 void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type);
 
-// bundles.c
+// descriptors.c
 
-bool irc_takes_bundle(const IrcOp *function);
-void irc_declare_bundled(IrcEmitter *e, const IrcOp *function);
+// An argument or a result whose descriptor is checked when it comes from a host.
+typedef struct {
+  size_t position, first_part;  // In the signature, and once its aggregates are split.
+  const IrcType *memref;
+  const IrcType *tensor;  // What the memref stands for; null if the source has the memref itself.
+} IrcCheck;
+
+typedef IRC_LIST(IrcCheck) IrcChecks;
+
+// `function` is null for the callee of an indirect call. The list is in the scratch arena.
+IrcChecks irc_checks_of(IrcContext *ctx, const IrcOp *function, const IrcType *signature, bool of_results);
+bool irc_has_tensor(IrcChecks checks);
+// Defines a static array with an irc_boundary_form for each check.
+void irc_define_forms(IrcEmitter *e, const IrcOp *function, IrcChecks checks, bool of_results);
+// The name of that array for its arguments.
+const char *irc_argument_forms(IrcEmitter *e, const IrcOp *function);
+// Defines an array of these addresses, and gives its name.
+const char *irc_list_descriptors(IrcEmitter *e, const char **addresses, size_t count);
+// Checks the struct `variable`, which `callee` has returned.
+void irc_check_results(IrcEmitter *e, const IrcOp *callee, IrcChecks checks, IrcTypes results, const char *variable);
+
+// bodies.c
+
+IrcChecks irc_argument_checks(IrcContext *ctx, const IrcOp *function);
+bool irc_has_separate_body(IrcContext *ctx, const IrcOp *function);
+bool irc_body_reads(const IrcOp *function, size_t position);
+void irc_declare_body(IrcEmitter *e, const IrcOp *function);
 // Starts its definition. Gives the variables of the parameters, in their boundary types; null for one that is unused.
-const char **irc_open_bundled(IrcEmitter *e, const IrcOp *function);
-// Defines a bundle of these expressions, and gives the call that passes it.
-const char *irc_emit_bundle(IrcEmitter *e, const IrcOp *function, const char **arguments);
+const char **irc_open_body(IrcEmitter *e, const IrcOp *function);
+// Gives the call of the body with those of these expressions that it reads, having defined their bundle if need be.
+const char *irc_prepare_body_call(IrcEmitter *e, const IrcOp *function, const char **arguments);
+
+// abi.c
+
+// Declares NAME or _mlir_ciface_NAME, with another symbol where its convention is not MLIR's.
+void irc_put_prototype(IrcEmitter *e, const IrcOp *function, bool is_interface, const char *head);
 
 // boundary.c
 
@@ -262,8 +292,8 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
 void irc_start_function(IrcEmitter *e, const IrcOp *function);
 // With a comma before all but the first, and on a new line if this one is full.
 void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name);
-// A body that calls `function` with these expressions, and returns its result, or stores it in `*result`.
-void irc_emit_forwarding(IrcEmitter *e, const IrcOp *function, const char **arguments, const char *result);
+// `type`, with `restrict` if that parameter may have it.
+const char *irc_with_restrict(IrcEmitter *e, const IrcOp *function, size_t position, const char *type);
 void irc_define_function(IrcEmitter *e, const IrcOp *function);
 
 // interface.c
@@ -271,7 +301,7 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function);
 // Whether _mlir_ciface_NAME exists: defined here for a function with a body, and by the host for one without.
 bool irc_has_interface(const IrcOp *function);
 void irc_declare_interface(IrcEmitter *e, const IrcOp *function);
-// Defines whichever of NAME and _mlir_ciface_NAME forwards to the other.
-void irc_define_forwarder(IrcEmitter *e, const IrcOp *function);
+// Defines those of NAME and _mlir_ciface_NAME that only pass a call on, to the body or to the host.
+void irc_define_entrances(IrcEmitter *e, const IrcOp *function);
 
 #endif

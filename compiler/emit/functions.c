@@ -47,6 +47,14 @@ void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const c
   irc_put_declarator(e->out, type, name);
 }
 
+const char *irc_with_restrict(IrcEmitter *e, const IrcOp *function, size_t position, const char *type) {
+  bool is_pointer = irc_is_low_ptr(irc_signature(function)->members.items[position]);
+  if (!is_pointer || !irc_argument_attr(function, position, IRC_NOALIAS_ATTR)) return type;
+
+  e->uses_restrict = true;
+  return irc_format(&e->ctx->scratch, "%srestrict", type);
+}
+
 const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is_definition) {
   IrcTypes types = irc_signature(function)->members;
   const IrcBlock *entry = irc_entry_block(function);
@@ -60,70 +68,46 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   irc_put_char(e->out, '(');
   for (size_t i = 0; i < types.count; i++) {
     const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
-    bool is_restrict =
-        is_definition && irc_is_low_ptr(types.items[i]) && irc_argument_attr(function, i, IRC_NOALIAS_ATTR);
-    e->uses_restrict = e->uses_restrict || is_restrict;
     if (is_read_only[i]) type = irc_format(&e->ctx->scratch, "const %s", type);
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
-    irc_put_parameter(e, i, is_restrict ? irc_format(&e->ctx->scratch, "%srestrict", type) : type, names[i]);
+    irc_put_parameter(e, i, is_definition ? irc_with_restrict(e, function, i, type) : type, names[i]);
   }
   irc_end_parameters(e, function, types.count);
   return names;
 }
 
 // A wide integer from a host is masked once, and not at each use.
-static void bind_parameter(IrcEmitter *e, const IrcValue *value, const char *name, bool is_read_only) {
+static void bind_parameter(IrcEmitter *e, const IrcValue *value, const char *name, bool is_read_only,
+                           bool has_boundary_type) {
   IrcVariable *variable = irc_variable(value);
   variable->text =
       is_read_only ? irc_format(&e->function_arena, "((%s)%s)", irc_value_c_type(e, value->type), name) : name;
-  if (is_read_only || !(irc_is_on_boundary(e->function) || irc_takes_bundle(e->function))) return;
+  if (is_read_only || !has_boundary_type) return;
+
   irc_bind_boundary_variable(e, value, name);
   if (value->type->width <= 64 || strcmp(variable->text, name) == 0) return;
   irc_put_line(e, "%s = %s;", name, variable->text);
   variable->text = name;
 }
 
-void irc_emit_forwarding(IrcEmitter *e, const IrcOp *function, const char **arguments, const char *result) {
-  irc_put(e->out, " {\n");
-  e->indent++;
-  const char *bundled_call = irc_takes_bundle(function) ? irc_emit_bundle(e, function, arguments) : NULL;
-  irc_start_line(e);
-  e->indent--;
-  if (result) irc_putf(e->out, "*%s = ", result);
-  else if (irc_signature(function)->results.count) irc_put(e->out, "return ");
-  if (bundled_call) {
-    irc_put(e->out, bundled_call);
-  } else {
-    irc_putf(e->out, "%s(", irc_symbol_c_name(e, function));
-    for (size_t i = 0; i < irc_signature(function)->members.count; i++) irc_put_parameter(e, i, arguments[i], "");
-    irc_put_char(e->out, ')');
-  }
-  irc_put(e->out, ";\n}\n");
-}
-
-static void define_bundler(IrcEmitter *e, const IrcOp *function) {
-  irc_start_function(e, function);
-  irc_start_line(e);
-  if (irc_is_static(e, function)) irc_put(e->out, "IRC_MAYBE_UNUSED ");
-  irc_emit_forwarding(e, function, irc_put_function_head(e, function, true), NULL);
-  irc_put_char(e->out, '\n');
-}
-
 void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   IrcValues parameters = irc_entry_block(function)->arguments;
-  bool takes_bundle = irc_takes_bundle(function);
-  if (takes_bundle && irc_is_on_boundary(function)) define_bundler(e, function);
+  bool is_separate = irc_has_separate_body(e->ctx, function);
   irc_start_function(e, function);
   irc_plan_values(e, function);
+
   irc_start_line(e);
-  const char **names = takes_bundle ? irc_open_bundled(e, function) : irc_put_function_head(e, function, true);
+  const char **names = is_separate ? irc_open_body(e, function) : irc_put_function_head(e, function, true);
+  if (!is_separate) irc_put(e->out, " {\n");
+
   const bool *is_read_only = irc_read_only_parameters(e, function);
-  if (!takes_bundle) irc_put(e->out, " {\n");
+  bool has_boundary_types = is_separate || irc_is_on_boundary(function);
   e->indent++;
   for (size_t i = 0; i < parameters.count; i++)
-    if (names[i]) bind_parameter(e, parameters.items[i], names[i], is_read_only[i]);
+    if (names[i]) bind_parameter(e, parameters.items[i], names[i], is_read_only[i], has_boundary_types);
   irc_mention_unused(e, parameters);
   e->indent--;
+
   irc_emit_region(e, function->regions[0], IRC_NO_VALUES);
   irc_put_line(e, "}");
 }

@@ -28,6 +28,7 @@ int main(void) {
   free(unranked.descriptor);
 
   printf("%d %d\n", (int)twice((irc_function)halve, -20), (int)shared[1]);
+  ranked.sizes[0] = 1;
   printf("%d\n", (int)_mlir_ciface_overlapping(&ranked, &ranked));
   return 0;
 }

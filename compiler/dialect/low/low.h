@@ -7,6 +7,8 @@
 
 // On a function that code outside the module may call or define: its type before aggregates were split.
 #define IRC_SIGNATURE_ATTR "low.signature"
+// On such a function that had tensors: its type before bufferization.
+#define IRC_TENSOR_SIGNATURE_ATTR "low.tensor_signature"
 // On an scf.for whose variable does not overflow when it steps past the bound.
 #define IRC_NO_WRAP_ATTR "low.no_wrap"
 // On an scf.for whose iterations may run at the same time. Its value is the C operator that combines each

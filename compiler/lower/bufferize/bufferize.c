@@ -2,6 +2,7 @@
 #include "compiler/lower/bufferize/bufferize.h"
 
 #include "compiler/dialect/linalg/structured.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/lower/passes.h"
 
 static bool mentions_tensors(IrcContext *ctx, IrcValues values) {
@@ -33,6 +34,9 @@ static void convert_signature(const IrcBufferizer *z, IrcOp *function) {
   for (size_t i = 0; i < old->results.count; i++)
     if (!convention || convention->updated_argument[i] == SIZE_MAX)
       IRC_PUSH(&ctx->scratch, &results, dense->results.items[i]);
+  if (!convention && dense != old)
+    function->discardable =
+        irc_dictionary_with(ctx, function->discardable, IRC_TENSOR_SIGNATURE_ATTR, irc_type_attr(ctx, old));
   if (results.count < old->results.count) function->attrs[IRC_RES_ATTRS] = NULL;
   function->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, irc_function_type(ctx, members, results));
 }
