@@ -8,13 +8,15 @@
 
 #if defined(IRC_MALLOC) != defined(IRC_FREE)
 #error "define both IRC_MALLOC and IRC_FREE, or neither"
-#elif !defined(IRC_MALLOC) && (!IRC_FREESTANDING || defined(__cplusplus))
+#elif !defined(IRC_MALLOC) && !IRC_DECLARES_LIBC
 #include <stdlib.h>
 #define IRC_MALLOC malloc
 #define IRC_FREE free
 #else
 #ifndef IRC_MALLOC
+#if IRC_FREESTANDING
 #define IRC_MAY_LACK_MALLOC /* so code that can do without it must not refer to it */
+#endif
 #define IRC_MALLOC malloc
 #define IRC_FREE free
 #endif
@@ -23,7 +25,7 @@ IRC_HOST void(IRC_FREE)(void *memory);
 #endif
 
 /* The largest buffer whose size fits both a ptrdiff_t and an index. */
-#define IRC_ALLOC_LIMIT (IRC_INDEX_BITS == 32 ? (uint64_t)INT32_MAX : (uint64_t)PTRDIFF_MAX)
+#define IRC_ALLOC_LIMIT (IRC_INDEX_BITS == 32 && PTRDIFF_MAX > INT32_MAX ? (uint64_t)INT32_MAX : (uint64_t)PTRDIFF_MAX)
 
 /* a * b for sizes. Fails if no buffer could be that large. */
 IRC_INLINE irc_index irc_alloc_size(irc_index a, irc_index b) {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "runtime/libc.h"
+#include "runtime/rounding.h"
 
 /* The host's definitions of IRC_MALLOC, IRC_FREE, IRC_WRITE and IRC_FAIL may be in a header that this names. */
 #ifdef IRC_CONFIG
@@ -37,6 +38,7 @@
 #pragma clang diagnostic ignored "-Wtautological-compare"
 #pragma clang diagnostic ignored "-Winfinite-recursion"
 #pragma clang diagnostic ignored "-Wuninitialized"
+#pragma clang diagnostic ignored "-Wunused-value"
 #pragma clang diagnostic ignored "-Wformat"
 #pragma clang diagnostic ignored "-Wformat-security"
 #pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
@@ -50,6 +52,7 @@
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wunused-value"
 #pragma GCC diagnostic ignored "-Wformat"
 #pragma GCC diagnostic ignored "-Wformat-security"
 #pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
@@ -61,20 +64,6 @@
 #endif
 #else
 #define IRC_MAYBE_UNUSED
-#endif
-
-/* A module that was translated with --fp=fast lets the C compiler fuse a multiplication and an addition. */
-#if defined(IRC_FAST_MATH) && defined(__clang__)
-#pragma clang fp contract(fast)
-#elif defined(IRC_FAST_MATH) && defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
-#pragma GCC optimize("fp-contract=fast")
-#elif defined(IRC_MODULE) && defined(__clang__)
-#pragma STDC FP_CONTRACT OFF
-#elif defined(IRC_MODULE) && defined(__FP_FAST_FMAF) && (!defined(__STRICT_ANSI__) || defined(__cplusplus))
-/* Before version 12, this pragma also drops flags that gcc was given. */
-#if __GNUC__ >= 12
-#pragma GCC optimize("fp-contract=off")
-#endif
 #endif
 
 /* MLIR documents a private global with no initial value as the host's to define, and yet gives it storage.
@@ -104,14 +93,6 @@
 #define IRC_API extern "C"
 #else
 #define IRC_API
-#endif
-
-/* Declares a function that a macro of the host names. With the name in parentheses, a macro that has parameters is
- * not expanded, and the declaration is harmless. */
-#ifdef __cplusplus
-#define IRC_HOST extern "C"
-#else
-#define IRC_HOST
 #endif
 
 /* What the files of one module share, under --split and --weights. */

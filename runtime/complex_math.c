@@ -2,13 +2,24 @@
 
 #include <math.h>
 
+/* Only this part of irc_rt.c switches, so that a program with no floats runs on any x86. */
+#if IRC_SWITCHES_TO_SSE2
+#pragma GCC push_options
+#pragma GCC target("sse2,fpmath=sse")
+#endif
+
+/* For a product that is added to something. */
+static double irc_complex_times(double a, double b) { return irc_rounded(a * b); }
+static float irc_complex_times_f32(float a, float b) { return (float)irc_rounded(a * b); }
+
 /* Under pcc, the GNU C library's isinf does not link. */
 static bool irc_complex_is_infinite(double x) { return fabs(x) == HUGE_VAL; }
 
+/* Either part may be a product, which the caller goes on to add to. */
 static irc_complex_f64 irc_complex_make(double re, double im) {
   irc_complex_f64 z;
-  z.re = re;
-  z.im = im;
+  z.re = irc_rounded(re);
+  z.im = irc_rounded(im);
   return z;
 }
 
@@ -51,7 +62,8 @@ IRC_API irc_complex_f64 irc_complex_exp(double re, double im) {
 
 IRC_API irc_complex_f64 irc_complex_expm1(double re, double im) {
   const double half_sine = sin(im / 2);
-  return irc_complex_make(expm1(re) * cos(im) - 2 * half_sine * half_sine, irc_complex_scale(exp(re), sin(im)));
+  const double real_part = irc_complex_times(expm1(re), cos(im)) - irc_complex_times(2 * half_sine, half_sine);
+  return irc_complex_make(real_part, irc_complex_scale(exp(re), sin(im)));
 }
 
 IRC_API irc_complex_f64 irc_complex_log(double re, double im) {
@@ -91,11 +103,13 @@ static double irc_complex_direction(double x) { return copysign(irc_complex_is_i
 IRC_API irc_complex_f64 irc_complex_div(double a, double b, double c, double d) {
   irc_complex_f64 z;
   if (fabs(c) < fabs(d)) {
-    const double ratio = c / d, denominator = d + ratio * c;
-    z = irc_complex_make((a * ratio + b) / denominator, (b * ratio - a) / denominator);
+    const double ratio = c / d, denominator = d + irc_complex_times(ratio, c);
+    const double re = irc_complex_times(a, ratio) + b, im = irc_complex_times(b, ratio) - a;
+    z = irc_complex_make(re / denominator, im / denominator);
   } else {
-    const double ratio = d / c, denominator = c + ratio * d;
-    z = irc_complex_make((a + b * ratio) / denominator, (b - a * ratio) / denominator);
+    const double ratio = d / c, denominator = c + irc_complex_times(ratio, d);
+    const double re = a + irc_complex_times(b, ratio), im = b - irc_complex_times(a, ratio);
+    z = irc_complex_make(re / denominator, im / denominator);
   }
   if (!isnan(z.re) || !isnan(z.im)) return z;
   if (c == 0 && d == 0) return irc_complex_make(copysign(HUGE_VAL, c) * a, copysign(HUGE_VAL, c) * b);
@@ -125,7 +139,8 @@ IRC_API irc_complex_f64 irc_complex_pow(double a, double b, double c, double d) 
 }
 
 static irc_complex_f64 irc_complex_mul(irc_complex_f64 x, irc_complex_f64 y) {
-  return irc_complex_make(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
+  return irc_complex_make(irc_complex_times(x.re, y.re) - irc_complex_times(x.im, y.im),
+                          irc_complex_times(x.re, y.im) + irc_complex_times(x.im, y.re));
 }
 
 /* By squaring, so that small powers of whole numbers are exact. */
@@ -141,7 +156,11 @@ IRC_API irc_complex_f64 irc_complex_powi(double re, double im, double exponent) 
 
 /* atan2(y, x) = -i log((x + iy) / sqrt(x^2 + y^2)) */
 IRC_API irc_complex_f64 irc_complex_atan2(double a, double b, double c, double d) {
-  const irc_complex_f64 root = irc_complex_sqrt(c * c - d * d + a * a - b * b, 2 * (c * d + a * b));
+  const double x_squared_re = irc_complex_times(c, c) - irc_complex_times(d, d);
+  const double sum_re = x_squared_re + irc_complex_times(a, a) - irc_complex_times(b, b);
+  const double half_sum_im = irc_complex_times(c, d) + irc_complex_times(a, b);
+
+  const irc_complex_f64 root = irc_complex_sqrt(sum_re, 2 * half_sum_im);
   const irc_complex_f64 unit = irc_complex_div(c - b, d + a, root.re, root.im);
   const irc_complex_f64 logarithm = irc_complex_log(unit.re, unit.im);
   return irc_complex_make(logarithm.im, -logarithm.re);
@@ -154,8 +173,19 @@ IRC_API irc_complex_f64 irc_complex_atan2_f32(double y_re, double y_im, double x
   const double scale = isnormal(largest) ? ldexp(1, -ilogb(largest)) : 1;
   const float a = (float)(y_re * scale), b = (float)(y_im * scale), c = (float)(x_re * scale),
               d = (float)(x_im * scale);
-  const irc_complex_f64 root = irc_complex_sqrt((c * c - d * d) + (a * a - b * b), 2 * (c * d + a * b));
-  const irc_complex_f64 unit = irc_complex_div(c - b, d + a, (float)root.re, (float)root.im);
+
+  /* Each step is assigned or cast, which rounds it where floats are computed as doubles. */
+  const float x_squared_re = irc_complex_times_f32(c, c) - irc_complex_times_f32(d, d);
+  const float y_squared_re = irc_complex_times_f32(a, a) - irc_complex_times_f32(b, b);
+  const float half_sum_im = irc_complex_times_f32(c, d) + irc_complex_times_f32(a, b);
+  const irc_complex_f64 root = irc_complex_sqrt((float)(x_squared_re + y_squared_re), 2 * half_sum_im);
+  const irc_complex_f64 unit = irc_complex_div((float)(c - b), (float)(d + a), (float)root.re, (float)root.im);
+
   const float re = (float)unit.re, im = (float)unit.im;
-  return irc_complex_make(atan2f(im, re), -logf(sqrtf(re * re + im * im)));
+  const float norm = irc_complex_times_f32(re, re) + irc_complex_times_f32(im, im);
+  return irc_complex_make(atan2f(im, re), -logf(sqrtf(norm)));
 }
+
+#if IRC_SWITCHES_TO_SSE2
+#pragma GCC pop_options
+#endif

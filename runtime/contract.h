@@ -30,7 +30,9 @@
   IRC_CONTRACT_COPY(sums##r, from[r]);
 #define IRC_CONTRACT_FINISH_ROW(name, r) IRC_CONTRACT_COPY(to[r], sums##r);
 #define IRC_CONTRACT_READ_FACTOR(name, r) const irc_contract_number_##name factor##r = irc_load_##name(a##r, at);
-#define IRC_CONTRACT_UPDATE_ONE(name, r) sums##r[j] += factor##r * irc_contract_across_##name(b + k * b_step, j);
+/* The cast rounds the product where floats are computed as doubles. */
+#define IRC_CONTRACT_UPDATE_ONE(name, r) \
+  sums##r[j] += (irc_contract_vector_##name)(factor##r * irc_contract_across_##name(b + k * b_step, j));
 #define IRC_CONTRACT_UPDATE_ROW(name, r) \
   IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, r)
 
@@ -112,10 +114,10 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
 }
 
 /* Unless `accumulates`, c is taken to hold `start`, and is not read. */
-#define IRC_CONTRACT_DEFINE(name, bits, Stored, Number) \
+#define IRC_CONTRACT_DEFINE(name, bits, Stored, Number, VECTOR) \
   typedef Stored irc_contract_stored_##name; \
   typedef Number irc_contract_number_##name; \
-  typedef Number irc_contract_vector_##name IRC_SIMD_VECTOR; \
+  typedef Number irc_contract_vector_##name VECTOR; \
   IRC_SIMD_FUNCTION IRC_INLINE irc_contract_vector_##name irc_contract_across_##name(const Stored *row, irc_index j) { \
     irc_contract_vector_##name vector; \
     memcpy(&vector, (const char *)row + j * (irc_index)sizeof vector, sizeof vector); \
@@ -207,8 +209,8 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
     } \
   }
 
-IRC_CONTRACT_DEFINE(f32, 32, float, float)
-IRC_CONTRACT_DEFINE(f64, 64, double, double)
-IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t)
+IRC_CONTRACT_DEFINE(f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR)
+IRC_CONTRACT_DEFINE(f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR)
+IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t, IRC_SIMD_VECTOR)
 
 #endif

@@ -21,10 +21,11 @@ IRC_INLINE float irc_fast_power_of_two(uint32_t n) { return irc_f32_from_bits((n
 /* The q with exp(x) = 2^n * (1 + q). Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits. */
 IRC_INLINE float irc_fast_reduce_exp(float x, uint32_t *n) {
   const float shifted = x * 1.44269504f + 12582912.0f;
-  const float whole = shifted - 12582912.0f;
+  *n = irc_f32_bits(shifted) - 0x4B400000u;
+  /* Not `shifted - 12582912.0f`, which -ffast-math and excess precision would leave unrounded. */
+  const float whole = (float)(int32_t)*n;
   const float high = x - whole * 0.693359375f;
   const float r = high + whole * 2.12194440e-4f;
-  *n = irc_f32_bits(shifted) - 0x4B400000u;
   return r + r * r * (0.5f + r * (0.166665452f + r * (0.0416662935f + r * (0.00836637667f + r * 0.00139457632f))));
 }
 

@@ -35,12 +35,13 @@
   IRC_INLINE T irc_##name##_minimum(T a, T b) { return irc_##name##_choose(a != a, a, irc_##name##_smaller(a, b)); } \
   IRC_INLINE T irc_##name##_maxnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_larger(a, b)); } \
   IRC_INLINE T irc_##name##_minnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_smaller(a, b)); } \
+  IRC_INLINE T irc_##name##_divide(T a, T b) { return a / b; } \
   IRC_INLINE bool irc_##name##_unordered(T a, T b) { return a != a || b != b; } \
   IRC_INLINE bool irc_##name##_differ(T a, T b) { return (a < b) != (a > b); } \
   IRC_INLINE T irc_##name##_powi(T base, uint64_t magnitude, bool reciprocal) { \
     T result = 1; \
     for (; magnitude; magnitude >>= 1) { \
-      if (magnitude & 1) result *= base; \
+      if (magnitude & 1) result = irc_rounded(result * base); \
       base *= base; \
     } \
     return reciprocal ? 1 / result : result; \

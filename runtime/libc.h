@@ -1,4 +1,4 @@
-/* What the runtime's headers use of C's library. A freestanding target may have none of its headers. */
+/* What the runtime's headers use of C's library. */
 #ifndef IRC_RT_LIBC_H
 #define IRC_RT_LIBC_H
 
@@ -10,12 +10,32 @@
 #define IRC_FREESTANDING 0
 #endif
 
-#if !IRC_FREESTANDING || defined(__cplusplus)
-#include <string.h>
+/* Whether the runtime declares those functions itself, as C allows. A freestanding target may have no headers, and
+ * a module goes without them where it can, since they take names that it may want. C++ does not let a header
+ * declare such a function afterwards, as the host's IRC_CONFIG might. */
+#if defined(__cplusplus) && (defined(IRC_CONFIG) || !defined(IRC_MODULE) || defined(IRC_INCLUDES_LIBC))
+#define IRC_DECLARES_LIBC 0
+#elif IRC_FREESTANDING || (defined(IRC_MODULE) && !defined(IRC_INCLUDES_LIBC))
+#define IRC_DECLARES_LIBC 1
 #else
-void *(memcpy)(void *, const void *, size_t);
-void *(memset)(void *, int, size_t);
-int(memcmp)(const void *, const void *, size_t);
+#define IRC_DECLARES_LIBC 0
+#endif
+
+/* Declares a function that is defined elsewhere, or that a macro of the host names. With the name in parentheses, a
+ * macro that has parameters is not expanded, and the declaration is harmless. */
+#ifdef __cplusplus
+#define IRC_HOST extern "C"
+#else
+#define IRC_HOST
+#endif
+
+#if IRC_DECLARES_LIBC
+IRC_HOST void *(memcpy)(void *, const void *, size_t);
+IRC_HOST void *(memmove)(void *, const void *, size_t);
+IRC_HOST void *(memset)(void *, int, size_t);
+IRC_HOST int(memcmp)(const void *, const void *, size_t);
+#else
+#include <string.h>
 #endif
 
 /* -ffreestanding turns off the built-in functions, and every load and store would be a call. */

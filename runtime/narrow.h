@@ -111,7 +111,7 @@ IRC_INLINE uint16_t irc_f16_from_f32(float x) {
 IRC_INLINE float irc_f16_to_f32(uint16_t bits) {
   const uint32_t magnitude = bits & 0x7FFFu;
   const float subnormal = (float)(int32_t)magnitude * 0x1p-24f;
-  const float normal = irc_f32_from_bits((magnitude << 13) + ((magnitude >= 0x7C00u ? 224u : 112u) << 23));
+  const float normal = irc_f32_from_bits((magnitude << 13) + ((uint32_t)(magnitude >= 0x7C00u ? 224 : 112) << 23));
   const uint32_t result = irc_f32_bits(irc_f32_choose(magnitude < 0x400u, subnormal, normal));
   return irc_f32_from_bits((uint32_t)(bits & 0x8000u) << 16 | result);
 }
@@ -120,9 +120,10 @@ IRC_INLINE uint16_t irc_f16_from_f32(float x) {
   const uint32_t bits = irc_f32_bits(x), magnitude = bits & 0x7FFFFFFFu;
   /* Floats from 0.5 on are 2^-24 apart, as f16's subnormals are, so this addition does their rounding. */
   const uint32_t subnormal = irc_f32_bits(irc_f32_from_bits(magnitude) + 0.5f) - irc_f32_bits(0.5f);
-  const uint32_t normal = (magnitude - (112u << 23) + 0xFFFu + (magnitude >> 13 & 1)) >> 13;
+  const uint32_t normal = (magnitude - (UINT32_C(112) << 23) + 0xFFFu + (magnitude >> 13 & 1)) >> 13;
   const uint32_t special = magnitude > 0x7F800000u ? 0x7E00u | (magnitude >> 13 & 0x3FFu) : 0x7C00u;
-  const uint32_t tiny = 0u - (uint32_t)(magnitude < 113u << 23), larger = magnitude < 143u << 23 ? normal : special;
+  const uint32_t tiny = 0u - (uint32_t)(magnitude < UINT32_C(113) << 23);
+  const uint32_t larger = magnitude < UINT32_C(143) << 23 ? normal : special;
   return (uint16_t)((bits >> 16 & 0x8000u) | (subnormal & tiny) | (larger & ~tiny));
 }
 #endif

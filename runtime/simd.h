@@ -31,6 +31,13 @@
 #define IRC_SIMD_UNROLL
 #endif
 
+/* The NEON of 32-bit Arm flushes small floats to zero. */
+#if defined(__arm__) && !defined(IRC_FAST_MATH)
+#define IRC_SIMD_FLOAT_VECTOR
+#else
+#define IRC_SIMD_FLOAT_VECTOR IRC_SIMD_VECTOR
+#endif
+
 /* clang splits 512-bit vectors in two unless a function asks for them. */
 #if IRC_GNU && IRC_SIMD_BYTES == 64 && defined(__clang__)
 #define IRC_SIMD_FUNCTION __attribute__((min_vector_width(512)))

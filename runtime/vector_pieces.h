@@ -24,6 +24,7 @@
 #define IRC_PIECE_EACH_PART(x) _Pragma("GCC unroll 4") for (size_t i = 0; i < IRC_PIECE_LENGTH((x).parts); i++)
 #define IRC_PIECE_LANE(x, at) (x).parts[(at) / IRC_PIECE_LENGTH((x).parts[0])][(at) % IRC_PIECE_LENGTH((x).parts[0])]
 #define IRC_PIECE_WIDENED(part) (part)
+#define IRC_PIECE_ROUNDED(part) (part)
 #define IRC_PIECE_ACCESSORS(name, Stored) \
   typedef name##_part name##_in_memory __attribute__((aligned(1), may_alias)); \
   IRC_PIECE_INLINE name name##_load(const Stored *base, irc_index at) { \
@@ -43,6 +44,7 @@
 #define IRC_PIECE_EACH_PART(x) for (size_t i = 0; i < IRC_PIECE_LENGTH((x).parts); i++)
 #define IRC_PIECE_LANE(x, at) (x).parts[at]
 #define IRC_PIECE_WIDENED(part) (1u * (part)) /* A narrow lane would become an int, which must not overflow. */
+#define IRC_PIECE_ROUNDED(part) irc_rounded(part)
 #define IRC_PIECE_ACCESSORS(name, Stored) \
   IRC_PIECE_INLINE name name##_load(const Stored *base, irc_index at) { \
     name x; \
@@ -101,6 +103,13 @@
     return a; \
   }
 
+/* A product of floats, or a quotient, which the C compiler may turn into one. */
+#define IRC_PIECE_PRODUCT(name, suffix, symbol) \
+  IRC_PIECE_INLINE name name##suffix(name a, name b) { \
+    IRC_PIECE_EACH_PART(a) { a.parts[i] = IRC_PIECE_ROUNDED(a.parts[i] symbol b.parts[i]); } \
+    return a; \
+  }
+
 /* `Stored` is a lane in memory. A splat is made of bits, which no arithmetic can change. The `first` accessors
  * touch only `wanted` lanes, which may be fewer than none or more than all. */
 #define IRC_PIECE_TYPE(name, Lane, Stored, width, count) \
@@ -134,18 +143,19 @@
     else if (wanted > 0) IRC_PIECE_STORE_SOME(name, width, x, base + at, wanted); \
   } \
   IRC_PIECE_OPERATOR(name, _add, +) \
-  IRC_PIECE_OPERATOR(name, _sub, -) \
-  IRC_PIECE_OPERATOR(name, _mul, *)
+  IRC_PIECE_OPERATOR(name, _sub, -)
 
 #define IRC_PIECE_INTEGERS(name, width, count) \
   IRC_PIECE_TYPE(name, uint##width##_t, int##width##_t, width, count) \
+  IRC_PIECE_OPERATOR(name, _mul, *) \
   IRC_PIECE_OPERATOR(name, _and, &) \
   IRC_PIECE_OPERATOR(name, _or, |) \
   IRC_PIECE_OPERATOR(name, _xor, ^)
 
 #define IRC_PIECE_FLOATS(name, Lane, width, count, function, suffix) \
   IRC_PIECE_TYPE(name, Lane, Lane, width, count) \
-  IRC_PIECE_OPERATOR(name, _div, /) \
+  IRC_PIECE_PRODUCT(name, _mul, *) \
+  IRC_PIECE_PRODUCT(name, _div, /) \
   IRC_PIECE_INLINE name name##_neg(name a) { \
     IRC_PIECE_EACH_PART(a) { a.parts[i] = -a.parts[i]; } \
     return a; \

@@ -21,6 +21,7 @@ program_tests(
     )
     for name in [
         "command_test",
+        "compiler_flags_test",
         "shipping_test",
     ]
 ]

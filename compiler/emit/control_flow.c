@@ -2,6 +2,9 @@
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/emit/emitter.h"
 
+// MSVC stops at about 128 nested blocks, and counts each `else if` as one. This leaves room for loops further in.
+enum { DEEPEST_NESTED_IF = 40 };
+
 // `to` will be held in the variable of `from`.
 static void share_variable(IrcValue *to, const IrcValue *from) { to->note = from->note; }
 
@@ -10,14 +13,17 @@ static void declare_results(IrcEmitter *e, const IrcOp *op) {
 }
 
 // The pragma needs a plain comparison of the variable, and an operator for what the loop carries.
-static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
+static bool gets_pragma(const IrcOp *op) {
   const IrcAttr *symbol = irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR);
   if (!irc_attr_is(symbol, IRC_ATTR_STRING) || !irc_is_index(irc_scf_for_step(op)->type) ||
       irc_scf_for_unsigned_cmp(op))
-    return;
-  if (op->result_count &&
-      (symbol->bytes.length != 1 || !symbol->bytes.data[0] || !strchr("+*&|^", symbol->bytes.data[0])))
-    return;
+    return false;
+  return !op->result_count ||
+         (symbol->bytes.length == 1 && symbol->bytes.data[0] && strchr("+*&|^", symbol->bytes.data[0]));
+}
+
+static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
+  const IrcAttr *symbol = irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR);
   irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel for");
   for (size_t i = 0; i < op->result_count; i++)
     irc_putf(e->out, " reduction(%s : %s)", symbol->bytes.data, irc_variable(op->results[i])->text);
@@ -37,8 +43,19 @@ static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
   const char *name = irc_local_name(e, irc_has_source_name(variable) ? irc_value_name(variable) : irc_str("i"));
   if (is_native) irc_bind_boundary_variable(e, variable, name);
   else irc_variable(variable)->text = name;
-  irc_start_line(e);
-  irc_putf(e->out, "for (%s %s = ", (is_native ? irc_boundary_c_type : irc_value_c_type)(e, type), name);
+
+  const char *c_type = (is_native ? irc_boundary_c_type : irc_value_c_type)(e, type);
+  if (gets_pragma(op)) {
+    // MSVC takes no declaration in the head of a parallel loop.
+    irc_put_line(e, "%s %s;", c_type, name);
+    emit_pragma(e, op);
+    irc_start_line(e);
+    irc_putf(e->out, "for (%s = ", name);
+  } else {
+    irc_start_line(e);
+    irc_putf(e->out, "for (%s %s = ", c_type, name);
+  }
+
   (is_native ? irc_put_signed_operand : irc_put_operand)(e, irc_scf_for_lower_bound(op));
   irc_put(e->out, "; ");
   irc_put_comparison(e, is_unsigned ? IRC_CMPI_ULT : IRC_CMPI_SLT, variable, irc_scf_for_upper_bound(op));
@@ -60,13 +77,17 @@ static void emit_for(IrcEmitter *e, const IrcOp *op) {
   IrcValues arguments = irc_scf_for_body(op)->first->arguments, carried = irc_values_from(arguments, 1);
   for (size_t i = 0; i < carried.count; i++) share_variable(carried.items[i], op->results[i]);
   irc_assign(e, carried, irc_scf_for_init_args(op));
-  emit_pragma(e, op);
   emit_for_head(e, op, arguments.items[0]);
   irc_emit_region(e, irc_scf_for_body(op), carried);
   irc_put_line(e, "}");
 }
 
 static void emit_if(IrcEmitter *e, const IrcOp *op) {
+  if (e->indent >= DEEPEST_NESTED_IF) {
+    irc_emit_flat_if(e, op);
+    return;
+  }
+
   declare_results(e, op);
   irc_start_line(e);
   irc_put(e->out, "if (");

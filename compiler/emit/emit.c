@@ -32,7 +32,6 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
                   : irc_is_shared(e, op) ? &pieces->shared
                                          : &pieces->external;
   e->out = home;
-  if (irc_is_libc_macro(irc_str(irc_symbol_c_name(e, op)))) irc_putf(home, "#undef %s\n", irc_symbol_c_name(e, op));
   if (op->id == IRC_OP_LOW_GLOBAL) {
     irc_declare_global(e, op);
     return IRC_OK;
@@ -137,30 +136,28 @@ static void put_body(IrcText *out, IrcStr body, IrcBlobs blobs, IrcBlobs *postpo
   irc_write_with_blobs(out->heap, body, postponed ? (IrcBlobs){0} : blobs, append, out);
 }
 
-static void put_source(IrcText *out, const IrcEmitter *e, const Pieces *pieces, const IrcFile *file,
-                       IrcBlobs *postponed) {
+// The part of the runtime that `users` need under --single-file; otherwise null.
+static const char *pasted_runtime(IrcEmitter *e, const IrcStr *users, size_t count, bool with_sources) {
+  if (!e->options.is_single_file) return NULL;
+
+  IrcText text = irc_text(e->ctx->heap);
+  irc_put_needed_runtime(&text, users, count, with_sources);
+  return irc_text_finish(&text, &e->ctx->scratch).data;
+}
+
+static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, const IrcFile *file, IrcBlobs *postponed) {
   const IrcText *external = &pieces->external, *body = &file->text;
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external),
                     irc_text_str(&pieces->shared), irc_text_str(body)};
   const char *files = pieces->bodies.count > 1 ? "THE_MODULE'S_FILES" : "THIS_FILE.c";
-  const char *mode = e->ctx->has_fast_floats ? "#define IRC_MODULE\n#define IRC_FAST_MATH\n" : "#define IRC_MODULE\n";
-  if (e->options.is_single_file) {
-    put_banner(out, e->ctx, irc_format(&e->ctx->scratch, "Compile it with: cc -std=c99 -O2 %s -lm", files));
-    irc_put_hiding(out, e);
-    irc_putf(out, "%s#define IRC_SINGLE_FILE\n\n", mode);
-    irc_put_needed_runtime(out, parts, IRC_COUNT(parts), true);
-    irc_put(out, "/* The module. */\n");
-  } else {
-    put_banner(
-        out, e->ctx,
-        irc_format(&e->ctx->scratch, "Compile it with: irc --runtime . && cc -std=c99 -O2 %s irc_rt.c -lm", files));
-    irc_put_hiding(out, e);
-    irc_putf(out, "%s#include \"irc_rt.h\"\n", mode);
-  }
-  for (size_t i = 0; irc_libc_headers[i].header; i++)
-    if (e->libc_headers >> i & 1) irc_putf(out, "#include <%s>\n", irc_libc_headers[i].header);
-  irc_put_unhiding(out, e);
-  if (e->uses_restrict) irc_put(out, "#ifdef __cplusplus\n#define restrict __restrict\n#endif\n");
+  put_banner(
+      out, e->ctx,
+      e->options.is_single_file
+          ? irc_format(&e->ctx->scratch, "Compile it with: cc -std=c99 -O2 %s -lm", files)
+          : irc_format(&e->ctx->scratch, "Compile it with: irc --runtime . && cc -std=c99 -O2 %s irc_rt.c -lm", files));
+  irc_put_source_includes(out, e, pasted_runtime(e, parts, IRC_COUNT(parts), true));
+  if (e->uses_restrict)
+    irc_put(out, "#if defined(__cplusplus) || defined(_MSC_VER)\n#define restrict __restrict\n#endif\n");
 
   put_declarations(out, e, external);
   if (pieces->shared.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[3]));
@@ -170,11 +167,10 @@ static void put_source(IrcText *out, const IrcEmitter *e, const Pieces *pieces, 
 }
 
 // Every definition in it has its own guard, and prototypes may be repeated.
-static void put_header(IrcText *out, const IrcEmitter *e, const IrcText *external) {
+static void put_header(IrcText *out, IrcEmitter *e, const IrcText *external) {
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(external)};
   put_banner(out, e->ctx, "What the module defines for a host, and what the host must define for it.");
-  if (e->options.is_single_file) irc_put_needed_runtime(out, parts, IRC_COUNT(parts), false);
-  else irc_put(out, "#include \"irc_rt.h\"\n");
+  irc_put_header_includes(out, e, pasted_runtime(e, parts, IRC_COUNT(parts), false));
   put_declarations(out, e, external);
 }
 
@@ -184,7 +180,7 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   IrcText empty = e.types = e.constants = irc_text(ctx->heap);
   Pieces pieces = {.external = empty, .shared = empty};
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
-  e.defined = e.packed = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
+  e.defined = e.packed = e.global_names = e.listed_local_names = e.symbol_names = e.interface_names = e.constant_names =
       (IrcTable){.arena = &e.module_arena};
   if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
   while (pieces.bodies.count < irc_max(1, options.part_count) + (options.weights != NULL))

@@ -25,7 +25,7 @@ TEST(EmitTest, LoopsStayLoopsAndNamesSurvive) {
   EXPECT_THAT(Output(kAdjust, ToC()), HasSubstr(R"(
   for (irc_index i = 0; i < src_size0; i++) {
     for (irc_index j = 0; j < src_size1; j++) {
-      const float scaled = irc_load_f32(src, src_offset + i * src_stride0 + j) * gain;
+      const float scaled = irc_rounded(irc_load_f32(src, src_offset + i * src_stride0 + j) * gain);
       irc_store_f32(dst, dst_offset + i * dst_stride0 + j, scaled + bias);
     }
   }
@@ -61,7 +61,7 @@ TEST(EmitTest, MainCanBeLeftOut) {
 TEST(EmitTest, WithoutOptimisationNothingIsFolded) {
   const char *source =
       "func.func @f() -> i32 { %a = arith.constant 2 : i32 %b = arith.addi %a, %a : i32 return %b : i32 }";
-  EXPECT_THAT(Output(source, IrcOptions{}), HasSubstr("2u + 2u"));
+  EXPECT_THAT(Output(source, IrcOptions{}), HasSubstr("(uint32_t)2u + 2u"));
   EXPECT_THAT(Output(source, ToC()), HasSubstr("return 4;"));
 }
 

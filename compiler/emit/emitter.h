@@ -37,10 +37,14 @@ typedef struct {
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
   IrcTable constant_names;                 // From an attribute to its name in `constants`.
   size_t constant_count, temporary_count;
-  uint32_t libc_headers;              // A bit for each of irc_libc_headers that must be included.
-  IRC_LIST(const char *) redeclared;  // Functions that the module declares, and that a header may declare too.
+  uint32_t libc_headers;  // A bit for each of irc_libc_headers that has a function that the module declares.
+  IRC_LIST(const char *) linked_names;     // Those that a system's header may have too, but that cannot be changed.
+  IRC_LIST(const char *) local_name_list;  // Those of all the functions that a header may have made macros.
+  IrcTable listed_local_names;             // The same, as a set.
+  bool calls_libm;
   bool uses_restrict;
-  IrcSourceMap lines;  // For line directives, with the place of the op being written, and the last file named.
+  uint32_t float_bits;  // The width of the widest C float type that the module needs, or 0.
+  IrcSourceMap lines;   // For line directives, with the place of the op being written, and the last file named.
   IrcLoc loc;
   IrcStr named_file;
   const IrcOp *function;
@@ -60,16 +64,21 @@ typedef struct {
 } IrcLibcHeader;
 
 extern const IrcLibcHeader irc_libc_headers[];  // Ends with null.
-enum { IRC_MATH_HEADER = 1 };                   // The bit of the first.
+// The bits of some of them. irc_rt.h includes the last group for a host.
+enum {
+  IRC_MATH_HEADER = 1 << 0,
+  IRC_STDLIB_HEADER = 1 << 1,
+  IRC_STRING_HEADER = 1 << 3,
+  IRC_RUNTIME_HEADERS = IRC_MATH_HEADER | IRC_STDLIB_HEADER | IRC_STRING_HEADER,
+};
 
 // Marks keywords and the names of C's library as taken. The entry of a function of the standard library has its
 // shape and the bit of its header; the value of any other is one of these two.
 extern const char irc_reserved_keyword[], irc_reserved_function[];
 void irc_reserve_names(IrcTable *names);
 bool irc_is_reserved(const IrcNameEntry *entry);
-// Whether a header may declare the name outside strict C99, although a module is free to define it.
-bool irc_is_rare_extension(const IrcTable *names, IrcStr name);
-bool irc_is_libc_macro(IrcStr name);
+// Whether the name can be a macro while the system's headers are read, and none once they have been.
+bool irc_can_hide(IrcStr name);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);
 bool irc_is_defined_by_host(const IrcOp *symbol);
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol);
@@ -163,6 +172,10 @@ IrcPutExpression *irc_integer_writer(const IrcOp *op);
 IrcPutExpression *irc_float_writer(const IrcOp *op);
 // Whether the op is float arithmetic, which C may fuse with its user, or compute too precisely, within one expression.
 bool irc_must_round(const IrcOp *op);
+// Raises `e->float_bits` for a value of this type.
+void irc_note_floats(IrcEmitter *e, const IrcType *type);
+// Whether C gives the value's expression the type `int` or `unsigned`, whatever its type in the IR.
+bool irc_is_c_int(const IrcValue *value);
 
 bool irc_put_c_value(IrcEmitter *e, const IrcValue *value);
 // In parentheses if it needs them.
@@ -202,6 +215,8 @@ void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const);
 void irc_declare_variable(IrcEmitter *e, const IrcValue *value);
 // Keeps C compilers quiet about the declared ones that nothing reads.
 void irc_mention_unused(IrcEmitter *e, IrcValues values);
+// The ops from `first` up to `end`, a later one of the same block.
+void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end);
 // All but the block's terminator.
 void irc_emit_statements(IrcEmitter *e, const IrcBlock *block);
 // Assigns all at once: a source may read any of the targets.
@@ -211,13 +226,19 @@ void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets);
 typedef void IrcEmitStatement(IrcEmitter *e, const IrcOp *op);
 extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
 
+// flat_if.c
+
+IrcEmitStatement irc_emit_flat_if;
+
+// includes.c: the top of a C file and of its header. `pasted` is the runtime's text, or null to include irc_rt.h.
+
+void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted);
+void irc_put_header_includes(IrcText *out, IrcEmitter *e, const char *pasted);
+
 // libc.c
 
 // Fails if the module's declaration cannot be a way to call a function of C's library.
 IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function);
-// These go before and after the includes, whose declarations of `redeclared` would clash with the module's.
-void irc_put_hiding(IrcText *out, const IrcEmitter *e);
-void irc_put_unhiding(IrcText *out, const IrcEmitter *e);
 bool irc_libc_is_variadic(const char *shape);
 // Each writes a cast, if one is needed.
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);

@@ -57,16 +57,16 @@ bool irc_is_subscript_offset(const IrcOp *op) {
   return true;
 }
 
-// Index constants are ints to C, and so is what only chooses among them or combines their bits.
-static bool is_c_int(const IrcValue *value) {
+// Small constants are ints to C, and so is what only chooses among them or combines their bits.
+bool irc_is_c_int(const IrcValue *value) {
   if (!irc_variable(value)->is_inlined) return false;
   const IrcOp *op = value->owner.op;
   switch (op->id) {
     case IRC_OP_ARITH_CONSTANT: return true;
-    case IRC_OP_ARITH_SELECT: return is_c_int(op->operands[1]) && is_c_int(op->operands[2]);
+    case IRC_OP_ARITH_SELECT: return irc_is_c_int(op->operands[1]) && irc_is_c_int(op->operands[2]);
     case IRC_OP_ARITH_ANDI:
     case IRC_OP_ARITH_ORI:
-    case IRC_OP_ARITH_XORI: return is_c_int(op->operands[0]) && is_c_int(op->operands[1]);
+    case IRC_OP_ARITH_XORI: return irc_is_c_int(op->operands[0]) && irc_is_c_int(op->operands[1]);
     default: return false;
   }
 }
@@ -76,7 +76,7 @@ static void put_subscript_part(IrcEmitter *e, const IrcValue *value, bool is_fac
   const char *symbol = op ? subscript_operator(op) : NULL;
   size_t start = e->out->length;
   if (!symbol) {
-    if (is_c_int(value) && !irc_constant_of(value)) irc_put(e->out, "(irc_index)");
+    if (irc_is_c_int(value) && !irc_constant_of(value)) irc_put(e->out, "(irc_index)");
     irc_put_operand(e, value);
     return;
   }

@@ -25,16 +25,57 @@ static bool put_call(IrcEmitter *e, const IrcOp *op, const IrcType *type, const 
   return false;
 }
 
-static bool put_operator(IrcEmitter *e, const IrcOp *op) { return put_infix(e, op, SYMBOLS[op->id]); }
+// Whether the op is a multiplication, or one that gcc makes of `x / 2`, `x + x` or `pow(x, 2)`.
+static bool may_become_product(const IrcOp *op) {
+  if (op->id == IRC_OP_ARITH_ADDF) return irc_arith_addf_lhs(op) == irc_arith_addf_rhs(op);
+  return op->id == IRC_OP_ARITH_MULF || op->id == IRC_OP_ARITH_DIVF || op->id == IRC_OP_MATH_POWF;
+}
+
+// runtime/rounding.h says why.
+static bool needs_barrier(const IrcEmitter *e, const IrcOp *op) {
+  return may_become_product(op) && !e->ctx->has_fast_floats;
+}
+
+static bool is_constant_expression(const IrcValue *value) {
+  if (!irc_variable(value)->is_inlined) return false;
+
+  IrcValues operands = irc_operands(irc_defining_op(value));
+  for (size_t i = 0; i < operands.count; i++)
+    if (!is_constant_expression(operands.items[i])) return false;
+  return true;
+}
+
+// MSVC refuses to compile that.
+static bool may_divide_by_constant_zero(const IrcOp *op) {
+  if (op->id != IRC_OP_ARITH_DIVF) return false;
+
+  const IrcValue *divisor = irc_arith_divf_rhs(op);
+  const IrcAttr *constant = irc_constant_of(divisor);
+  if (constant) return irc_float_to_double(divisor->type->format, irc_attr_bits(constant).low) == 0;
+  return is_constant_expression(divisor);
+}
+
+static bool put_operator(IrcEmitter *e, const IrcOp *op) {
+  if (may_divide_by_constant_zero(op)) return put_call(e, op, irc_result(op)->type, "divide");
+  if (!needs_barrier(e, op)) return put_infix(e, op, SYMBOLS[op->id]);
+
+  irc_put(e->out, "irc_rounded(");
+  put_infix(e, op, SYMBOLS[op->id]);
+  irc_put_char(e->out, ')');
+  return false;
+}
+
 static bool put_function(IrcEmitter *e, const IrcOp *op) {
   return put_call(e, op, irc_result(op)->type, FUNCTIONS[op->id]);
 }
 
 static bool put_libm_call(IrcEmitter *e, const IrcOp *op) {
-  e->libc_headers |= IRC_MATH_HEADER;
+  e->calls_libm = true;
+  if (needs_barrier(e, op)) irc_put(e->out, "irc_rounded(");
   irc_put(e->out, op->def->libm);
   if (irc_result(op)->type->width == 32) irc_put_char(e->out, 'f');
   irc_put_arguments(e, irc_operands(op));
+  if (needs_barrier(e, op)) irc_put_char(e->out, ')');
   return false;
 }
 
@@ -72,6 +113,7 @@ static bool has_own_conversions(const IrcType *type) {
 
 static void put_format(IrcEmitter *e, const IrcType *type) {
   uint32_t format = type->format->narrow;
+  e->float_bits = 64;  // The general conversions go through double.
   irc_putf(e->out, ", IRC_NARROW_FORMAT(%u, %u, %d, %u)", IRC_NARROW_EXPONENT_BITS(format),
            IRC_NARROW_FRACTION_BITS(format), IRC_NARROW_BIAS(format), IRC_NARROW_KIND(format));
 }
@@ -113,6 +155,14 @@ static bool put_bitcast(IrcEmitter *e, const IrcOp *op) {
   const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
   if (is_native_float(from) == is_native_float(to)) return irc_put_c_value(e, op->operands[0]);
   return is_native_float(to) ? put_call(e, op, to, "from_bits") : put_call(e, op, from, "bits");
+}
+
+void irc_note_floats(IrcEmitter *e, const IrcType *type) {
+  while (irc_is_low_ptr(type)) type = irc_pointee(type);
+  if (irc_is_low_simd(type)) type = irc_simd_vector(type);
+  if (irc_is_vector(type)) type = type->element;
+
+  if (is_native_float(type) && type->width > e->float_bits) e->float_bits = type->width;
 }
 
 IrcPutExpression *irc_float_writer(const IrcOp *op) {

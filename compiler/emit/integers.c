@@ -118,6 +118,10 @@ static bool put_with_operator(IrcEmitter *e, unsigned id, const IrcValue *lhs, c
     irc_put_operand(e, lhs);
     return true;
   }
+
+  // An int may have only 16 bits.
+  bool is_int_arithmetic = irc_is_c_int(lhs) && irc_is_c_int(rhs) && !(OPERATIONS[id].flags & BITWISE);
+  if (is_int_arithmetic && irc_container_width(lhs->type->width) == 32) irc_put(e->out, "(uint32_t)");
   irc_put_operand(e, lhs);
   irc_put(e->out, is_logical ? logical_operator(id) : OPERATIONS[id].symbol);
   (OPERATIONS[id].flags & SHIFTS ? irc_put_signed_operand : irc_put_operand)(e, rhs);

@@ -70,12 +70,3 @@ void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type) {
     irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
   if (shape[0] == 'p' ? !irc_is_low_ptr(type) : is_address(type)) irc_put(e->out, "(uintptr_t)");
 }
-
-void irc_put_hiding(IrcText *out, const IrcEmitter *e) {
-  for (size_t i = 0; i < e->redeclared.count; i++)
-    irc_putf(out, "#define %s irc_hidden_%s\n", e->redeclared.items[i], e->redeclared.items[i]);
-}
-
-void irc_put_unhiding(IrcText *out, const IrcEmitter *e) {
-  for (size_t i = 0; i < e->redeclared.count; i++) irc_putf(out, "#undef %s\n", e->redeclared.items[i]);
-}

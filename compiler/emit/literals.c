@@ -45,6 +45,17 @@ static const char *named_constant(IrcEmitter *e, const IrcAttr *attr, const char
   return known;
 }
 
+// Some compilers, such as gcc for s390x, read a float literal as a double, and round it only at an assignment or a
+// cast. So in an expression it gets a cast, unless its digits are exact.
+static void put_f32_expression(IrcEmitter *e, double x) {
+  size_t start = e->out->length;
+  irc_put_decimal(e->out, &irc_float_formats[IRC_F32], fabs(x));
+  const char *digits = irc_take_back(e, start);
+
+  bool is_exact = irc_read_decimal(&e->ctx->scratch, irc_str(digits)) == fabs(x);
+  irc_putf(e->out, "%s%s%sf", is_exact ? "" : "(float)", signbit(x) ? "-" : "", digits);
+}
+
 static bool put_float(IrcText *out, const IrcType *type, uint64_t bits) {
   double x = irc_float_to_double(type->format, bits);
   if (irc_is_narrow_float(type)) {
@@ -62,6 +73,14 @@ static bool put_float(IrcText *out, const IrcType *type, uint64_t bits) {
   return signbit(x);
 }
 
+static bool put_float_expression(IrcEmitter *e, const IrcType *type, uint64_t bits) {
+  double x = irc_float_to_double(type->format, bits);
+  if (type->format != &irc_float_formats[IRC_F32] || !isfinite(x)) return put_float(e->out, type, bits);
+
+  put_f32_expression(e, x);
+  return signbit(x);
+}
+
 static bool put_index(IrcText *out, int64_t value) {
   if (value != (int32_t)value) irc_put(out, "(irc_index)");
   return irc_put_signed_constant(out, value);
@@ -71,7 +90,7 @@ bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant) {
   const IrcType *type = constant->type;
   IrcInt bits = irc_attr_bits(constant);
   const char *name;
-  if (irc_is_float(type)) return put_float(e->out, type, bits.low);
+  if (irc_is_float(type)) return put_float_expression(e, type, bits.low);
   if (irc_is_index(type)) return put_index(e->out, irc_int_signed(bits));
   if (type->width == 1) {
     irc_put(e->out, bits.low ? "true" : "false");

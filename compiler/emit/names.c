@@ -6,6 +6,9 @@ enum { LONGEST_INTERNAL_NAME = 60 };
 
 static const char TAKEN[] = "taken";
 
+// Keeps a private symbol apart from whatever the system's headers declare.
+static const char PRIVATE_PREFIX[] = "mlir_";
+
 bool irc_is_reserved(const IrcNameEntry *entry) { return entry->value && entry->value != TAKEN; }
 
 static bool is_identifier(IrcStr name) {
@@ -59,10 +62,31 @@ static const char *claim(IrcTable *names, const IrcTable *outer, IrcStr base) {
   }
 }
 
+// No system has a macro whose name is one letter, or ends in an underscore without starting with one.
+static bool may_be_macro(IrcStr name) {
+  return name.length > 1 && (name.data[0] == '_' || !irc_str_ends_with(name, "_"));
+}
+
+static void list_local_name(IrcEmitter *e, IrcStr name) {
+  if (!may_be_macro(name) || irc_names_find(&e->listed_local_names, name)) return;
+
+  name = irc_str_copy(&e->module_arena, name);
+  irc_names_entry(&e->listed_local_names, name);
+  IRC_PUSH(&e->module_arena, &e->local_name_list, name.data);
+}
+
 const char *irc_local_name(IrcEmitter *e, IrcStr wanted) {
-  if (!wanted.length || irc_is_digit(wanted.data[0]))
-    wanted = irc_str(irc_format(&e->function_arena, "v%zu", e->temporary_count++));
-  return claim(&e->local_names, &e->global_names, make_safe(&e->function_arena, wanted, false));
+  bool is_temporary = !wanted.length || irc_is_digit(wanted.data[0]);
+  if (is_temporary) wanted = irc_str(irc_format(&e->function_arena, "v%zu", e->temporary_count++));
+
+  IrcStr safe = make_safe(&e->function_arena, wanted, false);
+  const char *name = claim(&e->local_names, &e->global_names, safe);
+  if (!is_temporary && name == safe.data) list_local_name(e, safe);
+
+  // A number can undo what made it safe: the second M_PI_ is M_PI_2.
+  bool is_unsafe =
+      name != safe.data && !irc_str_ends_with(irc_str(name), "_") && may_be_predefined(irc_str(name), false);
+  return is_unsafe ? irc_local_name(e, irc_str(name)) : name;
 }
 
 bool irc_is_defined_by_host(const IrcOp *op) {
@@ -78,7 +102,6 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
       (entry->value && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
     return irc_error(e->ctx, op->loc, "%s is defined outside the module, but C cannot declare that name",
                      irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
-  if (entry->value == irc_reserved_function) IRC_PUSH(&e->module_arena, &e->redeclared, name.data);
   if (!entry->value) entry->value = (void *)TAKEN;
   irc_map_put(&e->symbol_names, op, name.data);
   return irc_check_libc_declaration(e, op);
@@ -105,7 +128,7 @@ static void name_definition(IrcEmitter *e, const IrcOp *op, const char *prefix) 
         &e->interface_names, op,
         claim(&e->global_names, NULL, is_identifier(interface) ? interface : make_safe(arena, interface, true)));
   }
-  name = make_safe(arena, prefix ? prefixed(e, prefix, name) : name, prefix || irc_symbol_is_public(op));
+  name = make_safe(arena, prefixed(e, prefix, name), !irc_is_static(e, op) || irc_symbol_is_public(op));
   irc_map_put(&e->symbol_names, op, claim(&e->global_names, NULL, name));
 }
 
@@ -119,6 +142,21 @@ static Turn turn_of(const IrcEmitter *e, const IrcOp *op) {
   return is_identifier(own_name(op)) ? PUBLIC : PUBLIC_RESPELLED;
 }
 
+static IrcStatus name_symbol(IrcEmitter *e, const IrcOp *op, Turn turn, const char *shared_prefix) {
+  if (turn == PRIVATE) {
+    name_definition(e, op, irc_is_shared(e, op) && shared_prefix ? shared_prefix : PRIVATE_PREFIX);
+    return IRC_OK;
+  }
+
+  if (turn == IMPORTED) IRC_TRY(name_import(e, op));
+  else name_definition(e, op, e->options.prefix);
+
+  const char *name = irc_symbol_c_name(e, op);
+  if (!irc_libc_header_of(e, op) && !irc_str_ends_with(irc_str(name), "_"))
+    IRC_PUSH(&e->module_arena, &e->linked_names, name);
+  return IRC_OK;
+}
+
 // A shared symbol is named after the first public one, which no other module of the program can also define.
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
   const char *shared_prefix = NULL;
@@ -128,14 +166,10 @@ IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
       if (op->id != IRC_OP_FUNC_FUNC && op->id != IRC_OP_LOW_GLOBAL)
         return irc_op_error(e->ctx, op, "cannot be compiled");
       if (turn_of(e, op) != turn) continue;
-      if (turn == IMPORTED) IRC_TRY(name_import(e, op));
-      else name_definition(e, op, turn != PRIVATE ? e->options.prefix : irc_is_shared(e, op) ? shared_prefix : NULL);
-      const char *name = irc_symbol_c_name(e, op);
-      if (irc_is_rare_extension(&e->global_names, irc_str(name)) &&
-          !irc_is_reserved(irc_names_find(&e->global_names, irc_str(name))))
-        IRC_PUSH(&e->module_arena, &e->redeclared, name);
+
+      IRC_TRY(name_symbol(e, op, turn, shared_prefix));
       if (!shared_prefix && turn != IMPORTED && irc_symbol_is_public(op))
-        shared_prefix = irc_format(&e->module_arena, "%s_", name);
+        shared_prefix = irc_format(&e->module_arena, "%s_%s", irc_symbol_c_name(e, op), PRIVATE_PREFIX);
     }
   }
   return IRC_OK;

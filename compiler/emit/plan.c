@@ -7,7 +7,10 @@
 enum { DEEPEST_EXPRESSION = 3 };
 
 static void give_variables(IrcEmitter *e, IrcValues values) {
-  for (size_t i = 0; i < values.count; i++) values.items[i]->note = IRC_NEW(&e->function_arena, IrcVariable);
+  for (size_t i = 0; i < values.count; i++) {
+    values.items[i]->note = IRC_NEW(&e->function_arena, IrcVariable);
+    irc_note_floats(e, values.items[i]->type);
+  }
 }
 
 // Loops and switches look at some operands more than once.

@@ -46,7 +46,8 @@ static const char KEYWORDS[] =
     "L_ctermid L_cuserid L_tmpnam NAN NULL P_tmpdir _Alignas _Alignof _Atomic _Bool _Complex _Generic _Imaginary "
     "_Noreturn _Pragma _Static_assert _Thread_local";
 
-// Functions that those headers, or compilers, also declare outside strict C99. A module may declare them.
+// Functions outside C99 that compilers have built in, or that the C library itself may call. A module may declare
+// them, but its own definition gets an underscore. Any other name is kept from the headers by includes.c.
 static const char EXTENSIONS[] =
     "a64l aligned_alloc alloca arc4random at_quick_exit bcmp bcopy bzero cabs cabsf cacos carg casin catan ccos cexp "
     "cimag clearenv clog conj cpow cproj creal csin csqrt ctan ctermid daylight dprintf drand48 drem dysize ecvt "
@@ -58,46 +59,17 @@ static const char EXTENSIONS[] =
     "sincosf srand48 srandom stpcpy strcasecmp strdup strndup strnlen strsep tempnam timegm timezone toascii tzname "
     "tzset u_char u_int u_long u_short uint ulong unsetenv ushort valloc y0 y0f y1 y1f yn ynf";
 
-// The rest of what the GNU C library declares there. Each also stands for itself with any of RARE_SUFFIXES.
-static const char RARE_EXTENSIONS[] =
-    " arc4random_buf arc4random_uniform asprintf basename be16toh be32toh be64toh canonicalize canonicalize_file_name "
-    "clock_adjtime clock_getcpuclockid clock_getres clock_gettime clock_nanosleep clock_settime cuserid daddl ddivl "
-    "dfmal dmull dsqrtl dsubl explicit_bzero fadd fcloseall fd_mask fdiv ffma fmaximum fmaximum_mag fmaximum_mag_num "
-    "fmaximum_num fmaxmag fminimum fminimum_mag fminimum_mag_num fminimum_num fminmag fmul fopencookie fromfp fromfpx "
-    "fsqrt fsub ftrylockfile funlockfile getdate getdate_err getpayload getpt grantpt htobe16 htobe32 htobe64 htole16 "
-    "htole32 htole64 iscanonical isctype iseqsig issignaling issubnormal iszero jrand48 lcong48 le16toh le32toh "
-    "le64toh llogb memfrob memmem memrchr mkostemp mkostemps mkstemps nextdown nextup nrand48 obstack_printf "
-    "obstack_vprintf open_memstream posix_openpt ptsname qecvt qfcvt qgcvt rawmemchr renameat renameat2 secure_getenv "
-    "seed48 setlinebuf setpayload setpayloadsig sigabbrev_np sigdescr_np stpncpy strcasestr strchrnul strdupa "
-    "strerrordesc_np strerrorname_np strfrom strfromd strfry strncasecmp strndupa strptime strsignal strto strtoq "
-    "strtouq strverscmp timelocal timer_create timer_delete timer_getoverrun timer_gettime timer_settime timespec_get "
-    "timespec_getres totalorder totalordermag ufromfp ufromfpx unlockpt vasprintf vdprintf "
-    "FP_INFINITE FP_NAN FP_NORMAL FP_SUBNORMAL FP_ZERO ";
-static const char *const RARE_SUFFIXES[] = {"",          "f",   "l",    "64",  "_l",   "_r",
-                                            "_unlocked", "f32", "f32x", "f64", "f64x", "f128"};
+// Words that headers use and do not declare.
+static const char NOT_HIDDEN[] =
+    // In attributes and pragmas.
+    " aligned availability driverkit gnu_inline ios macos macosx pack tvos visionos warning watchos "
+    // Members and macros that the headers themselves, the runtime or a host may read.
+    "tv_nsec tv_sec tv_usec CLOCKS_PER_SEC EXIT_FAILURE FD_SETSIZE ";
 
-// The other macros of those headers. A public symbol keeps such a name.
-static const char MACROS[] =
-    " BIG_ENDIAN BYTE_ORDER CLOCKS_PER_SEC CLOCK_MONOTONIC CLOCK_REALTIME EXIT_FAILURE EXIT_SUCCESS FD_CLR FD_ISSET "
-    "FD_SET FD_SETSIZE FD_ZERO FP_ILOGB0 FP_ILOGBNAN HUGE_VALL LITTLE_ENDIAN MATH_ERREXCEPT MATH_ERRNO NFDBITS "
-    "PDP_ENDIAN SEEK_CUR SEEK_END SEEK_SET TIMER_ABSTIME WCONTINUED WEXITED WEXITSTATUS WIFCONTINUED WIFEXITED "
-    "WIFSIGNALED WIFSTOPPED WNOHANG WNOWAIT WSTOPPED WSTOPSIG WTERMSIG WUNTRACED ";
-
-static bool is_listed(const char *list, IrcStr name) {
+bool irc_can_hide(IrcStr name) {
   char word[32];
-  return snprintf(word, sizeof word, " %.*s ", IRC_STR_ARGS(name)) < (int)sizeof word && strstr(list, word);
-}
-
-bool irc_is_libc_macro(IrcStr name) { return is_listed(MACROS, name); }
-
-bool irc_is_rare_extension(const IrcTable *names, IrcStr name) {
-  for (size_t i = 0; i < IRC_COUNT(RARE_SUFFIXES); i++) {
-    if (!irc_str_ends_with(name, RARE_SUFFIXES[i])) continue;
-    IrcStr stem = {name.data, name.length - strlen(RARE_SUFFIXES[i])};
-    const IrcNameEntry *entry = i ? irc_names_find(names, stem) : NULL;
-    if ((entry && irc_is_reserved(entry)) || is_listed(RARE_EXTENSIONS, stem)) return true;
-  }
-  return false;
+  bool fits = snprintf(word, sizeof word, " %.*s ", IRC_STR_ARGS(name)) < (int)sizeof word;
+  return !fits || !strstr(NOT_HIDDEN, word);
 }
 
 static void reserve(IrcTable *names, IrcStr name, size_t header_bit, const char *kind) {

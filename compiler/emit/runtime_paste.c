@@ -58,7 +58,7 @@ void irc_put_runtime_header(IrcText *out) {
 }
 
 void irc_put_runtime_source(IrcText *out) {
-  irc_put(out, "/* The runtime of irc. */\n#include \"irc_rt.h\"\n\n");
+  irc_put(out, "/* The runtime of irc. */\n#define IRC_RUNTIME\n#include \"irc_rt.h\"\n\n");
   paste_all(out, false);
 }
 

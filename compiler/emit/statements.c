@@ -110,7 +110,7 @@ static void emit_expression(IrcEmitter *e, const IrcOp *op) {
   irc_mention_unused(e, irc_results(op));
 }
 
-void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
+void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
   static IrcEmitStatement *const writers[IRC_OP_COUNT] = {
       [IRC_OP_LOW_LOCAL] = emit_local,
       [IRC_OP_LOW_STORE] = emit_store,
@@ -121,7 +121,7 @@ void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
       [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
   };
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
-  for (const IrcOp *op = block->first; op != block->last; op = irc_next_op(op)) {
+  for (const IrcOp *op = first; op != end; op = irc_next_op(op)) {
     IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
                                : writers[op->id]         ? writers[op->id]
                                                          : irc_control_flow_writers[op->id];
@@ -130,5 +130,7 @@ void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) {
     else if (!e->unsupported) e->unsupported = op;
     irc_arena_release(&e->ctx->scratch, mark);
   }
-  e->loc = block->last->loc;
+  e->loc = end->loc;
 }
+
+void irc_emit_statements(IrcEmitter *e, const IrcBlock *block) { irc_emit_run(e, block->first, block->last); }

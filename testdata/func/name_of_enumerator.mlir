@@ -1,5 +1,4 @@
 // A public symbol keeps a name that <math.h> defines as both a macro and an enumerator.
-// not on tcc: it warns that the macro is redefined
 
 func.func @FP_NAN(%x: f32) -> f32 {
   %root = math.sqrt %x : f32

@@ -1,6 +1,5 @@
 // Public symbols keep names that C's headers declare only outside strict C99, or as macros.
 // cc: -D_GNU_SOURCE
-// not on mingw: its string.h declares strtok_r whatever macro hides it
 
 memref.global @timer_create : memref<i32> = dense<40>
 memref.global @EXIT_FAILURE : memref<i32> = dense<0>
