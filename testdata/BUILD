@@ -27,6 +27,14 @@ program_tests(
 ]
 
 sh_test(
+    name = "passes_alone_test",
+    size = "large",
+    srcs = ["passes_alone_test.sh"],
+    args = ["$(location //:irc)"],
+    data = ["//:irc"] + glob(["**/*.mlir"]),
+)
+
+sh_test(
     name = "released_api_test",
     size = "small",
     srcs = ["api/released_test.sh"],

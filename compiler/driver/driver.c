@@ -2,12 +2,11 @@
 
 #include <time.h>
 
+#include "compiler/dialect/op_ids.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/dialect/util/util.h"
-#include "compiler/driver/passes.h"
-#include "compiler/ir/symbol.h"
+#include "compiler/driver/pipeline.h"
 #include "compiler/ir/verify.h"
-#include "compiler/lower/py/passes.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 
@@ -17,6 +16,10 @@ typedef struct {
   IrcText *log;
   IrcOp *module;
   clock_t step_start;
+
+  const IrcStep *next_step;  // Those before it have been run, or passed over.
+  IrcLevel level;
+  bool writes_c;
 } Compilation;
 
 static void finish_step(Compilation *c, const char *name) {
@@ -32,62 +35,69 @@ static bool is_listed(const char *list, const char *name) {
   return false;
 }
 
-static IrcStatus run_passes(Compilation *c, const char *list) {
-  for (IrcStr rest = irc_str(list); rest.length;) {
-    const IrcPassInfo *pass = irc_find_pass(irc_str_split(&rest, ','));
-    IRC_TRY(pass->run(c->ctx, c->module));
-    if (c->options->verifies_each_pass && irc_verify(c->ctx, c->module) != IRC_OK)
-      return irc_note(c->ctx, c->module->loc, "after the pass '%s'", pass->name);
-    if (is_listed(c->options->print_after, pass->name) || is_listed(c->options->print_after, "all")) {
-      irc_putf(c->log, "// ----- after %s\n", pass->name);
-      irc_print_module(c->ctx, c->log, c->module, c->options->is_generic);
-    }
-    finish_step(c, pass->name);
+static IrcStatus run_pass(Compilation *c, const IrcStep *pass) {
+  IRC_TRY(pass->run(c->ctx, c->module));
+
+  if (c->options->verifies_each_pass &&
+      (irc_verify(c->ctx, c->module) != IRC_OK || irc_verify_level(c->ctx, c->module, c->level) != IRC_OK))
+    return irc_note(c->ctx, c->module->loc, "after the pass '%s'", pass->name);
+
+  if (is_listed(c->options->print_after, pass->name) || is_listed(c->options->print_after, "all")) {
+    irc_putf(c->log, "// ----- after %s\n", pass->name);
+    irc_print_module(c->ctx, c->log, c->module, c->options->is_generic);
   }
+  finish_step(c, pass->name);
   return IRC_OK;
 }
 
-static IrcStatus run_chosen_passes(Compilation *c) {
-  for (IrcStr rest = irc_str(c->options->passes ? c->options->passes : ""); rest.length;) {
-    IrcStr name = irc_str_split(&rest, ',');
-    IRC_TRY(run_passes(c, irc_prerequisites_of(name)));
-    IRC_TRY(run_passes(c, irc_find_pass(name)->name));
-  }
+static bool has_py(const IrcContext *ctx) {
+  return irc_may_have_op(ctx, IRC_OP_PY_FUNC) || irc_may_have_op(ctx, IRC_OP_PY_GLOBAL) ||
+         irc_may_have_op(ctx, IRC_OP_PY_EXTERNAL);
+}
+
+// Those that hold now. Passes change some of them.
+static unsigned conditions(const Compilation *c) {
+  const IrcOptions *options = c->options;
+  unsigned met = options->uses_arena ? IRC_FOR_ARENA : IRC_FOR_HEAP;
+  if (c->writes_c) met |= IRC_FOR_C;
+  if (options->adds_checks) met |= IRC_FOR_CHECKS;
+  if (!options->passes) met |= IRC_WITHOUT_CHOSEN_PASSES | (options->optimizes ? IRC_TO_OPTIMIZE : 0);
+  if (irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC)) met |= IRC_WITH_LINALG;
+  if (has_py(c->ctx)) met |= IRC_WITH_PY;
+  return met;
+}
+
+static IrcStatus take_step(Compilation *c) {
+  const IrcStep *step = c->next_step++;
+  if (step->when & ~conditions(c)) return IRC_OK;
+
+  if (step->leaves > c->level) c->level = step->leaves;
+  if (step->run) return run_pass(c, step);
+  for (IrcStr rest = irc_str(step->again); rest.length;) IRC_TRY(run_pass(c, irc_find_pass(irc_str_split(&rest, ','))));
   return IRC_OK;
 }
 
-// C's main uses the entry point, whatever its visibility.
-static IrcStatus keep_entry_point(Compilation *c) {
-  IrcOp *entry = irc_entry_point(c->ctx, c->module);
-  if (entry) entry->attrs[IRC_SYM_VISIBILITY] = NULL;
-  return entry || !c->options->needs_entry_point
-             ? IRC_OK
-             : irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
-}
+static IrcStatus run_chosen_pass(Compilation *c, const IrcStep *pass) {
+  while (c->level < pass->takes || (pass->needs_earlier && c->next_step < pass)) IRC_TRY(take_step(c));
 
-static bool is_wanted(const Compilation *c, IrcStagePurpose purpose) {
-  bool runs_defaults = c->options->optimizes && !c->options->passes;
-  switch (purpose) {
-    case IRC_TO_OPTIMIZE: return runs_defaults;
-    case IRC_TO_OPTIMIZE_LINALG: return runs_defaults && irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC);
-    case IRC_TO_OPTIMIZE_HEAP: return is_wanted(c, IRC_TO_OPTIMIZE_LINALG) && !c->options->uses_arena;
-    case IRC_WITHOUT_CHOSEN_PASSES: return !c->options->passes;
-    case IRC_FOR_CHECKS: return c->options->adds_checks;
-    case IRC_FOR_ARENA: return c->options->uses_arena;
-    default: return true;
+  // In its own place in the table, it need not run a second time.
+  while (c->next_step < pass && c->next_step->when & ~conditions(c)) c->next_step++;
+  if (c->next_step == pass) {
+    c->next_step++;
+    if (pass->leaves > c->level) c->level = pass->leaves;
   }
+  return run_pass(c, pass);
 }
 
 static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   const IrcOptions *options = c->options;
-  IRC_TRY(run_passes(c, "flatten-modules"));
-  const char *py_passes = irc_py_pipeline(c->module, is_wanted(c, IRC_TO_OPTIMIZE));
-  if (*py_passes && options->emit.is_single_file && options->emit.part_count > 1)
+  if (has_py(c->ctx) && options->emit.is_single_file && options->emit.part_count > 1)
     return irc_error(c->ctx, c->module->loc, "with --single-file, the parts of --split could not share Python's heap");
-  IRC_TRY(run_passes(c, py_passes));
-  IRC_TRY(keep_entry_point(c));
-  for (const IrcStage *stage = irc_stages; stage->passes; stage++)
-    if (is_wanted(c, stage->purpose)) IRC_TRY(run_passes(c, stage->passes));
+
+  while (c->next_step < irc_pipeline + irc_pipeline_length) IRC_TRY(take_step(c));
+
+  if (options->needs_entry_point && !irc_entry_point(c->ctx, c->module))
+    return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
   return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }
@@ -97,20 +107,30 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   ctx->has_fast_floats = options->has_fast_floats;
   ctx->uses_arena = options->uses_arena;
   ctx->util = options->util;
-  return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0};
+  return (Compilation){
+      ctx, options, log, module, options->times_passes ? clock() : 0, irc_pipeline, IRC_LEVEL_FRONT_ENDS, false};
+}
+
+static IrcStatus transform(Compilation *c) {
+  IRC_TRY(irc_verify(c->ctx, c->module));
+  IRC_TRY(irc_util_pin_index(c->ctx, c->module));
+  finish_step(c, "verify");
+
+  for (IrcStr rest = irc_str(c->options->passes ? c->options->passes : ""); rest.length;)
+    IRC_TRY(run_chosen_pass(c, irc_find_pass(irc_str_split(&rest, ','))));
+  return IRC_OK;
 }
 
 IrcStatus irc_transform_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log) {
   Compilation c = begin(ctx, module, options, log);
-  IRC_TRY(irc_verify(ctx, module));
-  IRC_TRY(irc_util_pin_index(ctx, module));
-  finish_step(&c, "verify");
-  return run_chosen_passes(&c);
+  return transform(&c);
 }
 
 IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcResults *results) {
-  IRC_TRY(irc_transform_module(ctx, module, options, &results->log));
-  Compilation c = {ctx, options, &results->log, module, options->times_passes ? clock() : 0};
+  Compilation c = begin(ctx, module, options, &results->log);
+  c.writes_c = !options->emits_mlir;
+  IRC_TRY(transform(&c));
+
   if (options->emits_mlir) irc_print_module(ctx, &results->output, module, options->is_generic);
   else IRC_TRY(lower_to_c(&c, results));
   finish_step(&c, "emit");

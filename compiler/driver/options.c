@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "compiler/driver/passes.h"
+#include "compiler/driver/pipeline.h"
 
 static const char *choose(IrcArena *arena, const IrcOptionDef *def, const char *value, uint32_t *position) {
   IrcStr rest = irc_str(def->choices);

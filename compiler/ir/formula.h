@@ -44,13 +44,13 @@ typedef enum {
 typedef struct {
   IrcStepKind kind;
   double number;
-} IrcStep;
+} IrcFormulaStep;
 
 struct IrcFormula {
   uint8_t loop_count, operand_count;  // Zero without `indexing`.
   const IrcSubscripts *operands;
   uint8_t step_count;
-  const IrcStep *steps;
+  const IrcFormulaStep *steps;
 };
 
 #endif

@@ -4,6 +4,7 @@
 #define IRC_IR_OP_DEF_H
 
 #include "compiler/ir/attr.h"
+#include "compiler/ir/level.h"
 
 typedef struct IrcFormula IrcFormula;
 typedef struct IrcParsedOp IrcParsedOp;
@@ -192,6 +193,7 @@ struct IrcOpDef {
   uint16_t id;
   uint16_t meaning;  // The id of the op that it is `like`, or its own.
   uint32_t traits;
+  IrcLevel level;
   IrcEffects effects;
   uint32_t borrows;  // A bit for each operand group whose objects it keeps no reference to.
   uint8_t operand_count, result_count, attr_count, region_count, successor_count, flow_count;

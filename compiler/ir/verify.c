@@ -77,3 +77,17 @@ IrcStatus irc_verify(IrcContext *ctx, IrcOp *module) {
   }
   return verify_op(ctx, NULL, module);
 }
+
+static bool has_tensor_result(const IrcOp *op) {
+  for (size_t i = 0; i < op->result_count; i++)
+    if (irc_is_tensor(op->results[i]->type)) return true;
+  return false;
+}
+
+IrcStatus irc_verify_level(IrcContext *ctx, const IrcOp *module, IrcLevel level) {
+  IRC_WALK(op, module) {
+    if (op->def->level < level || (level > IRC_LEVEL_TENSORS && has_tensor_result(op)))
+      return irc_op_error(ctx, op, "should have been lowered by now");
+  }
+  return IRC_OK;
+}

@@ -7,6 +7,8 @@
 
 // Stops at the first error.
 IrcStatus irc_verify(IrcContext *ctx, IrcOp *module);
+// That the module holds nothing of an earlier level.
+IrcStatus irc_verify_level(IrcContext *ctx, const IrcOp *module, IrcLevel level);
 // The checks that need only the op and its row.
 IrcStatus irc_verify_row(IrcContext *ctx, IrcOp *op);
 // Those of them that hold before its regions are filled.

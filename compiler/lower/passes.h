@@ -1,4 +1,4 @@
-// The lowerings, in the order in which they run.
+// The lowerings. driver/pipeline.c has their order.
 #ifndef IRC_LOWER_PASSES_H
 #define IRC_LOWER_PASSES_H
 

@@ -96,11 +96,11 @@ static void require_attrs(const Op *op, const char *trait, const char *names) {
 }
 
 static void check_op(const Op *op) {
-  Words keys = split(
-      op->rows->arena,
-      "doc in out attr region successor flow traits effects borrows format hooks parent like libm default_dialect "
-      "indexing computes builder",
-      ' ');
+  Words keys = split(op->rows->arena,
+                     "doc in out attr region successor flow traits effects borrows format hooks parent like libm "
+                     "default_dialect level "
+                     "indexing computes builder",
+                     ' ');
   for (size_t i = 0; i < op->row->fields.count; i++)
     if (!has_word(keys, op->row->fields.items[i].key))
       reject(op->row, "unknown field '%s'", op->row->fields.items[i].key);

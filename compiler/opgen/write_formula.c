@@ -60,7 +60,7 @@ static void write_steps(IrcText *out, const Op *op, const char *text) {
     at += irc_max(length, 1);
   }
   if (waiting.count) reject(op->row, "unbalanced parentheses in: %s", text);
-  irc_putf(out, "    .step_count = %zu, .steps = (const IrcStep[]){", steps.count);
+  irc_putf(out, "    .step_count = %zu, .steps = (const IrcFormulaStep[]){", steps.count);
   for (size_t i = 0; i < steps.count; i++) irc_putf(out, "{IRC_STEP_%s}, ", steps.items[i]);
   irc_put(out, "},\n");
 }

@@ -149,6 +149,12 @@ static void write_effects(IrcText *out, const Op *op) {
   irc_put(out, ",\n");
 }
 
+// The op's own, or else its dialect's.
+static const char *level_of(const Op *op) {
+  const char *own = field(op->row, "level"), *usual = field(find_row(op->rows, "dialect", op->row->dialect), "level");
+  return own ? own : usual ? usual : "scalars";
+}
+
 static void write_op(IrcText *out, const Op *op) {
   static const char *const hooks[] = {"verify", "fold", "simplify"}, *const strings[] = {"default_dialect", "libm"};
   IrcArena *arena = op->rows->arena;
@@ -159,6 +165,7 @@ static void write_op(IrcText *out, const Op *op) {
   for (size_t i = 0; i < op->traits.count; i++)
     irc_putf(out, " | IRC_TRAIT_%s", upper_case(arena, op->traits.items[i]));
   irc_put(out, ",\n");
+  irc_putf(out, "  .level = IRC_LEVEL_%s,\n", upper_case(arena, level_of(op)));
   write_effects(out, op);
   write_parts(out, op);
   write_formula(out, op);

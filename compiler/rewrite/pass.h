@@ -8,12 +8,6 @@
 // Takes a valid module and leaves one, unless it fails.
 typedef IrcStatus IrcPass(IrcContext *ctx, IrcOp *module);
 
-typedef struct {
-  const char *name;
-  IrcPass *run;
-  const char *summary;
-} IrcPassInfo;
-
 // On a function whose tensors may not be treated as values. No optimisation touches it until it is bufferized.
 #define IRC_PINNED_ATTR "low.pinned"
 static inline bool irc_is_pinned(const IrcOp *function) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compiler/driver/passes.h"
+#include "compiler/driver/pipeline.h"
 #include "compiler/tools/command.h"
 
 static const char USAGE[] =
@@ -84,8 +84,8 @@ IRC_DOES_NOT_RETURN static void exit_after_printing(void) {
 
 IRC_DOES_NOT_RETURN static void print_help(void) {
   fputs(USAGE, stdout);
-  for (const IrcPassInfo *const *list = irc_pass_lists; *list; list++)
-    for (const IrcPassInfo *pass = *list; pass->name; pass++) printf("  %-23s %s\n", pass->name, pass->summary);
+  for (const IrcStep *step = irc_pipeline; step < irc_pipeline + irc_pipeline_length; step++)
+    if (step->run) printf("  %-23s %s\n", step->name, step->summary);
   exit_after_printing();
 }
 

@@ -61,6 +61,24 @@ def guarded_loop(p: Program) -> None:
     p.print_digest(p.op(f"memref.get_global @cells : {CELLS}", CELLS), [SIDE, SIDE], "i32")
 
 
+def first_of_each(p: Program) -> None:
+    """Adds the first element to them all, of which there may be none."""
+    type, size = "memref<?xi64>", p.opaque(p.random.choice([0, 3]))
+    source, target = (p.op(f"memref.alloc({size}) : {type}", type) for _ in range(2))
+    for memref in (source, target):
+        p.line(f"linalg.fill ins({p.constant(2, 'i64')} : i64) outs({memref} : {type})")
+    p.line('linalg.generic {indexing_maps = [affine_map<(i) -> (0)>, affine_map<(i) -> (i)>], '
+           f'iterator_types = ["parallel"]}} ins({typed([source])}) outs({typed([target])}) {{')
+    with p.scope():
+        p.line(f"^bb0({declared(elements := [p.fresh('i64'), p.fresh('i64')])}):")
+        p.line(f"linalg.yield {p.op(f'arith.addi {names(elements)} : i64', 'i64')} : i64")
+    lanes = p.op(f"vector.transfer_read {target}[{p.constant(0)}], {p.constant(0, 'i64')} : {type}, vector<4xi64>",
+                 "vector<4xi64>")
+    p.line(f"vector.print {typed([lanes])}")
+    for memref in (source, target):
+        p.line(f"memref.dealloc {memref} : {type}")
+
+
 class Barriers(Program):
     host = "attempt.c"
     declarations = "func.func private @attempt(() -> ())\n"
@@ -78,4 +96,5 @@ class Barriers(Program):
         for matrix in matrices:
             self.print_digest(matrix, [SIDE, SIDE], "i32")
             self.line(f"memref.dealloc {matrix} : {CELLS}")
+        first_of_each(self)
         guarded_loop(self)

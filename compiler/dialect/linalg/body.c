@@ -56,7 +56,7 @@ size_t irc_formula_input_count(const IrcOpDef *def, const IrcAttr *const *attrs)
   if (formula->operands) return formula->operand_count - 1u;
   size_t count = 0;
   for (size_t i = 0; i < formula->step_count; i++) {
-    IrcStep step = formula->steps[i];
+    IrcFormulaStep step = formula->steps[i];
     if (step.kind == IRC_STEP_INPUTS) return FUNCTIONS[chosen_function(def, attrs)].arity;
     if (step.kind == IRC_STEP_IN) count = irc_max(count, (size_t)step.number + 1);
   }
@@ -127,7 +127,7 @@ static bool casts_signed(const IrcParsedOp *op) {
 }
 
 // The value that the step leaves on top of the stack.
-static IrcValue *run(Machine *m, IrcStep step) {
+static IrcValue *run(Machine *m, IrcFormulaStep step) {
   IrcBuilder *b = &m->b;
   IrcValues elements = b->block->arguments;
   IrcValue *out = IRC_LAST(elements);

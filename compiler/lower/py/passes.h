@@ -6,9 +6,4 @@
 
 IrcPass irc_py_prepare, irc_py_stack_objects, irc_lower_py;
 
-extern const IrcPassInfo irc_py_passes[];  // Ends with a null name.
-
-// The passes to run on a module before all others: none if it has no py ops.
-const char *irc_py_pipeline(const IrcOp *module, bool optimizes);
-
 #endif
