@@ -1,5 +1,6 @@
 #include "runtime/print.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,6 +39,19 @@ IRC_API void irc_print_f64(double value) {
   /* C libraries spell NaN in several ways. */
   if (bits << 1 > UINT64_C(0x7FF) << 53) irc_print_text(bits >> 63 ? "-nan" : "nan");
   else irc_print_bytes(text, (size_t)snprintf(text, sizeof text, "%g", value));
+}
+
+IRC_API void irc_print_remark(const char *format, ...) {
+  char text[128];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+#ifdef IRC_WRITE
+  irc_print_text(text);
+#else
+  fputs(text, stderr);
+#endif
 }
 
 IRC_API void irc_print_flops(double flops) {

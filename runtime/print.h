@@ -12,7 +12,8 @@ IRC_API void irc_print_u64(uint64_t value);
 IRC_API void irc_print_f64(double value);
 IRC_API void irc_print_char(uint8_t byte);
 IRC_API void irc_print_address(const void *address);
-/* A line on standard error, unless there is an IRC_WRITE. */
+/* These go to standard error, unless there is an IRC_WRITE: a few words as printf makes them, and a line. */
+IRC_API void irc_print_remark(const char *format, ...);
 IRC_API void irc_print_flops(double flops);
 
 #endif

@@ -140,28 +140,61 @@ IRC_INLINE bool irc_runner_are_close(double actual, double expected, uint32_t el
          fabs(actual - expected) <= tolerance * fabs(expected);
 }
 
-IRC_INLINE uint64_t irc_runner_compare_dimension(irc_index rank, void *actual, void *expected, irc_index dim,
-                                                 irc_index at, uint32_t element) {
-  if (dim == rank) {
-    const irc_runner_number a = irc_runner_load(actual, at, element), b = irc_runner_load(expected, at, element);
-    return a.integer != b.integer || !irc_runner_are_close(a.re, b.re, element) ||
-           !irc_runner_are_close(a.im, b.im, element);
-  }
-  uint64_t count = 0;
-  for (irc_index i = 0; i < irc_descriptor_size(actual, dim); i++)
-    count += irc_runner_compare_dimension(rank, actual, expected, dim + 1,
-                                          at + i * irc_descriptor_stride(actual, rank, dim), element);
-  return count;
+IRC_INLINE void irc_runner_remark_number(irc_runner_number number, uint32_t element) {
+  if (element == IRC_RUNNER_I8) irc_print_remark("%c", (int)number.integer);
+  else if (element <= IRC_RUNNER_INDEX) irc_print_remark("%lld", (long long)number.integer);
+  else if (element < IRC_RUNNER_COMPLEX_F32) irc_print_remark("%g", number.re);
+  else irc_print_remark("(%g,%g)", number.re, number.im);
 }
 
-/* The number of elements that differ, f32 by over a relative 1e-6 and f64 by 1e-12; all ones if the shapes differ. */
+IRC_INLINE void irc_runner_remark_layout(irc_index rank, void *descriptor) {
+  irc_print_remark("base@ = %p rank = %lld offset = %lld sizes = [", irc_descriptor_aligned(descriptor),
+                   (long long)rank, (long long)irc_descriptor_offset(descriptor));
+  for (irc_index dim = 0; dim < rank; dim++)
+    irc_print_remark(dim ? ", %lld" : "%lld", (long long)irc_descriptor_size(descriptor, dim));
+  irc_print_remark("] strides = [");
+  for (irc_index dim = 0; dim < rank; dim++)
+    irc_print_remark(dim ? ", %lld" : "%lld", (long long)irc_descriptor_stride(descriptor, rank, dim));
+  irc_print_remark("]\n");
+}
+
+enum { IRC_RUNNER_LISTED_DIFFERENCES = 10 };
+
+/* Gives `count`, the number of differences so far, with those of this part added. */
+IRC_INLINE uint64_t irc_runner_compare_dimension(irc_index rank, void *actual, void *expected, irc_index dim,
+                                                 irc_index at, uint32_t element, uint64_t count) {
+  if (dim < rank) {
+    for (irc_index i = 0; i < irc_descriptor_size(actual, dim); i++)
+      count = irc_runner_compare_dimension(rank, actual, expected, dim + 1,
+                                           at + i * irc_descriptor_stride(actual, rank, dim), element, count);
+    return count;
+  }
+
+  const irc_runner_number a = irc_runner_load(actual, at, element), b = irc_runner_load(expected, at, element);
+  if (a.integer == b.integer && irc_runner_are_close(a.re, b.re, element) && irc_runner_are_close(a.im, b.im, element))
+    return count;
+
+  if (count < IRC_RUNNER_LISTED_DIFFERENCES) {
+    irc_runner_remark_number(a, element);
+    irc_print_remark(" != ");
+    irc_runner_remark_number(b, element);
+    irc_print_remark(" offset = %lld\n", (long long)at);
+  }
+  return count + 1;
+}
+
+/* The number of elements that differ, f32 by over a relative 1e-6 and f64 by 1e-12; all ones if the layouts differ.
+ * The first few differences, or the two layouts, are listed on standard error. */
 IRC_INLINE uint64_t irc_runner_count_differences(irc_index rank, void *actual, irc_index expected_rank, void *expected,
                                                  uint32_t element) {
   const size_t layout_bytes = (1 + 2 * (size_t)rank) * sizeof(irc_index);
   if (rank != expected_rank ||
-      memcmp(irc_descriptor_offset_base(actual), irc_descriptor_offset_base(expected), layout_bytes) != 0)
+      memcmp(irc_descriptor_offset_base(actual), irc_descriptor_offset_base(expected), layout_bytes) != 0) {
+    irc_runner_remark_layout(rank, actual);
+    irc_runner_remark_layout(expected_rank, expected);
     return ~UINT64_C(0);
-  return irc_runner_compare_dimension(rank, actual, expected, 0, irc_descriptor_offset(actual), element);
+  }
+  return irc_runner_compare_dimension(rank, actual, expected, 0, irc_descriptor_offset(actual), element, 0);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
+#include "compiler/lower/print/runner.h"
 #include "runtime/runner.h"
 
 // Types are spelled as irc_types_text() gives them. `text` is printed in place of an argument.
@@ -44,13 +45,13 @@ static const char *const ELEMENT_SUFFIXES[] = {
     [IRC_RUNNER_COMPLEX_F32] = "C32", [IRC_RUNNER_COMPLEX_F64] = "C64",
 };
 
-static IrcBuilder begin_body(IrcBuilder *b, IrcOp *function) {
+IrcBuilder irc_begin_runner_body(IrcBuilder *b, IrcOp *function) {
   function->discardable = irc_dictionary_with(b->ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
   return irc_begin_block(b, function->regions[0], irc_signature(function)->members);
 }
 
 static void define_scalar_function(IrcBuilder *b, IrcOp *function, const char *callee, const char *text) {
-  IrcBuilder body = begin_body(b, function);
+  IrcBuilder body = irc_begin_runner_body(b, function);
   IrcValues arguments = irc_values_copy(b->ctx, body.block->arguments);
   if (text) IRC_PUSH(&b->ctx->scratch, &arguments, irc_c_string(&body, irc_str(text)));
   else if (arguments.count && irc_is_float(arguments.items[0]->type))
@@ -67,17 +68,16 @@ static const IrcType *unranked_type(IrcContext *ctx, const IrcType *element, con
   return irc_intern_type(ctx, &type);
 }
 
-// An unranked memref reaches the runtime as its rank and descriptor.
-static IrcValue *as_unranked(IrcBuilder *b, IrcValue *memref) {
+IrcValue *irc_as_unranked(IrcBuilder *b, IrcValue *memref) {
   const IrcType *type = memref->type;
   return type->is_unranked ? memref : irc_memref_cast(b, memref, unranked_type(b->ctx, type->element, type->space));
 }
 
 static void define_memref_function(IrcBuilder *b, IrcOp *function, const char *callee, int64_t element) {
-  IrcBuilder body = begin_body(b, function);
+  IrcBuilder body = irc_begin_runner_body(b, function);
   IrcValues memrefs = body.block->arguments, arguments = {0};
   for (size_t i = 0; i < memrefs.count; i++)
-    IRC_PUSH(&b->ctx->scratch, &arguments, as_unranked(&body, memrefs.items[i]));
+    IRC_PUSH(&b->ctx->scratch, &arguments, irc_as_unranked(&body, memrefs.items[i]));
   if (memrefs.count == 1)
     IRC_PUSH(&b->ctx->scratch, &arguments,
              irc_const_int(&body, irc_i1_type(b->ctx), memrefs.items[0]->type->is_unranked));
@@ -106,8 +106,7 @@ static void try_memref_functions(IrcBuilder *b, IrcOp *function, IrcStr name, in
   }
 }
 
-// Descriptors that were lowered before irc saw them hold i64, unless the user says otherwise.
-static void pin_index(IrcContext *ctx) {
+void irc_pin_runner_index(IrcContext *ctx) {
   if (!ctx->index_bits) ctx->index_bits = 64;
 }
 
@@ -128,8 +127,8 @@ static void try_lowered_functions(IrcBuilder *b, IrcOp *function, IrcStr name, i
   for (size_t i = 0; i < type->members.count; i++)
     if (is_interface || i % 2 ? type->members.items[i] != pointer : !irc_is_signless(type->members.items[i])) return;
 
-  pin_index(ctx);
-  IrcBuilder body = begin_body(b, function);
+  irc_pin_runner_index(ctx);
+  IrcBuilder body = irc_begin_runner_body(b, function);
   IrcValues arguments = {0};
   const IrcType *unranked = unranked_type(ctx, irc_i8_type(ctx), NULL);
   if (rank >= 0) IRC_PUSH(&ctx->scratch, &arguments, irc_const_index(&body, rank));
@@ -164,7 +163,8 @@ static void define_if_known(IrcBuilder *b, IrcOp *function) {
     if (irc_str_ends_with(name, ELEMENT_SUFFIXES[i]))
       (irc_dictionary_get(function->discardable, IRC_NO_INTERFACE_ATTR) ? try_lowered_functions : try_memref_functions)(
           b, function, (IrcStr){name.data, name.length - strlen(ELEMENT_SUFFIXES[i])}, (int64_t)i);
-  if (irc_entry_block(function) && irc_str_is(name, "memrefCopy")) pin_index(b->ctx);
+  irc_define_runner_algorithm(b, function);
+  if (irc_entry_block(function) && irc_str_is(name, "memrefCopy")) irc_pin_runner_index(b->ctx);
 }
 
 IrcStatus irc_lower_runner_functions(IrcContext *ctx, IrcOp *module) {
