@@ -51,13 +51,22 @@ IRC_INLINE void irc_frame_open(void *frame) {
   memcpy(frame, &none, sizeof none);
 }
 
+#define IRC_FRAME_ALIGNMENT 16
+
 /* A buffer that lasts until the frame is closed. */
 IRC_INLINE void *irc_frame_alloc(void *frame, irc_index count, irc_index size, irc_index alignment) {
-  if (alignment < 16) alignment = 16;
+  if (alignment < IRC_FRAME_ALIGNMENT) alignment = IRC_FRAME_ALIGNMENT;
   void *block = irc_alloc(count, size, (irc_index)sizeof block + alignment);
   memcpy(block, frame, sizeof(void *));
   memcpy(frame, &block, sizeof block);
   return irc_align((char *)block + sizeof block, alignment);
+}
+
+/* The one buffer of a frame, which the first call allocates. */
+IRC_INLINE void *irc_frame_alloc_once(void *frame, irc_index count, irc_index size, irc_index alignment) {
+  char *block = (char *)irc_load_pointer(frame, 0);
+  if (!block) return irc_frame_alloc(frame, count, size, alignment);
+  return irc_align(block + sizeof block, alignment < IRC_FRAME_ALIGNMENT ? IRC_FRAME_ALIGNMENT : alignment);
 }
 
 /* Frees the blocks that are newer than `mark`, which once headed the list. */

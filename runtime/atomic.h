@@ -5,9 +5,15 @@
 
 #include "runtime/base.h"
 
+#if defined(IRC_SINGLE_THREAD) && defined(_OPENMP)
+#error "IRC_SINGLE_THREAD says that there is one thread, but OpenMP is on"
+#endif
+
 /* Every function returns the value that was in memory before it. */
-#if defined(__ATOMIC_ACQ_REL) && !defined(__TINYC__)
+#if defined(IRC_SINGLE_THREAD)
+#elif defined(__ATOMIC_ACQ_REL) && !defined(__TINYC__)
 /* C99 has no way to say this, so IRC_PORTABLE keeps it: without it, threads would get wrong results. */
+#define IRC_ATOMIC_FENCE() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define IRC_ATOMIC_UPDATE(name, T, op, builtin, result) \
   IRC_INLINE T irc_atomic_##op##_##name(void *address, T value) { \
     return builtin((T *)address, value, __ATOMIC_ACQ_REL); \
@@ -20,13 +26,15 @@
   }
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && !defined(__STDC_NO_ATOMICS__) && !defined(__TINYC__)
 #include <stdatomic.h>
+#define IRC_ATOMIC_FENCE() atomic_thread_fence(memory_order_seq_cst)
 #define IRC_ATOMIC_BASICS(name, T) \
   IRC_INLINE T irc_atomic_load_##name(void *address) { return atomic_load((_Atomic T *)address); } \
   IRC_INLINE T irc_atomic_compare_exchange_##name(void *address, T expected, T desired) { \
     atomic_compare_exchange_strong((_Atomic T *)address, &expected, desired); \
     return expected; \
   }
-#elif defined(__TINYC__) && defined(__x86_64__)
+#elif (defined(__TINYC__) || defined(__PCC__)) && defined(__x86_64__)
+#define IRC_ATOMIC_FENCE() __asm__ __volatile__("mfence" : : : "memory")
 #define IRC_ATOMIC_CMPXCHG_i8 "lock; cmpxchgb %%cl, (%%rdx)"
 #define IRC_ATOMIC_CMPXCHG_i16 "lock; cmpxchgw %%cx, (%%rdx)"
 #define IRC_ATOMIC_CMPXCHG_i32 "lock; cmpxchgl %%ecx, (%%rdx)"
@@ -38,8 +46,17 @@
     __asm__ __volatile__(IRC_ATOMIC_CMPXCHG_##name : "+a"(found) : "c"((uint64_t)desired), "d"(address) : "memory"); \
     return (T)found; \
   }
+#endif
+
+/* A module that uses atomics has an #error unless they are safe. */
+#if defined(IRC_ATOMIC_BASICS) || defined(IRC_SINGLE_THREAD)
+#define IRC_ATOMIC_IS_SAFE 1
 #else
-/* Right on one thread only. */
+#define IRC_ATOMIC_IS_SAFE 0
+#endif
+
+#ifndef IRC_ATOMIC_BASICS
+#define IRC_ATOMIC_FENCE() ((void)0)
 #define IRC_ATOMIC_BASICS(name, T) \
   IRC_INLINE T irc_atomic_load_##name(void *address) { \
     T old; \
@@ -76,8 +93,25 @@ IRC_DEFINE_ATOMICS(i16, uint16_t)
 IRC_DEFINE_ATOMICS(i32, uint32_t)
 IRC_DEFINE_ATOMICS(i64, uint64_t)
 
-/* Integers wider than 64 bits are updated under one of these spin locks, chosen by address. */
-IRC_API void irc_atomic_lock(const void *address);
-IRC_API void irc_atomic_unlock(const void *address);
+#if UINTPTR_MAX > 0xFFFFFFFFu
+#define IRC_ATOMIC_ON_POINTER(operation) irc_atomic_##operation##_i64
+#else
+#define IRC_ATOMIC_ON_POINTER(operation) irc_atomic_##operation##_i32
+#endif
+
+IRC_INLINE void *irc_atomic_load_pointer(void *address) {
+  return (void *)(uintptr_t)IRC_ATOMIC_ON_POINTER(load)(address);
+}
+
+IRC_INLINE void *irc_atomic_exchange_pointer(void *address, void *value) {
+  return (void *)(uintptr_t)IRC_ATOMIC_ON_POINTER(exchange)(address, (uintptr_t)value);
+}
+
+IRC_INLINE void *irc_atomic_compare_exchange_pointer(void *address, void *expected, void *desired) {
+  return (void *)(uintptr_t)IRC_ATOMIC_ON_POINTER(compare_exchange)(address, (uintptr_t)expected, (uintptr_t)desired);
+}
+
+/* Sequentially consistent. */
+IRC_INLINE void irc_atomic_fence(void) { IRC_ATOMIC_FENCE(); }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef IRC_RT_LLVM_H
 #define IRC_RT_LLVM_H
 
-#include "runtime/atomic.h"
+#include "runtime/base.h"
 
 typedef struct {
   char first;
@@ -16,6 +16,13 @@ typedef struct {
                : offsetof(irc_llvm_alignment_probe, second) == 8 ? (pointers_32) \
                                                                  : (aligned_to_32)))
 
+/* The declaration fails if C lays out a struct otherwise than the module's accesses assume. */
+#define IRC_LLVM_CHECK_SIZE(type, bytes) \
+  typedef char type##_has_a_layout_that_irc_knows[sizeof(type) == (size_t)(bytes) ? 1 : -1]
+
+/* The address of a weak function, whichever definition the linker chose. */
+IRC_INLINE void *irc_llvm_linked(void *function) { return function; }
+
 IRC_INLINE uint64_t irc_llvm_address(const void *pointer) { return (uintptr_t)pointer; }
 IRC_INLINE void *irc_llvm_pointer(uint64_t address) { return (void *)(uintptr_t)address; }
 
@@ -24,12 +31,24 @@ IRC_INLINE void *irc_llvm_offset(const void *base, uint64_t bytes) {
   return irc_llvm_pointer(irc_llvm_address(base) + bytes);
 }
 
+/* A C compiler may keep a local array in registers although it is accessed as volatile, and longjmp then loses its
+ * value. It cannot once the address has been through a volatile variable. */
+IRC_INLINE void *irc_llvm_exposed(const void *address, bool is_volatile) {
+  if (is_volatile) {
+    const void *volatile exposed = address;
+    address = exposed;
+  }
+  return (void *)(uintptr_t)address;
+}
+
 /* With no bytes, the pointers may be null. */
 IRC_INLINE void irc_llvm_copy(void *to, const void *from, uint64_t bytes, bool is_volatile) {
   if (!is_volatile) {
     if (bytes) irc_move_bytes(to, from, (size_t)bytes);
     return;
   }
+  to = irc_llvm_exposed(to, true);
+  from = irc_llvm_exposed(from, true);
   for (uint64_t i = 0; i < bytes; i++) {
     const uint64_t at = (uintptr_t)to < (uintptr_t)from ? i : bytes - 1 - i;
     ((volatile uint8_t *)to)[at] = ((const volatile uint8_t *)from)[at];
@@ -37,6 +56,7 @@ IRC_INLINE void irc_llvm_copy(void *to, const void *from, uint64_t bytes, bool i
 }
 
 IRC_INLINE void irc_llvm_fill(void *to, uint8_t byte, uint64_t bytes, bool is_volatile) {
+  to = irc_llvm_exposed(to, is_volatile);
   if (!is_volatile && bytes) memset(to, byte, (size_t)bytes);
   for (uint64_t i = 0; is_volatile && i < bytes; i++) ((volatile uint8_t *)to)[i] = byte;
 }
@@ -65,6 +85,7 @@ IRC_INLINE irc_index irc_llvm_piece(irc_index size, irc_index first, irc_index c
 IRC_INLINE uint64_t irc_llvm_load_bytes(const void *address, irc_index size, bool is_volatile, irc_index first) {
   const irc_index count = size - first < 8 ? size - first : 8;
   uint64_t bits = 0;
+  address = irc_llvm_exposed(address, is_volatile);
   switch (irc_llvm_single_access(address, size, is_volatile)) {
     case 2: return *(const irc_llvm_volatile_16 *)address;
     case 4: return *(const irc_llvm_volatile_32 *)address;
@@ -78,6 +99,7 @@ IRC_INLINE uint64_t irc_llvm_load_bytes(const void *address, irc_index size, boo
 
 IRC_INLINE void irc_llvm_store_bytes(void *address, irc_index size, bool is_volatile, irc_index first, uint64_t bits) {
   const irc_index count = size - first < 8 ? size - first : 8;
+  address = irc_llvm_exposed(address, is_volatile);
   switch (irc_llvm_single_access(address, size, is_volatile)) {
     case 2: *(irc_llvm_volatile_16 *)address = (uint16_t)bits; break;
     case 4: *(irc_llvm_volatile_32 *)address = (uint32_t)bits; break;
@@ -86,34 +108,6 @@ IRC_INLINE void irc_llvm_store_bytes(void *address, irc_index size, bool is_vola
       irc_llvm_copy((char *)address + irc_llvm_piece(size, first, count), (char *)&bits + irc_llvm_piece(8, 0, count),
                     (uint64_t)count, is_volatile);
   }
-}
-
-#if UINTPTR_MAX > 0xFFFFFFFFu
-#define IRC_LLVM_ATOMIC_POINTER(operation) irc_atomic_##operation##_i64
-#else
-#define IRC_LLVM_ATOMIC_POINTER(operation) irc_atomic_##operation##_i32
-#endif
-
-/* Atomic accesses of a pointer. Each returns the one that was in memory. */
-IRC_INLINE void *irc_llvm_load_pointer(void *address) {
-  return irc_llvm_pointer(IRC_LLVM_ATOMIC_POINTER(load)(address));
-}
-
-IRC_INLINE void *irc_llvm_exchange_pointer(void *address, void *value) {
-  return irc_llvm_pointer(IRC_LLVM_ATOMIC_POINTER(exchange)(address, (uintptr_t)value));
-}
-
-IRC_INLINE void *irc_llvm_compare_exchange_pointer(void *address, void *expected, void *desired) {
-  return irc_llvm_pointer(IRC_LLVM_ATOMIC_POINTER(compare_exchange)(address, (uintptr_t)expected, (uintptr_t)desired));
-}
-
-IRC_INLINE void irc_llvm_fence(void) {
-#if defined(__ATOMIC_SEQ_CST) && !defined(__TINYC__)
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
-#else
-  uint32_t cell = 0;
-  irc_atomic_compare_exchange_i32(&cell, 0, 0);
-#endif
 }
 
 #endif

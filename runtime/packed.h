@@ -3,7 +3,9 @@
 #ifndef IRC_RT_PACKED_H
 #define IRC_RT_PACKED_H
 
-#include "runtime/base.h"
+#include "runtime/atomic.h"
+#include "runtime/fail.h"
+#include "runtime/target.h"
 
 /* In C a row fills its array exactly, with no room for a terminator. C++ forbids that, but takes longer literals,
  * so there the rows are joined into one. */
@@ -18,19 +20,15 @@
 #pragma GCC diagnostic ignored "-Wunterminated-string-initialization"
 #endif
 
-/* The rows are little-endian. Define this as 1 for a compiler that does not say that its target is. */
-#ifndef IRC_LITTLE_ENDIAN
-#if (defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) || defined(_WIN32)
-#define IRC_LITTLE_ENDIAN 1
-#else
-#define IRC_LITTLE_ENDIAN 0
-#endif
-#endif
+/* The rows are little-endian. */
+IRC_INLINE bool irc_packed_is_in_order(void) {
+  const uint16_t one = 1;
+  return *(const unsigned char *)&one;
+}
 
 /* Reverses the bytes of each number if the target is big-endian. */
 IRC_INLINE void irc_packed_reorder(void *numbers, size_t size, size_t number_size) {
-  const uint16_t one = 1;
-  if (*(const unsigned char *)&one) return;
+  if (irc_packed_is_in_order()) return;
   for (unsigned char *number = (unsigned char *)numbers; size; size -= number_size, number += number_size) {
     for (size_t low = 0, high = number_size - 1; low < high; low++, high--) {
       const unsigned char byte = number[low];
@@ -39,7 +37,23 @@ IRC_INLINE void irc_packed_reorder(void *numbers, size_t size, size_t number_siz
     }
   }
 }
-#define IRC_PACKED_REORDER(name) irc_packed_reorder((name).numbers, sizeof(name).numbers, sizeof *(name).numbers)
+
+/* The first thread to come does that, and any other waits for it. `state` starts as 0. */
+IRC_INLINE void irc_packed_reorder_once(uint32_t *state, void *numbers, size_t size, size_t number_size) {
+  enum { UNTOUCHED, CLAIMED, READY };
+  if (irc_packed_is_in_order() || irc_atomic_load_i32(state) == READY) return;
+#if !IRC_ATOMIC_IS_SAFE
+  irc_fail("irc: large constants on a big-endian target need atomics, or -DIRC_SINGLE_THREAD");
+#endif
+
+  if (irc_atomic_compare_exchange_i32(state, UNTOUCHED, CLAIMED) == UNTOUCHED) {
+    irc_packed_reorder(numbers, size, number_size);
+    irc_atomic_exchange_i32(state, READY);
+  }
+  while (irc_atomic_load_i32(state) != READY) continue;
+}
+
+#define IRC_PACKED_EXTENT(name) (name).numbers, sizeof(name).numbers, sizeof *(name).numbers
 
 /* IRC_PACKED_READY follows the definition of an array, and IRC_PACKED_NUMBERS is its address. Where the bytes may
  * need reordering, the array is writable, and that is done before main, or else at its first use.
@@ -53,7 +67,9 @@ IRC_INLINE void irc_packed_reorder(void *numbers, size_t size, size_t number_siz
 #elif IRC_GNU
 #define IRC_PACKED_CONST
 #define IRC_PACKED_READY(name) \
-  __attribute__((constructor(101))) static void irc_packed_prepare_##name(void) { IRC_PACKED_REORDER(name); }
+  __attribute__((constructor(101))) static void irc_packed_prepare_##name(void) { \
+    irc_packed_reorder(IRC_PACKED_EXTENT(name)); \
+  }
 #define IRC_PACKED_EXPORT(name) IRC_PACKED_READY(name)
 #define IRC_PACKED_IMPORT(name)
 #define IRC_PACKED_NUMBERS(name) (name).numbers
@@ -63,9 +79,8 @@ IRC_INLINE void irc_packed_reorder(void *numbers, size_t size, size_t number_siz
 #define IRC_PACKED_IMPORT(name) void *irc_packed_numbers_##name(void);
 #define IRC_PACKED_EXPORT(name) \
   void *irc_packed_numbers_##name(void) { \
-    static bool irc_is_ready; \
-    if (!irc_is_ready) IRC_PACKED_REORDER(name); \
-    irc_is_ready = true; \
+    static uint32_t irc_state; \
+    irc_packed_reorder_once(&irc_state, IRC_PACKED_EXTENT(name)); \
     return (name).numbers; \
   }
 #define IRC_PACKED_NUMBERS(name) irc_packed_numbers_##name()

@@ -14,19 +14,4 @@ typedef union irc_word {
   irc_function function;
 } irc_word;
 
-/* Private arrays may refer to each other, but C++ cannot declare a static one ahead of its definition. */
-#ifdef __cplusplus
-#define IRC_DECLARE_WORDS(type, declarator) \
-  namespace { \
-  namespace irc_words { \
-  extern type declarator; \
-  } \
-  } \
-  using namespace irc_words
-#define IRC_DEFINE_WORDS(type, declarator) type irc_words::declarator
-#else
-#define IRC_DECLARE_WORDS(type, declarator) static type declarator
-#define IRC_DEFINE_WORDS(type, declarator) static type declarator
-#endif
-
 #endif

@@ -52,6 +52,23 @@ expect 0 - <good.mlir; has printed 'int main'
 expect 0 good.mlir --emit=mlir --generic; has printed '"vector.print"()'
 expect 0 good.mlir --print-after=lower-io --time-passes; has errors 'low.call'; has errors 'ms  parse'
 
+# Two modules do not share a private global that has no initial value.
+cat >counter.mlir <<'END'
+memref.global "private" @count : memref<i32>
+func.func @NAME(%step: i32) -> i32 {
+  %count = memref.get_global @count : memref<i32>
+  %old = memref.atomic_rmw addi %step, %count[] : (i32, memref<i32>) -> i32
+  return %old : i32
+}
+END
+sed s/NAME/first/ counter.mlir >first.mlir; expect 0 first.mlir --runtime . -o first.c
+sed s/NAME/second/ counter.mlir >second.mlir; expect 0 second.mlir --split=2 -o second.c
+echo 'int first(int), second(int); int main(void) { first(1); second(2); return first(0) != 1 || second(0) != 2; }' >two.c
+"${CC:-cc}" -O2 first.c second.c second.1.c two.c -o two
+./two || fail 'two modules share a private global'
+! "${CC:-cc}" -std=c99 -U__ATOMIC_ACQ_REL -c first.c 2>errors || fail 'atomics were dropped'; has errors IRC_SINGLE_THREAD
+"${CC:-cc}" -std=c99 -U__ATOMIC_ACQ_REL -DIRC_SINGLE_THREAD -c first.c
+
 echo kept >out.c
 expect 1 bad.mlir -o out.c; has errors '^bad.mlir:1:12: error:'; has out.c kept
 expect 1 good.mlir -o out.c --header missing/out.h; has out.c kept

@@ -14,6 +14,7 @@ bool irc_is_internal(const IrcCallNode *node) {
   const IrcOp *function = node->function;
   return irc_entry_block(function) && !irc_symbol_is_public(function) && !node->is_referenced &&
          !irc_dictionary_get(function->discardable, IRC_SIGNATURE_ATTR) &&
+         !irc_dictionary_get(function->discardable, IRC_CONSTRUCTOR_ATTR) &&
          !irc_dictionary_get(function->discardable, IRC_C_INTERFACE_ATTR);
 }
 

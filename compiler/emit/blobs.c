@@ -59,6 +59,39 @@ static bool write_rows(IrcText *piece, IrcStr bytes, IrcWriter *write, void *des
   return true;
 }
 
+static bool is_held_back(char c) { return c == '\\' || c == '?'; }
+
+// The spaces that the line across `end` needs in front. pcc holds back up to two characters.
+static size_t indentation_for(const char *line, const char *end) {
+  const char *last = end - 1;
+  while (last >= line && (is_held_back(last[0]) || (last > line && is_held_back(last[-1])))) last--;
+  return (size_t)(end - 1 - last);
+}
+
+// The block is the one in which the directive's line ends.
+static bool has_include(IrcStr file, size_t end) {
+  IrcStr rest = {file.data, end};
+  size_t start = end - IRC_PCC_BLOCK_BYTES;
+  while (start && file.data[start - 1] != '\n') start--;
+  for (rest = irc_str_from(rest, start); rest.length;)
+    if (irc_str_starts_with(irc_str_split(&rest, '\n'), "#include")) return true;
+  return false;
+}
+
+void irc_align_for_pcc(IrcText *file, IrcBlobs *blobs) {
+  for (size_t end = IRC_PCC_BLOCK_BYTES; end <= file->length; end += IRC_PCC_BLOCK_BYTES) {
+    size_t line = end - 1;
+    while (line && file->data[line - 1] != '\n') line--;
+    size_t spaces = indentation_for(file->data + line, file->data + end), moved = file->length - line;
+    if (!spaces || !has_include(irc_text_str(file), end)) continue;
+
+    irc_put_repeated(file, ' ', spaces);
+    memmove(file->data + line + spaces, file->data + line, moved);
+    memset(file->data + line, ' ', spaces);
+    for (size_t i = 0; blobs && i < blobs->count; i++) blobs->items[i].offset += spaces;
+  }
+}
+
 bool irc_write_with_blobs(IrcHeap *heap, IrcStr text, IrcBlobs blobs, IrcWriter *write, void *destination) {
   IrcText piece = irc_text(heap);
   size_t done = 0;

@@ -17,6 +17,11 @@ typedef IRC_LIST(IrcBlob) IrcBlobs;
 // One string literal, of at most IRC_ROW_BYTES bytes.
 void irc_put_row(IrcText *out, IrcStr bytes);
 
+// pcc's preprocessor reads a file in blocks, and loses a backslash or a question mark at the end of one that has an
+// #include. This indents the line there until it has neither. `blobs`, which may be null, must lie past such blocks.
+enum { IRC_PCC_BLOCK_BYTES = 16370 };
+void irc_align_for_pcc(IrcText *file, IrcBlobs *blobs);
+
 typedef bool IrcWriter(void *destination, IrcStr piece);
 // Gives `write` the text, with the rows of each blob in their place. Stops if that returns false.
 bool irc_write_with_blobs(IrcHeap *heap, IrcStr text, IrcBlobs blobs, IrcWriter *write, void *destination);

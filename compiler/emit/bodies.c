@@ -43,6 +43,7 @@ static const char **put_head(IrcEmitter *e, const IrcOp *function, const char *b
     if (irc_body_reads(function, i)) names[i] = irc_local_name(e, irc_value_name(parameters.items[i]));
 
   irc_put(e->out, e->options.part_count > 1 ? "IRC_SHARED " : "static ");
+  if (irc_dictionary_get(function->discardable, IRC_OWN_FRAME_ATTR)) irc_put(e->out, "IRC_OWN_FRAME ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), irc_is_on_boundary(function)),
                      "irc_body_");
   irc_putf(e->out, "%s(", name);

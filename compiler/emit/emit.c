@@ -1,8 +1,8 @@
 // The layout of the C files and of their header. What they need at the top is known only once the rest is written.
 #include "compiler/emit/emit.h"
 
-#include "compiler/emit/emitter.h"
 #include "compiler/emit/runtime_text.h"
+#include "compiler/emit/storage.h"
 
 // The pieces that the files are put together from.
 typedef struct {
@@ -72,28 +72,45 @@ static void enter_file(IrcEmitter *e, IrcFile *body) {
   e->blobs = &body->postponed;
 }
 
+static void define_globals(IrcEmitter *e, const IrcBlock *symbols, Pieces *pieces, bool of_records) {
+  IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
+  IRC_FOR_OPS(op, symbols) {
+    enter_file(e, &pieces->bodies.items[op->note]);
+    if (op->id == IRC_OP_LOW_GLOBAL && irc_holds_records(op) == of_records) irc_define_global(e, op);
+    irc_arena_release(&e->ctx->scratch, mark);
+  }
+}
+
 static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces) {
   const IrcBlock *symbols = module->regions[0]->first;
+  const IrcOp *entry = e->options.omits_main ? NULL : irc_entry_point(e->ctx, module);
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
   irc_assign_files(e, symbols);
   irc_choose_packed(e, symbols);
+
   IRC_FOR_OPS(op, symbols) {
     IRC_TRY(declare_symbol(e, op, pieces));
+    e->out = &pieces->shared;
+    irc_redeclare_symbol(e, op);
     irc_arena_release(&e->ctx->scratch, mark);
   }
+
+  define_globals(e, symbols, pieces, false);
+  define_globals(e, symbols, pieces, true);
+
   IRC_FOR_OPS(op, symbols) {
+    if (op->id == IRC_OP_LOW_GLOBAL) continue;
     enter_file(e, &pieces->bodies.items[op->note]);
-    if (op->id == IRC_OP_LOW_GLOBAL) irc_define_global(e, op);
-  }
-  IRC_FOR_OPS(op, symbols) {
-    enter_file(e, &pieces->bodies.items[op->note]);
-    if (op->id != IRC_OP_LOW_GLOBAL) define_function(e, op);
+    define_function(e, op);
+    irc_register_constructor(e, op, entry != NULL);
     irc_arena_release(&e->ctx->scratch, mark);
   }
   if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
-  const IrcOp *entry = e->options.omits_main ? NULL : irc_entry_point(e->ctx, module);
   enter_file(e, pieces->bodies.items);
   if (entry) define_main(e, entry);
+
+  e->out = &pieces->shared;
+  irc_put_requirements(e, module);
   return IRC_OK;
 }
 
@@ -164,6 +181,7 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, const 
   if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
   put_body(out, irc_text_str(body), file->postponed, postponed);
+  irc_align_for_pcc(out, postponed);
 }
 
 // Every definition in it has its own guard, and prototypes may be repeated.
@@ -172,6 +190,7 @@ static void put_header(IrcText *out, IrcEmitter *e, const IrcText *external) {
   put_banner(out, e->ctx, "What the module defines for a host, and what the host must define for it.");
   irc_put_header_includes(out, e, pasted_runtime(e, parts, IRC_COUNT(parts), false));
   put_declarations(out, e, external);
+  irc_align_for_pcc(out, NULL);
 }
 
 IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header,
@@ -180,8 +199,8 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   IrcText empty = e.types = e.constants = irc_text(ctx->heap);
   Pieces pieces = {.external = empty, .shared = empty};
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
-  e.defined = e.packed = e.global_names = e.listed_local_names = e.symbol_names = e.interface_names = e.constant_names =
-      (IrcTable){.arena = &e.module_arena};
+  e.defined = e.packed = e.in_records = e.global_names = e.listed_local_names = e.symbol_names = e.interface_names =
+      e.constant_names = (IrcTable){.arena = &e.module_arena};
   if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
   while (pieces.bodies.count < irc_max(1, options.part_count) + (options.weights != NULL))
     IRC_PUSH(&e.module_arena, &pieces.bodies, (IrcFile){.text = empty});

@@ -87,7 +87,7 @@ TEST(EmitTest, AGlobalWithNoInitialValueIsAligned) {
       return %0 : memref<4xi8>
     })",
                      ToC()),
-              HasSubstr("IRC_FALLBACK int8_t g[4] IRC_ALIGNED(256);"));
+              HasSubstr("static IRC_ALIGNAS(256) int8_t mlir_own_g[4]"));
 }
 
 TEST(EmitTest, NoCallHasTwoArgumentsThatAreCallsReturningStructs) {

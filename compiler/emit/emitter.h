@@ -28,11 +28,12 @@ typedef struct {
   IrcText *out;
   size_t indent;
   IrcArena module_arena, function_arena;
-  IrcText types;      // Definitions that the header needs too.
-  IrcText constants;  // Those that it does not.
-  IrcTable packed;    // The globals that are written as rows of bytes.
-  IrcBlobs *blobs;    // Their data, by offsets in `out`.
-  IrcTable defined;   // The names of the types, and other things that are defined at most once.
+  IrcText types;        // Definitions that the header needs too.
+  IrcText constants;    // Those that it does not.
+  IrcTable packed;      // The globals that are written as rows of bytes.
+  IrcTable in_records;  // The symbols whose addresses are in records.
+  IrcBlobs *blobs;      // Their data, by offsets in `out`.
+  IrcTable defined;     // The names of the types, and other things that are defined at most once.
   IrcTable global_names, local_names;
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
   IrcTable constant_names;                 // From an attribute to its name in `constants`.
@@ -43,8 +44,9 @@ typedef struct {
   IrcTable listed_local_names;             // The same, as a set.
   bool calls_libm;
   bool uses_restrict;
-  uint32_t float_bits;  // The width of the widest C float type that the module needs, or 0.
-  IrcSourceMap lines;   // For line directives, with the place of the op being written, and the last file named.
+  uint32_t requirements;  // Of the C compiler, beyond those that the module lists.
+  uint32_t float_bits;    // The width of the widest C float type that the module needs, or 0.
+  IrcSourceMap lines;     // For line directives, with the place of the op being written, and the last file named.
   IrcLoc loc;
   IrcStr named_file;
   const IrcOp *function;
@@ -144,7 +146,7 @@ void irc_put_datum(IrcText *out, const IrcType *type, IrcInt bits);
 void irc_choose_packed(IrcEmitter *e, const IrcBlock *symbols);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
-void irc_put_alignment(IrcEmitter *e, const IrcOp *global);
+void irc_put_global_address(IrcEmitter *e, const IrcOp *global);
 // The numbers up to the last that is not zero. C fills in the rest.
 size_t irc_numbers_to_write(const IrcAttr *dense);
 

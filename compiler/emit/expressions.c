@@ -226,7 +226,7 @@ static bool put_address_of(IrcEmitter *e, const IrcOp *op) {
   const IrcOp *symbol = irc_lookup_symbol(e->ctx, op, irc_low_address_of_name(op));
   if (!points_to_words(irc_result(op)->type) || !irc_holds_words(symbol) || irc_low_global_constant(symbol))
     put_cast_to(e, irc_result(op)->type);
-  if (irc_is_packed(e, symbol)) irc_put_packed_address(e, symbol);
+  if (symbol->id == IRC_OP_LOW_GLOBAL) irc_put_global_address(e, symbol);
   else irc_put(e->out, irc_symbol_c_name(e, symbol));
   return false;
 }

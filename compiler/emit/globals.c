@@ -1,8 +1,8 @@
-// Globals. Each is an array of numbers, unless it is packed or holds words.
+// Globals. Each is an array of numbers, unless it is packed, or holds words or records.
 #include <inttypes.h>
 #include <math.h>
 
-#include "compiler/emit/emitter.h"
+#include "compiler/emit/storage.h"
 #include "compiler/ir/dense.h"
 
 enum {
@@ -19,10 +19,6 @@ size_t irc_numbers_to_write(const IrcAttr *dense) {
   return (length + size - 1) / size;
 }
 
-void irc_put_alignment(IrcEmitter *e, const IrcOp *global) {
-  if (irc_low_global_alignment(global)) irc_putf(e->out, " IRC_ALIGNED(%" PRId64 ")", irc_low_global_alignment(global));
-}
-
 // C has no constant expression for a NaN's payload.
 static bool is_written_as_bits(const IrcOp *global) {
   const IrcType *number = irc_number_type(irc_low_global_element(global));
@@ -34,28 +30,64 @@ static bool is_written_as_bits(const IrcOp *global) {
   return false;
 }
 
-// An array of complex numbers is one of their parts, twice as long.
-static void put_head(IrcEmitter *e, const IrcOp *global) {
-  const IrcType *element = irc_low_global_element(global), *number = irc_number_type(element);
-  irc_put(e->out, irc_low_global_constant(global) ? "const " : "");
-  irc_put_declarator(
-      e->out,
-      is_written_as_bits(global) ? (number->width == 32 ? "uint32_t" : "uint64_t") : irc_memory_c_type(e, number),
-      irc_symbol_c_name(e, global));
-  irc_putf(e->out, "[%zu]", irc_max(1, (size_t)irc_low_global_count(global) * irc_numbers_per_element(element)));
+static const char *element_type(IrcEmitter *e, const IrcOp *global) {
+  const IrcType *number = irc_number_type(irc_low_global_element(global));
+  const char *type = irc_holds_records(global)     ? irc_record_c_type(e, global)
+                     : !is_written_as_bits(global) ? irc_memory_c_type(e, number)
+                     : number->width == 32         ? "uint32_t"
+                                                   : "uint64_t";
+  if (!irc_low_global_constant(global)) return type;
+  return irc_format(&e->ctx->scratch, irc_str_ends_with(irc_str(type), "*") ? "%sconst" : "const %s", type);
 }
 
-static void declare_numbers(IrcEmitter *e, const IrcOp *global) {
-  irc_putf(e->out, "extern %s", irc_linkage(e, global));
+// An array of complex numbers is one of their parts, twice as long.
+static size_t element_count(const IrcOp *global) {
+  if (irc_holds_records(global)) return irc_record_count(global);
+  return irc_max(1, (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global)));
+}
+
+static void put_head(IrcEmitter *e, const IrcOp *global) {
+  irc_put_declarator(e->out, element_type(e, global), irc_symbol_c_name(e, global));
+  irc_putf(e->out, "[%zu]", element_count(global));
+}
+
+static void declare_array(IrcEmitter *e, const IrcOp *global, const char *linkage) {
+  irc_putf(e->out, "extern %s", linkage);
   put_head(e, global);
   irc_put(e->out, ";\n");
 }
 
-// Storage for a global with no initial value, unless the host defines it.
+static const char *fallback_name(IrcEmitter *e, const IrcOp *global) {
+  return irc_symbol_c_name(e, irc_lookup_symbol(e->ctx, global, irc_low_global_fallback(global)));
+}
+
 static void define_fallback(IrcEmitter *e, const IrcOp *global) {
-  irc_put(e->out, "IRC_FALLBACK ");
-  put_head(e, global);
+  irc_put(e->out, "IRC_HOST_OR_OWN_DEFINE(");
   irc_put_alignment(e, global);
+  irc_putf(e->out, ", %s, %s, %zu, %s)\n", element_type(e, global), irc_symbol_c_name(e, global), element_count(global),
+           fallback_name(e, global));
+}
+
+// Records come after all other globals, so only they need declaring for the sake of those that refer to them.
+static bool is_declared_ahead(const IrcEmitter *e, const IrcOp *global) {
+  return irc_holds_records(global) && irc_is_static(e, global) && irc_map_get(&e->in_records, global);
+}
+
+static void put_static_head(IrcEmitter *e, const IrcOp *global, const char *macro) {
+  irc_putf(e->out, "%s(", macro);
+  irc_put_alignment(e, global);
+  irc_putf(e->out, "%s, %s[%zu])", element_type(e, global), irc_symbol_c_name(e, global), element_count(global));
+}
+
+static void define_records(IrcEmitter *e, const IrcOp *global) {
+  if (is_declared_ahead(e, global)) {
+    put_static_head(e, global, "IRC_STATIC_DEFINE");
+  } else {
+    irc_put_alignment(e, global);
+    put_head(e, global);
+  }
+  irc_put(e->out, " = ");
+  irc_put_records(e, global);
   irc_put(e->out, ";\n");
 }
 
@@ -64,8 +96,8 @@ static void define_numbers(IrcEmitter *e, const IrcOp *global) {
   const IrcType *number = irc_number_type(irc_low_global_element(global));
   size_t count = irc_numbers_to_write(dense), line_start = 0;
   bool as_bits = is_written_as_bits(global);
-  put_head(e, global);
   irc_put_alignment(e, global);
+  put_head(e, global);
   if (!count && irc_is_number(number)) {
     irc_put(e->out, " = {");
     irc_put_datum(e->out, number, irc_int(&e->ctx->scratch, number->width, 0));
@@ -82,19 +114,47 @@ static void define_numbers(IrcEmitter *e, const IrcOp *global) {
   irc_put(e->out, count ? "\n};\n" : ";\n");
 }
 
-// The address of a packed array is no constant expression, so words could not refer to it.
+// The address of a packed array is no constant expression, so neither words nor records could refer to it.
 void irc_choose_packed(IrcEmitter *e, const IrcBlock *symbols) {
+  IrcOps named = {0};
+  bool has_words = false;
   IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_holds_words(op)) return;
+    if (op->id != IRC_OP_LOW_GLOBAL) continue;
+    has_words = has_words || irc_holds_words(op);
+    if (irc_holds_records(op)) irc_referenced_symbols(e->ctx, op, &e->ctx->scratch, &named);
   }
+  for (size_t i = 0; i < named.count; i++) irc_map_put(&e->in_records, named.items[i], named.items[i]);
+
   IRC_FOR_OPS(op, symbols) {
-    if (op->id == IRC_OP_LOW_GLOBAL && irc_should_pack(op)) irc_map_put(&e->packed, op, op);
+    if (op->id == IRC_OP_LOW_GLOBAL && !has_words && !irc_map_get(&e->in_records, op) && irc_should_pack(op))
+      irc_map_put(&e->packed, op, op);
   }
 }
 
+void irc_put_global_address(IrcEmitter *e, const IrcOp *global) {
+  const char *name = irc_symbol_c_name(e, global);
+  if (irc_is_packed(e, global)) irc_put_packed_address(e, global);
+  else if (irc_low_global_fallback(global)) irc_putf(e->out, "IRC_HOST_OR_OWN(%s, %s)", name, fallback_name(e, global));
+  else irc_put(e->out, name);
+}
+
 void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
-  if (irc_holds_words(global)) irc_declare_words(e, global);
-  else if (!irc_is_static(e, global)) (irc_is_packed(e, global) ? irc_declare_packed : declare_numbers)(e, global);
+  if (irc_holds_words(global)) {
+    irc_declare_words(e, global);
+  } else if (is_declared_ahead(e, global)) {
+    put_static_head(e, global, "IRC_STATIC_DECLARE");
+    irc_put(e->out, ";\n");
+  } else if (!irc_is_static(e, global)) {
+    if (irc_is_packed(e, global)) irc_declare_packed(e, global);
+    else declare_array(e, global, irc_linkage(e, global));
+  }
+}
+
+void irc_redeclare_global(IrcEmitter *e, const IrcOp *global) {
+  if (irc_dictionary_get(global->discardable, IRC_WEAK_ATTR)) declare_array(e, global, "IRC_WEAK ");
+  if (irc_low_global_fallback(global))
+    irc_putf(e->out, "IRC_HOST_OR_OWN_DECLARE(%s, %s, %zu)\n", element_type(e, global), irc_symbol_c_name(e, global),
+             element_count(global));
 }
 
 // Only its declaration says IRC_SHARED, which g++ would warn of on a constant's definition.
@@ -106,6 +166,8 @@ void irc_define_global(IrcEmitter *e, const IrcOp *global) {
     irc_define_words(e, global);
     return;
   }
-  if (irc_is_static(e, global)) irc_put(e->out, "static ");
-  (irc_is_packed(e, global) ? irc_define_packed : define_numbers)(e, global);
+  if (irc_is_static(e, global) && !is_declared_ahead(e, global)) irc_put(e->out, "static ");
+  if (irc_holds_records(global)) define_records(e, global);
+  else if (irc_is_packed(e, global)) irc_define_packed(e, global);
+  else define_numbers(e, global);
 }

@@ -1,6 +1,6 @@
 // Large private arrays of numbers, as a union of those numbers and rows of bytes. runtime/packed.h keeps them right
 // on big-endian targets.
-#include "compiler/emit/emitter.h"
+#include "compiler/emit/storage.h"
 #include "compiler/ir/dense.h"
 
 enum { FEWEST_PACKED_NUMBERS = 4097 };
@@ -33,6 +33,17 @@ static void put_repeated_rows(IrcEmitter *e, IrcStr element, size_t size) {
   if (size % sizeof row) irc_put_row(e->out, (IrcStr){row, size % sizeof row});
 }
 
+// The first rows of a file are not postponed, so that irc_align_for_pcc() sees them.
+static void put_rows(IrcEmitter *e, IrcStr bytes) {
+  while (bytes.length && e->out->length < IRC_PCC_BLOCK_BYTES) {
+    IrcStr row = {bytes.data, irc_min(bytes.length, IRC_ROW_BYTES)};
+    irc_put_row(e->out, row);
+    irc_put(e->out, " IRC_PACKED_BREAK\n");
+    bytes = irc_str_from(bytes, row.length);
+  }
+  if (bytes.length) IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, bytes});
+}
+
 static const char *qualifier_of(const IrcOp *global) {
   return !irc_low_global_constant(global) ? "" : has_byte_order(global) ? "IRC_PACKED_CONST " : "const ";
 }
@@ -57,14 +68,14 @@ void irc_define_packed(IrcEmitter *e, const IrcOp *global) {
   const char *name = irc_symbol_c_name(e, global);
   size_t written = irc_numbers_to_write(dense) * irc_number_bytes(number_of(global));
   bool is_shared = irc_is_shared(e, global);
+  irc_put_alignment(e, global);
   irc_putf(e->out, "%sunion", qualifier_of(global));
   if (is_shared) irc_putf(e->out, " irc_rows_%s", name);
   else put_members(e, global);
   irc_putf(e->out, " %s", name);
-  irc_put_alignment(e, global);
   irc_put(e->out, " = {{\n");
   if (irc_attr_is_splat(dense)) put_repeated_rows(e, dense->bytes, written);
-  else IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, {dense->bytes.data, written}});
+  else put_rows(e, (IrcStr){dense->bytes.data, written});
   irc_put(e->out, "}};\n");
   if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_%s(%s)\n", is_shared ? "EXPORT" : "READY", name);
 }

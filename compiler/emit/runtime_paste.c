@@ -1,3 +1,4 @@
+#include "compiler/emit/blobs.h"
 #include "compiler/emit/runtime_text.h"
 
 static const char LOCAL_INCLUDE[] = "#include \"runtime/";
@@ -50,6 +51,7 @@ static void paste_all(IrcText *out, bool headers) {
   for (size_t file = 0; file < irc_runtime_file_count; file++) paster.is_pasted[file] = is_header(file) != headers;
   for (size_t file = 0; file < irc_runtime_file_count; file++) paste(&paster, file);
   irc_arena_free(&paster.arena);
+  irc_align_for_pcc(out, NULL);
 }
 
 void irc_put_runtime_header(IrcText *out) {

@@ -17,7 +17,7 @@ static void put_head(IrcEmitter *e, const IrcOp *global, const char *macro) {
 
 void irc_declare_words(IrcEmitter *e, const IrcOp *global) {
   if (!irc_is_static(e, global)) irc_putf(e->out, "extern %s", irc_linkage(e, global));
-  put_head(e, global, "IRC_DECLARE_WORDS");
+  put_head(e, global, "IRC_STATIC_DECLARE");
   irc_put(e->out, ";\n");
 }
 
@@ -41,7 +41,7 @@ static void put_word(IrcEmitter *e, const IrcOp *global, const IrcAttr *word) {
 void irc_define_words(IrcEmitter *e, const IrcOp *global) {
   IrcAttrs words = irc_low_global_initial_value(global)->items;
   size_t line_start = e->out->length;
-  put_head(e, global, "IRC_DEFINE_WORDS");
+  put_head(e, global, "IRC_STATIC_DEFINE");
   for (size_t i = 0; i < words.count; i++) {
     bool breaks_line = i && e->out->length - line_start > LINE_LENGTH;
     irc_put(e->out, !i ? " = {{" : breaks_line ? ",\n  {" : ", {");

@@ -40,6 +40,7 @@ static IrcConverter *converter_for(const IrcOp *op) {
                                                 irc_util_value_converters,    irc_vector_buffer_converters};
   if (op->id == IRC_OP_ARITH_SELECT) return irc_is_split(irc_result(op)->type) ? convert_select : NULL;
   if (op->id == IRC_OP_LOW_REGROUP) return convert_regroup;
+  if (op->id == IRC_OP_LOW_LOCAL) return irc_convert_local;
   if (op->id == IRC_OP_LOW_STACK_MARK || op->id == IRC_OP_LOW_STACK_RELEASE) return irc_convert_stack_mark;
   if (op->id == IRC_OP_UB_POISON) return irc_convert_to_zero;
   for (size_t i = 0; i < IRC_COUNT(tables); i++)
@@ -56,9 +57,9 @@ static const char *part_suffix(IrcContext *ctx, const IrcType *type, size_t part
   return irc_format(&ctx->scratch, dim < rank ? "_size%zu" : "_stride%zu", dim % rank);
 }
 
-static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCallNode *node) {
+static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCallNode *node, IrcRecursion recursion) {
   IrcArenaMark own = irc_arena_mark(arena), scratch = irc_arena_mark(&ctx->scratch);
-  IrcStack stack = irc_stack(arena);
+  IrcStack stack = irc_stack(arena, node->function, recursion);
   IrcConversion conversion = {ctx, arena, irc_is_split, irc_part_types, part_suffix, converter_for, .state = &stack};
   IRC_TRY(irc_convert_body(&conversion, node->function));
   irc_finish_stack(ctx, &stack);
@@ -71,7 +72,9 @@ static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCal
 IrcStatus irc_lower_aggregates(IrcContext *ctx, IrcOp *module) {
   IrcArena arena = irc_arena(ctx->heap);
   IrcCallGraph graph = irc_call_graph(ctx, &arena, module);
-  for (size_t i = 0; i < graph.nodes.count; i++) IRC_TRY(convert_function(ctx, &arena, graph.nodes.items[i]));
+  const IrcRecursion *recursion = irc_find_recursion(&graph, &arena);
+  for (size_t i = 0; i < graph.nodes.count; i++)
+    IRC_TRY(convert_function(ctx, &arena, graph.nodes.items[i], recursion[i]));
   irc_arena_free(&arena);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_MEMREF_GLOBAL) IRC_TRY(irc_convert_global(ctx, op));

@@ -5,6 +5,7 @@
 
 static bool is_removable_symbol(const IrcOp *op) {
   if (!irc_has_trait(op, IRC_TRAIT_SYMBOL) || irc_symbol_is_public(op)) return false;
+  if (irc_dictionary_get(op->discardable, IRC_CONSTRUCTOR_ATTR)) return false;
   return !irc_is_defined_function(op) || !irc_dictionary_get(op->discardable, IRC_C_INTERFACE_ATTR);
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/dialect/arith/fold.h"
 #include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/low/records.h"
 #include "compiler/ir/symbol.h"
 
 const IrcType *irc_derive_pointee(IrcContext *ctx, const IrcType *source) {
@@ -120,6 +121,11 @@ static IrcStatus verify_words(IrcContext *ctx, const IrcOp *op, const IrcAttr *w
 IrcStatus irc_low_global_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *value = irc_low_global_initial_value(op);
   if (irc_low_global_count(op) < 0) return irc_op_error(ctx, op, "needs a count that is not negative");
+  if (irc_low_global_fallback(op)) {
+    const IrcOp *own = irc_lookup_symbol(ctx, op, irc_low_global_fallback(op));
+    if (!own || own->id != IRC_OP_LOW_GLOBAL) return irc_op_error(ctx, op, "needs a global as its fallback");
+  }
+  if (irc_low_global_records(op)) return irc_verify_records(ctx, op);
   if (value && irc_is_low_word(irc_low_global_element(op))) return verify_words(ctx, op, value);
   if (!value || value->kind == IRC_ATTR_UNIT) return IRC_OK;
   bool fits = value->kind == IRC_ATTR_DENSE && !value->items.count &&

@@ -20,6 +20,14 @@
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
 // On a public function that gets no _mlir_ciface_NAME.
 #define IRC_NO_INTERFACE_ATTR "low.no_interface"
+// On a function or a global that is a weak definition, or a declaration whose address may be null.
+#define IRC_WEAK_ATTR "low.weak"
+// On a private function that runs before main. Its value is the priority.
+#define IRC_CONSTRUCTOR_ATTR "low.constructor"
+// On the declaration of a function like setjmp.
+#define IRC_RETURNS_TWICE_ATTR "low.returns_twice"
+// On a function that the C compiler must not inline, since a recursion would then have its arrays in every frame.
+#define IRC_OWN_FRAME_ATTR "low.own_frame"
 // On an argument through which alone its buffer is reached while the function runs.
 #define IRC_NOALIAS_ATTR "llvm.noalias"
 

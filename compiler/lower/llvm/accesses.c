@@ -1,7 +1,6 @@
 // Loads and stores. An aggregate is accessed member by member. A scalar that is volatile, may be misaligned, or is
 // shorter than its C type goes through the runtime, as bytes.
 #include "compiler/dialect/vector_ops.h"
-#include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
 
 static int64_t stored_bytes(const IrcType *number) { return ((int64_t)number->width + 7) / 8; }
@@ -22,11 +21,7 @@ static IrcLlvmPlace moved(IrcBuilder *b, IrcLlvmPlace place, IrcBytes offset) {
 
 // Where each member of an aggregate, or each element of a vector, is.
 static IrcLlvmPlace *places_in(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type) {
-  if (irc_is_vector(type))
-    type = irc_intern_type(b->ctx, &(IrcType){.kind = IRC_TYPE_DIALECT,
-                                              .def = &irc_llvm_array_type_def,
-                                              .shape = type->shape,
-                                              .members = IRC_TYPES(type->element)});
+  if (irc_is_vector(type)) type = irc_llvm_array_of(b->ctx, irc_element_count(type), type->element);
   size_t count = (size_t)irc_llvm_member_count(type);
   IrcLlvmPlace *places = IRC_NEW_ARRAY(&b->ctx->scratch, IrcLlvmPlace, count);
   const IrcBytes *offsets = count ? irc_llvm_offsets(b->ctx, type, count - 1) : NULL;

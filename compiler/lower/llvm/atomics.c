@@ -5,7 +5,7 @@
 #include "compiler/lower/llvm/lowering.h"
 
 static void fence_for(IrcBuilder *b, int64_t ordering) {
-  if (ordering == IRC_LLVM_ORDERING_SEQ_CST) irc_call_runtime(b, "irc_llvm_fence", IRC_NO_VALUES, NULL);
+  if (ordering == IRC_LLVM_ORDERING_SEQ_CST) irc_call_runtime(b, "irc_atomic_fence", IRC_NO_VALUES, NULL);
 }
 
 static IrcValue *cell_at(IrcBuilder *b, IrcValue *address, const IrcType *type) {
@@ -14,7 +14,7 @@ static IrcValue *cell_at(IrcBuilder *b, IrcValue *address, const IrcType *type) 
 
 static IrcValue *combine(IrcBuilder *b, int64_t kind, IrcValue *address, IrcValue *value) {
   if (irc_is_low_ptr(value->type))
-    return irc_call_runtime(b, "irc_llvm_exchange_pointer", IRC_VALUES(address, value), value->type);
+    return irc_call_runtime(b, "irc_atomic_exchange_pointer", IRC_VALUES(address, value), value->type);
   return irc_memref_atomic_rmw(b, value, cell_at(b, address, value->type), IRC_NO_VALUES, kind);
 }
 
@@ -26,7 +26,7 @@ static IrcValue *begin_update(IrcBuilder *b, IrcValue *address, const IrcType *t
 }
 
 static IrcValue *load_atomically(IrcBuilder *b, IrcValue *address, const IrcType *type) {
-  if (irc_is_low_ptr(type)) return irc_call_runtime(b, "irc_llvm_load_pointer", IRC_VALUES(address), type);
+  if (irc_is_low_ptr(type)) return irc_call_runtime(b, "irc_atomic_load_pointer", IRC_VALUES(address), type);
   const IrcType *bits = irc_integer_type(b->ctx, type->width);
   const char *function = irc_format(&b->ctx->scratch, "irc_atomic_load_i%u", type->width);
   return irc_convert_bits(b,
@@ -117,7 +117,7 @@ static IrcStatus lower_cmpxchg(IrcBuilder *b, IrcOp *op) {
     irc_memref_atomic_yield(&body, irc_arith_select(&body, are_equal(&body, current, expected), desired, current));
   } else {
     const char *function = irc_is_low_ptr(type)
-                               ? "irc_llvm_compare_exchange_pointer"
+                               ? "irc_atomic_compare_exchange_pointer"
                                : irc_format(&b->ctx->scratch, "irc_atomic_compare_exchange_i%u", type->width);
     old = irc_call_runtime(b, function, irc_operands(op), type);
   }

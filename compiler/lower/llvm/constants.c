@@ -1,4 +1,5 @@
 // Constants. An attribute need not have the type of its value: only its scalars count, in order.
+#include "compiler/dialect/low/records.h"
 #include "compiler/dialect/util_ops.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/llvm/lowering.h"
@@ -69,6 +70,33 @@ const IrcAttr *irc_llvm_dense_scalars(IrcContext *ctx, const IrcAttr *value, con
   if (!start_reading(&reader, ctx, value, loc)) return NULL;
   bool has_its_bytes = reader.attr->kind == IRC_ATTR_DENSE && reader.attr->type->element == scalar;
   return has_its_bytes ? irc_dense_attr(ctx, flat, reader.attr->bytes) : read_dense(&reader, flat);
+}
+
+static const IrcAttr *read_record(Reader *reader, const IrcType *type) {
+  IrcContext *ctx = reader->ctx;
+  if (irc_is_number(type)) return irc_bits_attr(ctx, type, read_scalar(reader, type));
+  size_t count = irc_has_record_members(type) ? irc_record_member_count(type) : 0;
+  if (!count) return irc_unit_attr(ctx);
+  if (!irc_is_llvm_struct(type) && irc_is_number(irc_record_member(type, 0)))
+    return read_dense(reader, irc_tensor_type(ctx, IRC_INTS((int64_t)count), irc_record_member(type, 0)));
+
+  IrcAttrs members = {0};
+  for (size_t i = 0; i < count; i++) IRC_PUSH(&ctx->scratch, &members, read_record(reader, irc_record_member(type, i)));
+  return irc_array_attr(ctx, members);
+}
+
+const IrcAttr *irc_llvm_record_value(IrcContext *ctx, const IrcAttr *value, const IrcType *type, IrcLoc loc) {
+  Reader reader;
+  if (irc_llvm_is_blank(value)) return irc_unit_attr(ctx);
+  if (value->kind != IRC_ATTR_ARRAY) return start_reading(&reader, ctx, value, loc) ? read_record(&reader, type) : NULL;
+
+  IrcAttrs members = {0};
+  for (size_t i = 0; i < value->items.count; i++) {
+    IRC_PUSH(&ctx->scratch, &members,
+             irc_llvm_record_value(ctx, value->items.items[i], irc_record_member(type, i), loc));
+    if (!IRC_LAST(members)) return NULL;
+  }
+  return irc_array_attr(ctx, members);
 }
 
 static IrcValue *read_value(IrcBuilder *b, Reader *reader, const IrcType *type) {

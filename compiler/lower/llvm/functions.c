@@ -1,16 +1,7 @@
 // Functions, calls, and the addresses of symbols.
 #include "compiler/dialect/func/func.h"
 #include "compiler/ir/symbol.h"
-#include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
-
-// Any module that uses a linkonce function has a copy of its own.
-bool irc_llvm_is_private(const IrcOp *symbol, int64_t linkage) {
-  bool is_copy = linkage == IRC_LLVM_LINKAGE_LINKONCE || linkage == IRC_LLVM_LINKAGE_LINKONCE_ODR ||
-                 linkage == IRC_LLVM_LINKAGE_AVAILABLE_EXTERNALLY;
-  return !irc_symbol_is_public(symbol) || linkage == IRC_LLVM_LINKAGE_INTERNAL || linkage == IRC_LLVM_LINKAGE_PRIVATE ||
-         (is_copy && symbol->id == IRC_OP_LLVM_FUNC);
-}
 
 // The callee makes the copy, so that its callers need not know.
 IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function) {
@@ -36,19 +27,33 @@ static const IrcType *builtin_signature(IrcContext *ctx, const IrcOp *function) 
   return irc_function_type(ctx, irc_signature(function)->members, irc_signature(function)->results);
 }
 
+// Older releases list it among the attributes that pass through to LLVM.
+static bool returns_twice(const IrcOp *function) {
+  const IrcAttr *listed = irc_find_attr(function, "passthrough");
+  for (size_t i = 0; listed && i < listed->items.count; i++)
+    if (irc_str_is(listed->items.items[i]->bytes, "returns_twice")) return true;
+  return irc_find_attr(function, "returns_twice") != NULL;
+}
+
+static void mark_if(IrcContext *ctx, IrcOp *function, const char *name, bool condition) {
+  if (condition) function->discardable = irc_dictionary_with(ctx, function->discardable, name, irc_unit_attr(ctx));
+}
+
 // Its C interface, if it has one, is already another function of the module.
 static IrcStatus lower_function(IrcBuilder *b, IrcOp *op) {
   IrcContext *ctx = b->ctx;
-  const IrcAttr *unit = irc_unit_attr(ctx);
   IrcOp *function = irc_func_func(b, irc_symbol_name(op), builtin_signature(ctx, op));
   bool is_main = irc_str_is(irc_symbol_name(op)->bytes, "main");
-  if (!irc_entry_block(op) || (irc_llvm_is_private(op, irc_llvm_func_linkage(op)) && !is_main))
-    irc_symbol_make_private(ctx, function);
+  if (!irc_entry_block(op) || (irc_llvm_is_private(op) && !is_main)) irc_symbol_make_private(ctx, function);
   function->attrs[IRC_ARG_ATTRS] = op->attrs[IRC_ARG_ATTRS];
   function->attrs[IRC_FUNC_FUNC_NO_INLINE] = op->attrs[IRC_LLVM_FUNC_NO_INLINE];
-  function->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, unit);
-  if (irc_llvm_is_variadic(irc_signature(op)))
-    function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_VARIADIC_ATTR, unit);
+
+  mark_if(ctx, function, IRC_NO_INTERFACE_ATTR, true);
+  mark_if(ctx, function, IRC_VARIADIC_ATTR, irc_llvm_is_variadic(irc_signature(op)));
+  mark_if(ctx, function, IRC_WEAK_ATTR, irc_llvm_is_weak(op));
+  mark_if(ctx, function, IRC_REPLACEABLE_ATTR, irc_llvm_is_replaceable(op));
+  mark_if(ctx, function, IRC_RETURNS_TWICE_ATTR, !irc_entry_block(op) && returns_twice(op));
+
   irc_region_take_blocks(function->regions[0], op->regions[0]);
   irc_erase_op(b, op);
   irc_symbol_was_inserted(function);
@@ -61,12 +66,21 @@ static IrcStatus lower_return(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_NO_VALUES);
 }
 
-static IrcOp *call_address(IrcBuilder *b, const IrcOp *op, IrcTypes results) {
+// No pass sees through the runtime, so none draws conclusions from a body that the linker may replace.
+static IrcValue *address_of_function(IrcBuilder *b, const IrcOp *function) {
+  const IrcType *pointer = irc_void_pointer_type(b->ctx);
+  const IrcAttr *name = irc_symbol_attr(b->ctx, irc_symbol_name(function));
+  IrcValue *address = irc_low_cast(b, irc_func_constant(b, name, builtin_signature(b->ctx, function)), pointer);
+  if (!irc_llvm_is_replaceable(function)) return address;
+  return irc_apply_runtime(b, "irc_llvm_linked", IRC_VALUES(address), pointer);
+}
+
+static IrcOp *call_address(IrcBuilder *b, const IrcOp *op, IrcValue *address, IrcValues arguments) {
   IrcContext *ctx = b->ctx;
-  IrcValues arguments = irc_values_from(irc_operands(op), 1);
+  IrcTypes results = irc_types_of(ctx, irc_results(op));
   const IrcAttr *stated = op->attrs[IRC_LLVM_CALL_VAR_CALLEE_TYPE];
   IrcTypes types = irc_types_of(ctx, arguments);
-  IrcValue *callee = irc_low_cast(b, op->operands[0], irc_function_type(ctx, types, results));
+  IrcValue *callee = irc_low_cast(b, address, irc_function_type(ctx, types, results));
   IrcOp *call = irc_func_call_indirect(b, callee, arguments, results);
   if (!stated) return call;
   types.count = stated->type->members.count;
@@ -75,24 +89,27 @@ static IrcOp *call_address(IrcBuilder *b, const IrcOp *op, IrcTypes results) {
   return call;
 }
 
-// With no op that reads them, the extra arguments of a variadic function that is defined here can be left out.
-static IrcStatus lower_call(IrcBuilder *b, IrcOp *op) {
+static IrcOp *build_call(IrcBuilder *b, const IrcOp *op) {
   const IrcAttr *name = irc_llvm_call_callee(op);
-  IrcTypes results = irc_types_of(b->ctx, irc_results(op));
-  IrcValues arguments = irc_operands(op);
-  const IrcOp *callee = name ? irc_lookup_symbol(b->ctx, op, name) : NULL;
-  if (callee && irc_entry_block(callee)) arguments.count = irc_signature(callee)->members.count;
-  return irc_lowered_to(
-      b, op, irc_results(callee ? irc_func_call(b, arguments, name, results) : call_address(b, op, results)));
+  IrcValues arguments = irc_llvm_call_arguments(op);
+  if (!name) return call_address(b, op, arguments.items[0], irc_values_from(arguments, 1));
+
+  const IrcOp *callee = irc_lookup_symbol(b->ctx, op, name);
+  if (irc_llvm_is_replaceable(callee)) return call_address(b, op, address_of_function(b, callee), arguments);
+
+  // With no op that reads them, the extra arguments of a variadic function that is defined here can be left out.
+  if (irc_entry_block(callee)) arguments.count = irc_signature(callee)->members.count;
+  return irc_func_call(b, arguments, name, irc_types_of(b->ctx, irc_results(op)));
 }
+
+static IrcStatus lower_call(IrcBuilder *b, IrcOp *op) { return irc_lowered_to(b, op, irc_results(build_call(b, op))); }
 
 static IrcStatus lower_address(IrcBuilder *b, IrcOp *op) {
   const IrcAttr *name = irc_llvm_mlir_addressof_global_name(op);
   const IrcOp *symbol = irc_lookup_symbol(b->ctx, op, name);
-  const IrcType *pointer = irc_result(op)->type;
-  if (symbol->id == IRC_OP_LOW_GLOBAL) return irc_lowered_to(b, op, IRC_VALUES(irc_low_address_of(b, name, pointer)));
-  IrcValue *function = irc_func_constant(b, name, builtin_signature(b->ctx, symbol));
-  return irc_lowered_to(b, op, IRC_VALUES(irc_low_cast(b, function, pointer)));
+  IrcValue *address = symbol->id == IRC_OP_LOW_GLOBAL ? irc_low_address_of(b, name, irc_result(op)->type)
+                                                      : address_of_function(b, symbol);
+  return irc_lowered_to(b, op, IRC_VALUES(address));
 }
 
 static IrcStatus lower_trap(IrcBuilder *b, IrcOp *op) {

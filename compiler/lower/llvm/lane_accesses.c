@@ -1,7 +1,6 @@
 // The loads and stores of vectors whose elements are masked, or not adjacent. Each element is accessed by itself.
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/vector_ops.h"
-#include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
 
 // Reads or writes one element if its bit of the mask is set. A read gives `otherwise` if it is not.

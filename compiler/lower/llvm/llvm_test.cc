@@ -49,6 +49,58 @@ TEST(LlvmTest, RefusesWhatCHasNoWayToSay) {
               HasSubstr("has no size"));
 }
 
+std::string WithAttributes(const std::string &attributes, const std::string &body = "") {
+  return "module attributes {" + attributes + "} {\n" + InFunction(body) + "\n}";
+}
+
+TEST(LlvmTest, TheCTestsWhatTheModuleSaysOfItsTarget) {
+  const std::pair<std::string, const char *> cases[] = {
+      {WithAttributes("llvm.data_layout = \"E-m:e\""), "#if !(IRC_TARGET_BIG_ENDIAN)\n#error"},
+      {WithAttributes("llvm.data_layout = \"e-p270:32:32\""), "IRC_TARGET_POINTER_BITS == 64"},
+      {WithAttributes("llvm.data_layout = \"e-p:32:32\""), "IRC_TARGET_POINTER_BITS == 32"},
+      {WithAttributes("llvm.data_layout = \"e-p:32:32-f64:32:64\""), "IRC_TARGET_ALIGNMENT_OF_64 == 4"},
+      {WithAttributes("dlti.dl_spec = #dlti.dl_spec<\"dlti.endianness\" = \"big\">"), "IRC_TARGET_BIG_ENDIAN"},
+      {WithAttributes("dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<32> : vector<4xi64>>"), "POINTER_BITS == 32"},
+      {WithAttributes("dlti.dl_spec = #dlti.dl_spec<i64 = dense<[32, 64]> : vector<2xi64>>"), "ALIGNMENT_OF_64 == 4"},
+      {WithAttributes("dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<f64, dense<64> : vector<2xi64>>>"), "OF_64 == 8"},
+      {WithAttributes("dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<!llvm.ptr, dense<64> : vector<3xi64>>>"), "== 64"},
+      {InFunction("%r = llvm.bitcast %i : i32 to vector<4xi8>"), "#if !(IRC_LITTLE_ENDIAN)\n#error"},
+      {"llvm.func win64cc @f() { llvm.return }", "#if !(defined(_WIN64))\n#error"},
+  };
+  for (const auto &test : cases) EXPECT_THAT(Output(test.first, ToC()), HasSubstr(test.second));
+
+  for (const std::string &source : {
+           WithAttributes("llvm.data_layout = \"\""),
+           WithAttributes("dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vector<4xi64>>"),
+           InFunction("%r = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<1>"),
+           std::string("llvm.func fastcc @f() { llvm.return }"),
+       })
+    EXPECT_EQ(Count(Output(source, ToC()), "#error"), 0u) << source;
+}
+
+TEST(LlvmTest, RefusesWhatNoTargetHas) {
+  const std::string in_struct = "%r = llvm.load %p : !llvm.ptr -> !llvm.struct<(i8, i128)>";
+  const std::string in_space = "%r = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<3>";
+  const std::pair<std::string, const char *> cases[] = {
+      {WithAttributes("llvm.data_layout = \"e-p:16:8\""), "pointers of 32 or 64 bits"},
+      {WithAttributes("llvm.data_layout = \"e-i128:64\"", in_struct), "i128 is aligned otherwise"},
+      {WithAttributes("llvm.data_layout = \"e-p3:32:32\"", in_space), "address space"},
+      {InFunction("%r = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<257>"), "address space"},
+      {"llvm.func x86_regcallcc @f() { llvm.return }", "calling convention"},
+      {InFunction("llvm.call swiftcc %p() : !llvm.ptr, () -> ()"), "calling convention"},
+      {"llvm.func @g(i32 {llvm.inreg})", "as llvm.inreg"},
+  };
+  for (const auto &test : cases) EXPECT_THAT(Refusal(test.first), HasSubstr(test.second));
+}
+
+TEST(LlvmTest, RefusesATailCallThatItCannotGuarantee) {
+  const std::string call = " { llvm.call musttail @g() : () -> ()\nllvm.return }\n";
+  EXPECT_THAT(Refusal("llvm.func @g()\nllvm.func @f()" + call), HasSubstr("to a function outside it"));
+  EXPECT_THAT(Refusal("llvm.func weak @g()" + call), HasSubstr("in a weak function"));
+  EXPECT_THAT(Refusal(InFunction("llvm.call musttail %p() : !llvm.ptr, () -> ()\nllvm.store %i, %p : i32, !llvm.ptr")),
+              HasSubstr("must be followed by a return"));
+}
+
 TEST(LlvmTest, AnOffsetIsRightOnEachTarget) {
   auto offset_of_last = [](const std::string &members, int last) {
     return Output("llvm.func @f(%p: !llvm.ptr) -> !llvm.ptr { %r = llvm.getelementptr inbounds %p[0, " +

@@ -103,6 +103,9 @@ static IrcStatus plan(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
 
 static IrcStatus prepare(IrcContext *ctx, IrcOp *module) {
   irc_reconcile_casts(ctx, module);
+  IRC_TRY(irc_llvm_check_target(ctx, module));
+  irc_llvm_share_addressed_functions(ctx, module);
+  IRC_TRY(irc_llvm_lower_tail_calls(ctx, module));
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_LLVM_FUNC) IRC_TRY(irc_llvm_copy_byval_arguments(ctx, op));
   }

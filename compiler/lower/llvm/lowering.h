@@ -5,9 +5,13 @@
 #define IRC_LOWER_LLVM_LOWERING_H
 
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/llvm/llvm.h"
+#include "compiler/dialect/llvm/layout.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/dialect/low/requirements.h"
 #include "compiler/rewrite/pass.h"
+
+// On a func.func that was an llvm.func, for irc_llvm_is_replaceable().
+#define IRC_REPLACEABLE_ATTR "low.replaceable"
 
 // Each is indexed by op id.
 extern IrcLowering *const irc_llvm_function_lowerings[IRC_OP_COUNT];
@@ -24,12 +28,32 @@ const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type);
 // Changes the type of every value and symbol.
 IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *module);
 
-// globals.c and functions.c. These come before types change, and build ops of the llvm dialect.
+// These come before types change, and build ops of the llvm dialect. They are in target.c, tail_calls.c, functions.c
+// and globals.c.
 
-IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module);
+// Refuses the data layouts, address spaces and calling conventions that no C has, and requires the rest of the target.
+IrcStatus irc_llvm_check_target(IrcContext *ctx, IrcOp *module);
+IrcStatus irc_llvm_lower_tail_calls(IrcContext *ctx, IrcOp *module);
 IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function);
-// Whether a symbol with that linkage is the module's own.
-bool irc_llvm_is_private(const IrcOp *symbol, int64_t linkage);
+IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module);
+
+// linkage.c. Each takes any symbol.
+
+// Whether it is the module's own.
+bool irc_llvm_is_private(const IrcOp *symbol);
+// Whether it is a weak definition or a weak reference.
+bool irc_llvm_is_weak(const IrcOp *symbol);
+// Whether the linker may put a definition that behaves otherwise in the place of this one.
+bool irc_llvm_is_replaceable(const IrcOp *symbol);
+// From each function whose address the module takes to itself. In the scratch arena.
+IrcTable irc_llvm_addressed_functions(IrcContext *ctx, const IrcOp *module);
+// Gives weak linkage to each linkonce_odr function whose address the module may compare with another's.
+void irc_llvm_share_addressed_functions(IrcContext *ctx, IrcOp *module);
+
+// initializers.c
+
+// A value inside a global's region, in the form of dialect/low/records.h. Null if it has none.
+const IrcAttr *irc_llvm_evaluate(IrcContext *ctx, const IrcValue *value);
 
 // constants.c
 
@@ -37,6 +61,8 @@ IrcLowering irc_llvm_lower_constant, irc_llvm_lower_blank;
 // The scalars of a constant, as dense elements of `scalar`. Gives null after an error.
 const IrcAttr *irc_llvm_dense_scalars(IrcContext *ctx, const IrcAttr *value, const IrcType *type, const IrcType *scalar,
                                       IrcLoc loc);
+// A constant in the form of dialect/low/records.h. Gives null after an error.
+const IrcAttr *irc_llvm_record_value(IrcContext *ctx, const IrcAttr *value, const IrcType *type, IrcLoc loc);
 
 // values.c
 
@@ -79,6 +105,19 @@ IrcAccessLowering irc_llvm_lower_transfer, irc_llvm_lower_atomic_transfer;
 IrcAccessLowering irc_llvm_lower_masked, irc_llvm_lower_predicated, irc_llvm_lower_matrix_access;
 
 // memory.c
+
+// As an integer or index of `type`.
+IrcValue *irc_llvm_bytes(IrcBuilder *b, IrcBytes bytes, const IrcType *type);
+
+// A C array with room for a value, on any target.
+typedef struct {
+  const IrcType *element;
+  int64_t count;
+  int64_t alignment;  // 0 if that of the element is enough.
+} IrcStorage;
+
+// `alignment` is 0 for the type's own.
+IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment);
 
 // `element` is a lowered type. The first gives a pointer to it, and the second an untyped one into an array of it.
 IrcValue *irc_llvm_typed_address(IrcBuilder *b, IrcValue *address, const IrcType *element);

@@ -1,8 +1,25 @@
 // Stack buffers, addresses, and blocks of bytes.
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/vector/vector.h"
-#include "compiler/lower/llvm/layout.h"
 #include "compiler/lower/llvm/lowering.h"
+
+IrcValue *irc_llvm_bytes(IrcBuilder *b, IrcBytes bytes, const IrcType *type) {
+  if (irc_is_same_everywhere(bytes)) return irc_const_int(b, type, bytes.on[0]);
+  IrcValues choices = {0};
+  for (size_t t = 0; t < IRC_TARGET_COUNT; t++) IRC_PUSH(&b->ctx->scratch, &choices, irc_const_index(b, bytes.on[t]));
+  return irc_convert_int(b, irc_apply_runtime(b, "irc_llvm_by_target", choices, b->ctx->index), type, true);
+}
+
+IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment) {
+  IrcLlvmLayout layout = irc_llvm_layout(type);
+  const IrcType *element = irc_llvm_uniform_scalar(type);
+  if (!element) element = irc_i64_type(ctx);
+  int64_t unit = irc_llvm_layout(element).size.on[0];
+  if (!alignment) alignment = layout.alignment.on[0];
+  return (IrcStorage){irc_is_llvm_ptr(element) ? irc_void_pointer_type(ctx) : element,
+                      layout.size.on[0] / unit + (layout.size.on[0] % unit != 0),
+                      alignment > unit || alignment > 8 ? alignment : 0};
+}
 
 // Looks through what made the address untyped, so that the C has one cast and not two.
 IrcValue *irc_llvm_typed_address(IrcBuilder *b, IrcValue *address, const IrcType *element) {

@@ -93,6 +93,10 @@ IrcValue *irc_llvm_reinterpret(IrcBuilder *b, IrcValue *value, const IrcType *ty
   if (irc_scalar_of(value->type)->width == irc_scalar_of(type)->width &&
       irc_is_vector(value->type) == irc_is_vector(type))
     return irc_convert_bits(b, value, type);
+
+  // LLVM puts the first lane highest on a big-endian target.
+  if (irc_scalar_of(value->type)->width != irc_scalar_of(type)->width)
+    irc_add_requirement(b->ctx, b->block->region->op, IRC_NEEDS_LOW_BITS_FIRST);
   if (!irc_is_vector(value->type))
     value = irc_vector_broadcast(b, value, irc_vector_type(b->ctx, IRC_INTS(1), value->type));
   if (irc_is_vector(type)) return irc_vector_bitcast(b, value, type);

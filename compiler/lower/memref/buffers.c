@@ -111,6 +111,19 @@ static bool is_dense(const IrcType *type) {
   return !type->is_unranked;
 }
 
+// MLIR documents a private global with no initial value as the host's to define, and yet gives it storage.
+static void add_fallback(IrcContext *ctx, IrcOp *global) {
+  IrcBuilder b = irc_builder_before(ctx, global);
+  const char *base = irc_format(&ctx->scratch, "own_%.*s", IRC_STR_ARGS(irc_symbol_name(global)->bytes));
+  const IrcAttr *name = irc_fresh_symbol_name(ctx, irc_parent(global), irc_str(base));
+
+  IrcOp *own = irc_low_global(&b, name, irc_low_global_element(global), irc_low_global_count(global));
+  irc_symbol_make_private(ctx, own);
+  irc_low_global_set_initial_value(ctx, own, irc_unit_attr(ctx));
+  own->attrs[IRC_LOW_GLOBAL_ALIGNMENT] = global->attrs[IRC_LOW_GLOBAL_ALIGNMENT];
+  irc_low_global_set_fallback(ctx, global, irc_symbol_attr(ctx, name));
+}
+
 IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op) {
   IrcBuilder b = irc_builder_before(ctx, op);
   const IrcType *type = irc_memref_global_type(op);
@@ -128,7 +141,7 @@ IrcStatus irc_convert_global(IrcContext *ctx, IrcOp *op) {
   global->attrs[IRC_LOW_GLOBAL_INITIAL_VALUE] = value;
   global->attrs[IRC_LOW_GLOBAL_CONSTANT] = op->attrs[IRC_MEMREF_GLOBAL_CONSTANT];
   global->attrs[IRC_LOW_GLOBAL_ALIGNMENT] = op->attrs[IRC_MEMREF_GLOBAL_ALIGNMENT];
-  irc_low_global_set_fallback(ctx, global, !value && !irc_symbol_is_public(op) && !irc_memref_global_constant(op));
+  if (!value && !irc_symbol_is_public(op) && !irc_memref_global_constant(op)) add_fallback(ctx, global);
   irc_op_erase(op);
   irc_symbol_was_inserted(global);
   return IRC_OK;

@@ -3,7 +3,15 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/effects.h"
 
-IrcStack irc_stack(IrcArena *arena) { return (IrcStack){.frames = {.arena = arena}, .cfgs = {.arena = arena}}; }
+// In bytes, for the arrays of a function in a recursion.
+enum {
+  LARGEST_EXTRA = 256,  // What they may add to each frame.
+  LARGEST_SCALAR = 64,  // One this small is never worth a heap block.
+};
+
+IrcStack irc_stack(IrcArena *arena, IrcOp *function, IrcRecursion recursion) {
+  return (IrcStack){.function = function, .recursion = recursion, .frames = {.arena = arena}, .cfgs = {.arena = arena}};
+}
 
 static bool is_on_cycle(IrcStack *stack, const IrcBlock *block) {
   if (!block->previous) return false;
@@ -66,17 +74,43 @@ static IrcBuilder at_start_of(const IrcConversion *conversion, const IrcOp *scop
   return irc_builder_at(&conversion->builder, entry, entry->first);
 }
 
+static IrcValue *open_frame(IrcConversion *conversion, IrcOp *scope) {
+  IrcStack *stack = conversion->state;
+  IrcBuilder b = at_start_of(conversion, scope);
+  IrcValue *frame = irc_low_local(&b, 1, irc_low_ptr_type(b.ctx, irc_void_pointer_type(b.ctx)));
+  irc_set_name(frame, irc_str("frame"));
+  irc_call_runtime(&b, "irc_frame_open", IRC_VALUES(frame), NULL);
+  IRC_PUSH(conversion->arena, &stack->heap_frames, (IrcHeapFrame){scope, frame});
+  return frame;
+}
+
 static IrcValue *frame_of(IrcConversion *conversion, IrcOp *scope) {
   IrcStack *stack = conversion->state;
   IrcValue *frame = irc_map_get(&stack->frames, scope);
-  if (frame) return frame;
-  IrcBuilder b = at_start_of(conversion, scope);
-  frame = irc_low_local(&b, 1, irc_low_ptr_type(b.ctx, irc_void_pointer_type(b.ctx)));
-  irc_set_name(frame, irc_str("frame"));
-  irc_call_runtime(&b, "irc_frame_open", IRC_VALUES(frame), NULL);
-  irc_map_put(&stack->frames, scope, frame);
-  IRC_PUSH(conversion->arena, &stack->scopes_with_frames, scope);
+  if (!frame) irc_map_put(&stack->frames, scope, frame = open_frame(conversion, scope));
   return frame;
+}
+
+// Says whether there is room for one more C array, and if so counts it.
+static bool take_room(IrcStack *stack, int64_t bytes, bool is_in_every_call) {
+  if (stack->recursion == IRC_RECURSIVE && !is_in_every_call && bytes > LARGEST_SCALAR) {
+    if (stack->extra_bytes + bytes > LARGEST_EXTRA) return false;
+    stack->extra_bytes += bytes;
+  }
+  stack->array_bytes += bytes;
+  return true;
+}
+
+// Like a C array at the start of `scope`, but takes its room when the builder's position is first reached.
+static IrcValue *heap_array(IrcConversion *conversion, IrcOp *scope, const IrcType *element, int64_t count,
+                            int64_t alignment) {
+  IrcBuilder *b = &conversion->builder;
+  IrcValue *frame = open_frame(conversion, scope);
+  IrcValue *elements = irc_const_index(b, count);
+  IrcValue *size = irc_low_size_of(b, element);
+  IrcValue *boundary = irc_const_index(b, alignment);
+  return irc_call_runtime(b, "irc_frame_alloc_once", IRC_VALUES(frame, elements, size, boundary),
+                          irc_low_ptr_type(b->ctx, element));
 }
 
 int64_t irc_size_bound(IrcContext *ctx, const IrcType *element, bool least) {
@@ -104,10 +138,29 @@ IrcValue *irc_stack_allocate(IrcConversion *conversion, IrcValue *owner, const I
              *boundary = irc_const_index(b, alignment);
     return irc_call_runtime(b, "irc_frame_alloc", IRC_VALUES(frame, count, size, boundary), pointer);
   }
+
+  IrcStack *stack = conversion->state;
+  const IrcOp *op = irc_defining_op(owner);
+  bool is_in_every_call = op->block == irc_entry_block(stack->function);
+  if (!take_room(stack, elements * irc_size_bound(b->ctx, element, false) + alignment, is_in_every_call))
+    return heap_array(conversion, scope, element, elements, alignment);
+
   IrcBuilder start = at_start_of(conversion, scope);
   IrcValue *array = irc_low_local(&start, elements + (alignment + least - 1) / least, pointer);
   return alignment ? irc_apply_runtime(b, "irc_align", IRC_VALUES(array, irc_const_index(b, alignment)), pointer)
                    : array;
+}
+
+// Words are the collector's roots and objects, which must be on the stack.
+IrcStatus irc_convert_local(IrcConversion *conversion, IrcOp *op) {
+  const IrcType *element = irc_pointee(irc_result(op)->type);
+  int64_t count = irc_low_local_count(op),
+          bytes = irc_static_mul(count, irc_size_bound(conversion->ctx, element, false));
+  if (bytes == IRC_DYNAMIC || take_room(conversion->state, bytes, irc_is_low_word(element))) return IRC_OK;
+
+  Frequency frequency;
+  IrcOp *scope = find_scope(conversion->state, op, &frequency);
+  return irc_converted_to(conversion, op, IRC_VALUES(heap_array(conversion, scope, element, count, 0)));
 }
 
 IrcStatus irc_convert_alloca_scope(IrcConversion *conversion, IrcOp *op) {
@@ -125,15 +178,29 @@ IrcStatus irc_convert_stack_mark(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, IRC_NO_VALUES);
 }
 
+// The runtime's matrix product, which the C compiler inlines, has a panel on the stack.
+static bool has_large_frame(const IrcStack *stack) {
+  if (stack->array_bytes > LARGEST_EXTRA) return true;
+  IRC_WALK(op, stack->function) {
+    if (op->id == IRC_OP_LOW_CALL && irc_str_starts_with(irc_low_call_function(op), "irc_contract_")) return true;
+  }
+  return false;
+}
+
 void irc_finish_stack(IrcContext *ctx, const IrcStack *stack) {
-  for (size_t i = 0; i < stack->scopes_with_frames.count; i++) {
-    const IrcOp *scope = stack->scopes_with_frames.items[i];
-    IRC_FOR_INNER_BLOCKS(block, scope) {
+  IrcOp *function = stack->function;
+  if (stack->recursion != IRC_NOT_IN_RECURSION && has_large_frame(stack))
+    function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_OWN_FRAME_ATTR, irc_unit_attr(ctx));
+
+  for (size_t i = 0; i < stack->heap_frames.count; i++) {
+    IrcHeapFrame frame = stack->heap_frames.items[i];
+    IRC_FOR_INNER_BLOCKS(block, frame.scope) {
       IrcBuilder b = irc_builder_before(ctx, block->last);
       if (irc_has_trait(block->last, IRC_TRAIT_RETURNS | IRC_TRAIT_YIELDS))
-        irc_call_runtime(&b, "irc_frame_close", IRC_VALUES(irc_map_get(&stack->frames, scope)), NULL);
+        irc_call_runtime(&b, "irc_frame_close", IRC_VALUES(frame.list), NULL);
     }
   }
+
   for (size_t i = 0; i < stack->alloca_scopes.count; i++) {
     IrcOp *scope = stack->alloca_scopes.items[i];
     IrcBuilder b = irc_builder_before(ctx, scope);

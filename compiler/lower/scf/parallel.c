@@ -1,9 +1,11 @@
 // Parallel loops become nests of scf.for. The outermost is marked for OpenMP where threads cannot change what
-// the program prints or computes: so not if the body has effects on the outside world, nor if it reduces floats.
+// the program prints or computes: so not if the body has effects on the outside world, nor if it reduces floats,
+// nor if its atomic updates would show their order.
 #include "compiler/analysis/call_graph.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/effects.h"
 #include "compiler/lower/passes.h"
@@ -37,8 +39,59 @@ static const char *operator_of(const IrcBlock *combiner) {
   return takes_both && irc_is_integer(type) && (type->width == 32 || type->width == 64) ? operators[op->id] : NULL;
 }
 
+// Atomic updates that give the same in any order are of integers, have results that nothing uses, and are all alike.
+typedef struct {
+  const IrcOp *sample;  // Null if there are none.
+  bool shows_order;
+} Updates;
+
+static bool commutes(const IrcOp *update) {
+  return update->id == IRC_OP_MEMREF_ATOMIC_RMW && irc_memref_atomic_rmw_kind(update) != IRC_ATOMIC_ASSIGN &&
+         !irc_is_float(irc_result(update)->type) && irc_results_are_unused(update);
+}
+
+static bool are_alike(const IrcOp *a, const IrcOp *b) {
+  return irc_memref_atomic_rmw_kind(a) == irc_memref_atomic_rmw_kind(b) && irc_result(a)->type == irc_result(b)->type;
+}
+
+static void merge(Updates *updates, Updates more) {
+  if (more.shows_order || (updates->sample && more.sample && !are_alike(updates->sample, more.sample)))
+    updates->shows_order = true;
+  if (more.sample) updates->sample = more.sample;
+}
+
+// `summaries` maps a function's node to its Updates. A call of one that is not there yet is a recursion.
+static Updates updates_in(const IrcCallGraph *graph, const IrcTable *summaries, const IrcOp *root) {
+  Updates updates = {0};
+  IRC_WALK(op, root) {
+    if (op->id == IRC_OP_MEMREF_ATOMIC_RMW || op->id == IRC_OP_MEMREF_GENERIC_ATOMIC_RMW) {
+      merge(&updates, commutes(op) ? (Updates){.sample = op} : (Updates){.shows_order = true});
+    } else if (irc_has_trait(op, IRC_TRAIT_CALL)) {
+      const Updates *summary = irc_map_get(summaries, irc_callee_node(graph, op));
+      merge(&updates, summary ? *summary : (Updates){.shows_order = true});
+    }
+  }
+  return updates;
+}
+
+static bool may_have_atomics(const IrcContext *ctx) {
+  return irc_may_have_op(ctx, IRC_OP_MEMREF_ATOMIC_RMW) || irc_may_have_op(ctx, IRC_OP_MEMREF_GENERIC_ATOMIC_RMW);
+}
+
+static IrcTable summarize_updates(IrcContext *ctx, const IrcCallGraph *graph) {
+  IrcTable summaries = {.arena = &ctx->scratch};
+  for (size_t i = 0; may_have_atomics(ctx) && i < graph->nodes.count; i++) {
+    Updates *summary = IRC_NEW(&ctx->scratch, Updates);
+    *summary = updates_in(graph, &summaries, graph->nodes.items[i]->function);
+    irc_map_put(&summaries, graph->nodes.items[i], summary);
+  }
+  return summaries;
+}
+
 // The operator that all the reductions share, "" if there are none, or null if the loop must stay on one thread.
-static const char *threading_of(const IrcCallGraph *graph, const IrcOp *op) {
+static const char *threading_of(const IrcCallGraph *graph, const IrcTable *summaries, const IrcOp *op) {
+  if (may_have_atomics(graph->ctx) && updates_in(graph, summaries, op).shows_order) return NULL;
+
   const IrcOp *reduce = op->regions[0]->first->last;
   const char *shared = op->result_count ? operator_of(reduce->regions[0]->first) : "";
   for (size_t i = 1; i < op->result_count; i++)
@@ -110,7 +163,9 @@ IrcStatus irc_lower_parallel(IrcContext *ctx, IrcOp *module) {
     node->flag = !irc_entry_block(node->function) || node->own_effects & IRC_DOES_IO;
   }
   irc_flag_callers(&graph, &ctx->scratch);
+  IrcTable summaries = summarize_updates(ctx, &graph);
+
   for (size_t i = 0; i < loops.count; i++)
-    IRC_TRY(replace_by_nest(ctx, loops.items[i], threading_of(&graph, loops.items[i])));
+    IRC_TRY(replace_by_nest(ctx, loops.items[i], threading_of(&graph, &summaries, loops.items[i])));
   return IRC_OK;
 }

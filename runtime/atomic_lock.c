@@ -1,11 +1,7 @@
-#include "runtime/atomic.h"
+#include "runtime/atomic_lock.h"
 
-/* Single-file modules that update the same memory must agree on its lock, so their copies are merged. */
-#if IRC_GNU && defined(__ELF__)
-__attribute__((weak)) uint32_t irc_atomic_locks[64][16];
-#else
-static uint32_t irc_atomic_locks[64][16];
-#endif
+/* Single-file modules that update the same memory must agree on its lock, so the linker merges their copies. */
+IRC_FALLBACK uint32_t irc_atomic_locks[64][16];
 
 static uint32_t *irc_atomic_lock_of(const void *address) { return irc_atomic_locks[(uintptr_t)address / 16 % 64]; }
 

@@ -1,6 +1,7 @@
-#include "compiler/lower/llvm/layout.h"
+#include "compiler/dialect/llvm/layout.h"
 
-#include "compiler/lower/llvm/lowering.h"
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
 
 static IrcBytes everywhere(int64_t bytes) { return (IrcBytes){{bytes, bytes, bytes}}; }
 
@@ -75,11 +76,11 @@ IrcBytes *irc_llvm_offsets(IrcContext *ctx, const IrcType *type, size_t last) {
   return offsets;
 }
 
-IrcValue *irc_llvm_bytes(IrcBuilder *b, IrcBytes bytes, const IrcType *type) {
-  if (bytes.on[0] == bytes.on[1] && bytes.on[0] == bytes.on[2]) return irc_const_int(b, type, bytes.on[0]);
-  IrcValues choices = {0};
-  for (size_t t = 0; t < IRC_TARGET_COUNT; t++) IRC_PUSH(&b->ctx->scratch, &choices, irc_const_index(b, bytes.on[t]));
-  return irc_convert_int(b, irc_apply_runtime(b, "irc_llvm_by_target", choices, b->ctx->index), type, true);
+const IrcType *irc_llvm_array_of(IrcContext *ctx, int64_t count, const IrcType *element) {
+  return irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_DIALECT,
+                                         .def = &irc_llvm_array_type_def,
+                                         .shape = IRC_INTS(count),
+                                         .members = IRC_TYPES(element)});
 }
 
 const IrcType *irc_llvm_uniform_scalar(const IrcType *type) {
@@ -95,15 +96,4 @@ const IrcType *irc_llvm_uniform_scalar(const IrcType *type) {
   if (!scalar) return NULL;
   int64_t dense_size = irc_static_mul(irc_llvm_scalar_count(type), irc_llvm_layout(scalar).size.on[0]);
   return irc_llvm_layout(type).size.on[0] == dense_size ? scalar : NULL;
-}
-
-IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment) {
-  IrcLlvmLayout layout = irc_llvm_layout(type);
-  const IrcType *element = irc_llvm_uniform_scalar(type);
-  if (!element) element = irc_i64_type(ctx);
-  int64_t unit = irc_llvm_layout(element).size.on[0];
-  if (!alignment) alignment = layout.alignment.on[0];
-  return (IrcStorage){irc_is_llvm_ptr(element) ? irc_void_pointer_type(ctx) : element,
-                      layout.size.on[0] / unit + (layout.size.on[0] % unit != 0),
-                      alignment > unit || alignment > 8 ? alignment : 0};
 }

@@ -1,7 +1,7 @@
 // Where the llvm dialect's types lie in memory: where the target's C compiler would put them.
 // The target is not known, so each number is worked out for each kind of target, and the C compiler picks.
-#ifndef IRC_LOWER_LLVM_LAYOUT_H
-#define IRC_LOWER_LLVM_LAYOUT_H
+#ifndef IRC_DIALECT_LLVM_LAYOUT_H
+#define IRC_DIALECT_LLVM_LAYOUT_H
 
 #include "compiler/dialect/llvm/llvm.h"
 
@@ -12,6 +12,10 @@ typedef struct {
   int64_t on[IRC_TARGET_COUNT];
 } IrcBytes;
 
+static inline bool irc_is_same_everywhere(IrcBytes bytes) {
+  return bytes.on[IRC_POINTERS_32] == bytes.on[0] && bytes.on[IRC_ALIGNED_TO_32] == bytes.on[0];
+}
+
 typedef struct {
   IrcBytes size, alignment;  // The size is IRC_DYNAMIC for a type that has none, or is too large.
 } IrcLlvmLayout;
@@ -20,22 +24,12 @@ IrcLlvmLayout irc_llvm_layout(const IrcType *type);
 IrcStatus irc_llvm_require_layout(IrcContext *ctx, const IrcOp *op, const IrcType *type);
 // Of each member of a struct, or element of an array, up to and including `last`. In the scratch arena.
 IrcBytes *irc_llvm_offsets(IrcContext *ctx, const IrcType *type, size_t last);
-// As an integer or index of `type`.
-IrcValue *irc_llvm_bytes(IrcBuilder *b, IrcBytes bytes, const IrcType *type);
+
+const IrcType *irc_llvm_array_of(IrcContext *ctx, int64_t count, const IrcType *element);
 
 // Whether a vector's elements lie in memory as the bits of one integer, and not as an array.
 bool irc_llvm_is_bit_packed(const IrcType *type);
 // The scalar type that `type` is just an array of, with no padding; or null.
 const IrcType *irc_llvm_uniform_scalar(const IrcType *type);
-
-// A C array with room for a value, on any target.
-typedef struct {
-  const IrcType *element;
-  int64_t count;
-  int64_t alignment;  // 0 if that of the element is enough.
-} IrcStorage;
-
-// `alignment` is 0 for the type's own.
-IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment);
 
 #endif
