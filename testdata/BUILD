@@ -27,6 +27,20 @@ program_tests(
 ]
 
 sh_test(
+    name = "passes_test",
+    size = "small",
+    srcs = ["passes/check.sh"],
+    args = ["$(location //:irc)"],
+    data = [
+        "py/stack.mlir",
+        "//:irc",
+    ] + glob([
+        "bench/**/*.mlir",
+        "passes/*",
+    ]),
+)
+
+sh_test(
     name = "passes_alone_test",
     size = "large",
     srcs = ["passes_alone_test.sh"],
