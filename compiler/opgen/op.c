@@ -99,7 +99,7 @@ static void check_op(const Op *op) {
   Words keys = split(op->rows->arena,
                      "doc in out attr region successor flow traits effects borrows format hooks parent like libm "
                      "default_dialect level "
-                     "indexing computes builder",
+                     "indexing computes",
                      ' ');
   for (size_t i = 0; i < op->row->fields.count; i++)
     if (!has_word(keys, op->row->fields.items[i].key))

@@ -1,7 +1,7 @@
 // opgen code|docs FOLDER FILE.ops...
 //   Writes the C tables and headers, or the reference pages, of all the dialects.
 // opgen api FOLDER INTERFACE.h FILE.ops...
-//   Writes libirc's irc.h, which is INTERFACE.h and then a builder for each op, and builders.c.
+//   Writes libirc's irc.h, which is INTERFACE.h and then the builders, and builders.c.
 #include <stdlib.h>
 
 #include "compiler/opgen/write.h"

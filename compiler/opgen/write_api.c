@@ -1,6 +1,6 @@
-// A builder takes the op's operands, required attributes, successors, the number of its regions if that varies, and
-// the result types that cannot be inferred. Once released it must not change, so when its row changes, a `builder`
-// field keeps its list of parts, with `@types` for the result types; the row as it now is gives NAME_v2.
+// Writes the builders that builders.h lists. Each gives its parameters to irc_api_build(), with their places in the
+// row.
+#include "compiler/opgen/builders.h"
 #include "compiler/opgen/write.h"
 
 // In the patterns, $n is the part's name in C.
@@ -55,33 +55,6 @@ static const Passing *passing_of(const Op *op, const Part *part) {
   reject(op->row, "a builder cannot take a %s", view_of(op, part));
 }
 
-// The results are the operands that flow to them, or the tensors that the op updates.
-static bool results_follow_operands(const Op *op) {
-  IrcArena *arena = op->rows->arena;
-  if (op->parts[RESULT].count != 1 || has_one_result(op)) return false;
-  if (has_word(op->traits, "on_tensors") && strstr(field(op->row, "effects"), "write(")) return true;
-  Words flows = field_items(arena, op->row, "flow", ',');
-  for (size_t i = 0; i < flows.count; i++) {
-    Words words = split(arena, flows.items[i], ' ');
-    if (has_word(words, op->parts[RESULT].items[0].name) && find_part(op, words.items[0])->kind == OPERAND) return true;
-  }
-  return false;
-}
-
-static Words parts_of_row(const Op *op) {
-  Words names = {0};
-  static const PartKind order[] = {OPERAND, ATTR, SUCCESSOR, REGION};
-  for (size_t i = 0; i < IRC_COUNT(order); i++) {
-    for (size_t j = 0; j < op->parts[order[i]].count; j++) {
-      const Part *part = &op->parts[order[i]].items[j];
-      if (part->kind == ATTR ? !part->is_optional : part->kind != REGION || part->is_many)
-        IRC_PUSH(op->rows->arena, &names, part->name);
-    }
-  }
-  if (!results_are_inferred(op) && !results_follow_operands(op)) IRC_PUSH(op->rows->arena, &names, "@types");
-  return names;
-}
-
 typedef struct {
   IrcText parameters, arguments, given;  // Each item of the first two follows ", ".
 } Signature;
@@ -108,19 +81,23 @@ static void add_part(Signature *signature, const Op *op, const char *word) {
   irc_put(&signature->given, "},\n");
 }
 
-static void write_builder(IrcText *header, IrcText *source, const Op *op, size_t version, Words parts) {
+static void write_builder(IrcText *header, IrcText *source, const Op *op, const Builder *builder) {
   IrcArena *arena = op->rows->arena;
+  Words parts = split(arena, builder->parts, ' ');
   Signature signature = {irc_text(arena->heap), irc_text(arena->heap), irc_text(arena->heap)};
   for (size_t i = 0; i < parts.count; i++) add_part(&signature, op, parts.items[i]);
+
   const char *parameters = irc_text_finish(&signature.parameters, arena).data;
   bool gives_value = has_one_result(op) && !op->parts[REGION].count;
   const char *type = gives_value ? "irc_value" : "irc_op";
-  const char *name =
-      irc_format(arena, "irc_build_%s%s", op->c_name, version > 1 ? irc_format(arena, "_v%zu", version) : "");
+  const char *name = irc_format(arena, "irc_build_%s", op->c_name);
   const char *plain = irc_format(arena, "%s *%s(%s)", type, name, parts.count ? parameters + strlen(", ") : "void");
   const char *placed =
       irc_format(arena, "%s *%s_at(irc_insertion_point *point, irc_location *location%s)", type, name, parameters);
-  irc_putf(header, "%s;\n%s;\n", plain, placed);
+
+  irc_putf(header, "\n// %s: %s\n%s;\n%s;\n", op->row->name, field(op->row, "doc"), plain, placed);
+
+  irc_putf(source, "\nextern const IrcOpDef irc_%s_def;", op->c_name);
   irc_putf(source, "\n%s {\n  const IrcGiven given_parts[] = {\n%s    {0}};\n", placed,
            irc_text_finish(&signature.given, arena).data);
   irc_putf(source, "  irc_op *built_op = irc_api_build(point, location, &irc_%s_def, given_parts);\n", op->c_name);
@@ -129,14 +106,10 @@ static void write_builder(IrcText *header, IrcText *source, const Op *op, size_t
            irc_text_finish(&signature.arguments, arena).data);
 }
 
-static void write_builders(IrcText *header, IrcText *source, const Op *op) {
-  size_t version = 1;
-  irc_putf(header, "\n// %s: %s\n", op->row->name, field(op->row, "doc"));
-  irc_putf(source, "\nextern const IrcOpDef irc_%s_def;", op->c_name);
-  for (size_t i = 0; i < op->row->fields.count; i++)
-    if (strcmp(op->row->fields.items[i].key, "builder") == 0)
-      write_builder(header, source, op, version++, split(op->rows->arena, op->row->fields.items[i].value, ' '));
-  write_builder(header, source, op, version, parts_of_row(op));
+static const Builder *builder_of(const Op *op) {
+  for (const Builder *builder = BUILDERS; builder->op; builder++)
+    if (strcmp(builder->op, op->row->name) == 0) return builder;
+  return NULL;
 }
 
 void write_api(IrcText *header, IrcText *source, Ops ops) {
@@ -145,6 +118,10 @@ void write_api(IrcText *header, IrcText *source, Ops ops) {
           "\n// Each takes its insertion point and location from the stack. Its _at form does so only for a null one."
           "\n#ifndef IRC_IRC_BUILDERS_H\n#define IRC_IRC_BUILDERS_H\n\nIRC_DETAIL_BEGIN_EXPORTS\n");
   irc_put(source, "// " GENERATED_NOTICE "\n#include \"compiler/api/build.h\"\n#include \"irc/irc.h\"\n");
-  for (size_t i = 0; i < ops.count; i++) write_builders(header, source, &ops.items[i]);
+
+  for (size_t i = 0; i < ops.count; i++) {
+    const Builder *builder = builder_of(&ops.items[i]);
+    if (builder) write_builder(header, source, &ops.items[i], builder);
+  }
   irc_put(header, "\nIRC_DETAIL_END_EXPORTS\n\n#endif\n");
 }

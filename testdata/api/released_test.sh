@@ -5,6 +5,6 @@ set -eu
 folder=testdata/api
 lost=$("$folder/signatures.sh" "$1" | LC_ALL=C comm -13 - "$folder/released.txt")
 [ -n "$lost" ] || exit 0
-echo "irc.h no longer has these. For a builder, give its row a \`builder\` field (see opgen/write_api.c)."
+echo "irc.h no longer has these. A builder needs its op and parts to keep their names and kinds (see opgen/builders.h)."
 echo "$lost"
 exit 1
