@@ -28,4 +28,4 @@ check "-O2 --single-file" "-O0 -fsanitize=undefined -fno-sanitize-recover=all"
 
 # What the printer writes, in either form, is the same program.
 "$irc" "$program" --emit=mlir -o "$work/custom.mlir"
-"$irc" "$work/custom.mlir" --emit=mlir --generic | "$irc" - --emit=mlir | diff "$work/custom.mlir" -
+"$irc" "$work/custom.mlir" --emit=mlir --generic | "$irc" - --emit=mlir --mlir-version=22 | diff "$work/custom.mlir" -

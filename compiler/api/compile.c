@@ -6,10 +6,10 @@
 #include "compiler/api/module.h"
 #include "compiler/api/origin.h"
 #include "compiler/api/output.h"
-#include "compiler/api/regions.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/driver/options.h"
 #include "compiler/emit/runtime_text.h"
+#include "compiler/ir/implied.h"
 
 typedef enum { VERIFY, RUN_PASSES, EMIT } Goal;
 
@@ -53,6 +53,7 @@ static IrcStatus read_request(Job *job) {
   if (job->goal == EMIT && !job->writer) return refuse(job, "there is nowhere to put the output");
   if (job->goal == RUN_PASSES && !job->passes) return refuse(job, "the list of passes is null");
   job->options = irc_default_options();
+  job->options.emits_mlir = job->goal == VERIFY;  // Like printing, it needs no --mlir-version.
   for (size_t i = 0; i < job->word_count; i++) IRC_TRY(apply_word(job, job->words ? job->words[i] : NULL));
   const IrcOptions *options = &job->options;
   if (options->emits_mlir && (options->wants_header || options->emit.weights || options->emit.part_count > 1))

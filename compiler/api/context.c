@@ -10,6 +10,7 @@ static bool fill(irc_context *context) {
   if (setjmp(context->heap.on_exhaustion)) return false;
   context->ir = irc_context_new(&context->heap, &irc_registry);
   context->fragments = irc_take_origin(context->ir);
+  context->assembler = (IrcAssembler){.ctx = context->ir, .arena = &context->ir->arena};
   context->locations_by_attr.arena = &context->ir->arena;
   context->unknown = (irc_location){.context = context, .loc = UINT32_MAX - 1};
   IRC_PUSH(&context->ir->arena, &context->locations, &context->unknown);

@@ -17,13 +17,10 @@ const void *irc_api_read(IrcStr text, bool shows_text, IrcFragmentReader *read, 
   ctx->source_name = "<text>";
   ctx->source = text;
   IrcParser *p = IRC_NEW(&ctx->scratch, IrcParser);
-  *p = (IrcParser){.ctx = ctx, .at = text.data, .end = text.data + text.length};
-  p->file_arena = p->scope_arena = irc_arena(ctx->heap);
-  p->aliases.arena = &p->file_arena;
+  irc_parser_open(p, ctx);
   const void *result = NULL;
   bool succeeded = try_reading(p, read, data, &result);
-  irc_arena_free(&p->file_arena);
-  irc_arena_free(&p->scope_arena);
+  irc_parser_close(p);
   if (!succeeded && shows_text) irc_api_give_up();
   if (!succeeded) irc_api_refuse("failed: %s", IRC_POP(&ctx->diagnostics).message);
   if (2 * ctx->defined_attrs.count > context->fragments.definitions.count)

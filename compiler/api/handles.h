@@ -3,7 +3,7 @@
 #define IRC_API_HANDLES_H
 
 #include "compiler/api/interface.h"
-#include "compiler/ir/op.h"
+#include "compiler/ir/assemble.h"
 
 // The fields of an IrcContext that describe one source. An irc_context keeps a set for each of its modules.
 typedef struct {
@@ -26,6 +26,7 @@ struct irc_context {
   IrcHeap heap;
   IrcContext *ir;       // Stores the modules. Passes run on copies, each in an IrcContext of its own.
   IrcOrigin fragments;  // What the texts of single types and attributes have defined.
+  IrcAssembler assembler;
   irc_diagnostic_handler *handler;
   void *user;
   irc_status status;

@@ -42,6 +42,7 @@ typedef struct irc_insertion_point irc_insertion_point;
 typedef struct irc_location irc_location;
 typedef struct irc_module irc_module;
 typedef struct irc_op irc_op;
+typedef struct irc_op_info irc_op_info;
 typedef struct irc_output irc_output;
 typedef struct irc_region irc_region;
 typedef struct irc_type irc_type;
@@ -137,9 +138,9 @@ irc_value *irc_current_argument(size_t index);
 
 // Each pushes a frame for the statement that follows, which is skipped if the push fails. `break` leaves it.
 // So do `return`, `goto` and exceptions under gcc and clang; elsewhere they leave the frame on the stack.
-#define IRC_WITH_CONTEXT(context) IRC_DETAIL_WITH(irc_push_context(context), __LINE__)
-#define IRC_WITH_INSERTION_POINT(point) IRC_DETAIL_WITH(irc_push_insertion_point(point), __LINE__)
-#define IRC_WITH_LOCATION(location) IRC_DETAIL_WITH(irc_push_location(location), __LINE__)
+#define IRC_WITH_CONTEXT(context) IRC_DETAIL_WITH(irc_push_context(context), IRC_DETAIL_UNIQUE)
+#define IRC_WITH_INSERTION_POINT(point) IRC_DETAIL_WITH(irc_push_insertion_point(point), IRC_DETAIL_UNIQUE)
+#define IRC_WITH_LOCATION(location) IRC_DETAIL_WITH(irc_push_location(location), IRC_DETAIL_UNIQUE)
 #define IRC_WITH_BLOCK(block) IRC_WITH_INSERTION_POINT(irc_insertion_point_at_end(block))
 #define IRC_WITH_REGION(op, region) IRC_WITH_INSERTION_POINT(irc_insertion_point_in_region(op, region))
 
@@ -152,6 +153,7 @@ void irc_scope_end(size_t *scope);
 
 #define IRC_EMPTY_LIST 0, NULL
 #define IRC_ATTR_LIST(...) IRC_DETAIL_LIST(irc_attr *, __VA_ARGS__)
+#define IRC_BLOCK_LIST(...) IRC_DETAIL_LIST(irc_block *, __VA_ARGS__)
 #define IRC_INT_LIST(...) IRC_DETAIL_LIST(int64_t, __VA_ARGS__)
 #define IRC_STRING_LIST(...) IRC_DETAIL_LIST(const char *, __VA_ARGS__)
 #define IRC_TYPE_LIST(...) IRC_DETAIL_LIST(irc_type *, __VA_ARGS__)
@@ -263,6 +265,21 @@ const char *irc_attr_get_text(irc_attr *attr);
 
 // Ops, regions, blocks and values.
 
+// Makes any op from the parts of its generic form, at the current insertion point and location.
+// - The operands for its successors come last.
+// - `attrs` is a dictionary of its properties and attributes, or null. It has `operandSegmentSizes` where generic form
+//   does. An enum is a string of its cases, or what the generic form of MLIR 22 has.
+// - A `region_count` of zero gives it the regions that it must have. They are empty.
+// - With no result types, it gets those that its operands and attributes determine.
+irc_op *irc_op_create(const char *name, size_t operand_count, irc_value *const *operands, irc_attr *attrs,
+                      size_t successor_count, irc_block *const *successors, size_t region_count, size_t result_count,
+                      irc_type *const *result_types);
+// A null point or location is the current one.
+irc_op *irc_op_create_at(irc_insertion_point *point, irc_location *location, const char *name, size_t operand_count,
+                         irc_value *const *operands, irc_attr *attrs, size_t successor_count,
+                         irc_block *const *successors, size_t region_count, size_t result_count,
+                         irc_type *const *result_types);
+
 // As "index.add".
 const char *irc_op_get_name(irc_op *op);
 irc_location *irc_op_get_location(irc_op *op);
@@ -309,6 +326,39 @@ const char *irc_value_get_name(irc_value *value);
 // The name that it has in MLIR and in the C, once that is made a valid one.
 irc_status irc_value_set_name(irc_value *value, const char *name);
 
+// The ops that the library knows, and their parts. These need no context, and what they give lasts for ever.
+
+typedef enum {
+  IRC_PART_KIND_OPERAND = 0,  // A group of operands.
+  IRC_PART_KIND_RESULT = 1,   // A group of results.
+  IRC_PART_KIND_ATTR = 2,
+  IRC_PART_KIND_REGION = 3,
+  IRC_PART_KIND_SUCCESSOR = 4,
+} irc_part_kind;
+
+typedef enum {
+  IRC_ARITY_NONE = 0,  // Of a part that is not there.
+  IRC_ARITY_ONE = 1,
+  IRC_ARITY_OPTIONAL = 2,
+  IRC_ARITY_MANY = 3,
+} irc_arity;
+
+// Null after the last. An op's index may change between releases.
+const irc_op_info *irc_op_info_get(size_t index);
+const irc_op_info *irc_op_info_find(const char *name);
+const char *irc_op_info_get_name(const irc_op_info *info);
+size_t irc_op_info_get_part_count(const irc_op_info *info, irc_part_kind kind);
+const char *irc_op_info_get_part_name(const irc_op_info *info, irc_part_kind kind, size_t index);
+irc_arity irc_op_info_get_part_arity(const irc_op_info *info, irc_part_kind kind, size_t index);
+// What an operand, a result or an attribute must be, in words.
+const char *irc_op_info_get_part_summary(const irc_op_info *info, irc_part_kind kind, size_t index);
+// The cases of an attribute that is an enum. Null after the last.
+const char *irc_op_info_get_enum_case(const irc_op_info *info, size_t attr, size_t index);
+// Whether it needs `operandSegmentSizes`: an array<i32> with a size for each group of operands and each successor.
+bool irc_op_info_has_segment_sizes(const irc_op_info *info);
+// For a list of successors, the name of the array<i32> that says how many operands each gets.
+const char *irc_op_info_get_successor_segments(const irc_op_info *info, size_t successor);
+
 // Modules. `name` stands for the file in diagnostics and in the C's first comment.
 
 // These two make a module in the current context. What is parsed is also verified.
@@ -345,12 +395,28 @@ void irc_output_destroy(irc_output *output);
 
 IRC_DETAIL_END_EXPORTS
 
-#define IRC_DETAIL_WITH(push, line) IRC_DETAIL_WITH_NAMES(push, line)
+// Two scopes may be on one line. clang calls __COUNTER__ an extension, so there they share a name, and it is told not
+// to mind.
+#ifdef __clang__
+#define IRC_DETAIL_UNIQUE __LINE__
+#define IRC_DETAIL_MAY_SHADOW(code) \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"") code _Pragma("clang diagnostic " \
+                                                                                                 "pop")
+#elif defined(__COUNTER__)
+#define IRC_DETAIL_UNIQUE __COUNTER__
+#define IRC_DETAIL_MAY_SHADOW(code) code
+#else
+#define IRC_DETAIL_UNIQUE __LINE__
+#define IRC_DETAIL_MAY_SHADOW(code) code
+#endif
+
+#define IRC_DETAIL_WITH(push, number) IRC_DETAIL_WITH_NAMES(push, number)
 // The inner loop is the one that `break` leaves.
-#define IRC_DETAIL_WITH_NAMES(push, line) \
-  for (size_t irc_detail_scope##line IRC_DETAIL_CLEANUP = irc_scope_begin(push); irc_detail_scope##line; \
-       irc_scope_end(&irc_detail_scope##line)) \
-    for (bool irc_detail_once##line = true; irc_detail_once##line; irc_detail_once##line = false)
+#define IRC_DETAIL_WITH_NAMES(push, number) \
+  for (size_t IRC_DETAIL_MAY_SHADOW(irc_detail_scope##number) IRC_DETAIL_CLEANUP = irc_scope_begin(push); \
+       irc_detail_scope##number; irc_scope_end(&irc_detail_scope##number)) \
+    for (bool IRC_DETAIL_MAY_SHADOW(irc_detail_once##number) = true; irc_detail_once##number; \
+         irc_detail_once##number = false)
 
 #ifdef __cplusplus
 extern "C++" {

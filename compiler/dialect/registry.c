@@ -4,9 +4,11 @@
 #include "compiler/dialect/bufferization/annotations.h"
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/complex_ops.h"
+#include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/llvm/llvm.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/py_ops.h"
+#include "compiler/dialect/region_arguments.h"
 
 static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcType *type) {
   if (irc_is_py_dynamic(type)) return irc_py_constant(b, constant);
@@ -26,4 +28,6 @@ const IrcRegistry irc_registry = {
     .materialize = materialize,
     .upgrades = &irc_upgrades,
     .verify_annotations = verify_annotations,
+    .leading_arguments = irc_leading_arguments,
+    .imply_body = irc_imply_body,
 };

@@ -6,6 +6,7 @@
 #include "compiler/dialect/registry.h"
 #include "compiler/dialect/util/util.h"
 #include "compiler/driver/pipeline.h"
+#include "compiler/ir/upgrade.h"
 #include "compiler/ir/verify.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
@@ -112,6 +113,11 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
 }
 
 static IrcStatus transform(Compilation *c) {
+  // An op that is only printed can stay as ambiguous as it was.
+  bool only_prints = c->options->emits_mlir && !c->options->passes;
+  if (c->options->mlir_version || !only_prints)
+    IRC_TRY(irc_settle_release(c->ctx, c->module, c->options->mlir_version));
+
   IRC_TRY(irc_verify(c->ctx, c->module));
   IRC_TRY(irc_util_pin_index(c->ctx, c->module));
   finish_step(c, "verify");

@@ -16,6 +16,7 @@ typedef struct {
   bool wants_header, needs_entry_point;
   bool times_passes, verifies_each_pass;
   uint32_t index_bits;
+  uint32_t mlir_version;  // The release that wrote the source, or 0 if that was not said.
   IrcUtilOptions util;
   IrcEmitOptions emit;
 } IrcOptions;

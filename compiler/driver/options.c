@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/driver/pipeline.h"
+#include "compiler/ir/upgrade.h"
 
 static const char *choose(IrcArena *arena, const IrcOptionDef *def, const char *value, uint32_t *position) {
   IrcStr rest = irc_str(def->choices);
@@ -23,6 +24,13 @@ static const char *read_index_bits(IrcArena *arena, const IrcOptionDef *def, con
   uint32_t position;
   const char *fault = choose(arena, def, value, &position);
   if (!fault) *(uint32_t *)field = 32u << position;
+  return fault;
+}
+
+static const char *read_mlir_version(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  uint32_t position;
+  const char *fault = choose(arena, def, value, &position);
+  if (!fault) *(uint32_t *)field = IRC_OLDEST_MLIR + position;
   return fault;
 }
 
@@ -80,6 +88,7 @@ const IrcOptionDef irc_option_defs[] = {
     {"--line-directives", FIELD(emit.has_line_directives)},
     {"--index-bits", FIELD(index_bits), read_index_bits, "32|64"},
     {"--fp", FIELD(has_fast_floats), read_switch, "exact|fast"},
+    {"--mlir-version", FIELD(mlir_version), read_mlir_version, "16|17|18|19|20|21|22"},
     {"--util-abi", FIELD(util.abi), read_util_abi, "head|0.0.5|0.0.4"},
     {"--util-masks", FIELD(util.masks), read_text},
     {"--emit", FIELD(emits_mlir), read_switch, "c|mlir"},

@@ -1,4 +1,4 @@
-#include "compiler/text/foreign.h"
+#include "compiler/ir/foreign.h"
 
 #define LOWER_WITH "lower it first with: "
 #define ONLY_CPUS "irc compiles for CPUs, so give it the module from before the passes that map it to a GPU"

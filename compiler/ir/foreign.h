@@ -1,6 +1,6 @@
 // The dialects that users bring and irc does not have.
-#ifndef IRC_TEXT_FOREIGN_H
-#define IRC_TEXT_FOREIGN_H
+#ifndef IRC_IR_FOREIGN_H
+#define IRC_IR_FOREIGN_H
 
 #include "compiler/support/text.h"
 

@@ -7,7 +7,8 @@
 #include "compiler/ir/level.h"
 
 typedef struct IrcFormula IrcFormula;
-typedef struct IrcParsedOp IrcParsedOp;
+typedef struct IrcOpDraft IrcOpDraft;
+typedef IrcOpDraft IrcParsedOp;  // One that the parser is filling.
 typedef struct IrcPrinter IrcPrinter;
 typedef struct IrcUpgrades IrcUpgrades;
 
@@ -223,6 +224,9 @@ struct IrcRegistry {
   IrcValue *(*materialize)(IrcBuilder *b, const IrcAttr *constant, const IrcType *type);
   const IrcUpgrades *upgrades;        // The spellings of older releases.
   IrcVerifyHook *verify_annotations;  // Of the attributes that a dialect puts on any op, or on a function's arguments.
+  // For ir/implied.h: the arguments of a region that no flow accounts for, and the body of an op that has a formula.
+  IrcTypes (*leading_arguments)(IrcContext *ctx, const IrcOp *op, size_t region);
+  IrcStatus (*imply_body)(IrcContext *ctx, IrcOp *op);
 };
 
 // Reads one case, or cases joined by commas for an enum of bits. Returns false for an unknown name.

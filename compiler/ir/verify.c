@@ -26,7 +26,11 @@ static IrcStatus verify_operand(IrcContext *ctx, const Scope *scope, const IrcOp
   const IrcRegion *home = irc_value_block(value)->region;
   while (scope && scope->region != home && !irc_has_trait(scope->region->op, IRC_TRAIT_ISOLATED)) scope = scope->outer;
   if (scope && scope->region == home && is_available(scope, value)) return IRC_OK;
-  irc_op_error(ctx, op, "uses '%%%.*s' where its definition does not dominate", IRC_STR_ARGS(irc_value_name(value)));
+
+  // A value that libirc or a pass made may have no name.
+  if (value->name_length)
+    irc_op_error(ctx, op, "uses '%%%.*s' where its definition does not dominate", IRC_STR_ARGS(irc_value_name(value)));
+  else irc_op_error(ctx, op, "uses its operand %zu where its definition does not dominate", index);
   return irc_note(ctx, irc_value_loc(value), "it is defined here");
 }
 

@@ -1,7 +1,8 @@
 // The top level of a file: aliases, ops and resources.
 #include "compiler/text/parse.h"
 
-#include "compiler/text/upgrade.h"
+#include "compiler/ir/upgrade.h"
+#include "compiler/text/parser.h"
 
 static void parse_alias(IrcParser *p) {
   char sigil = *p->at;
@@ -40,26 +41,35 @@ static IrcOp *parse_file(IrcParser *p) {
   }
   irc_close_value_scope(p);
   irc_resolve_late_locations(p);
-  irc_reinterpret_old_ops(p);
+  irc_date_ambiguous_ops(&p->assembler);
   IrcOp *only = body->first;
   if (!only || only->next || only->def != module->def) return module;
   only->block = NULL;
   return only;
 }
 
-IrcOp *irc_parse(IrcContext *ctx, const char *name, IrcStr source) {
-  ctx->source_name = name;
-  ctx->source = source = irc_str_from(source, irc_str_starts_with(source, "\xEF\xBB\xBF") ? 3 : 0);
-  IrcParser *p = IRC_NEW(&ctx->arena, IrcParser);
-  *p = (IrcParser){.ctx = ctx, .at = source.data, .end = source.data + source.length};
+static void give_up(void *parser) { longjmp(((IrcParser *)parser)->on_error, 1); }
+
+void irc_parser_open(IrcParser *p, IrcContext *ctx) {
+  *p = (IrcParser){.ctx = ctx, .at = ctx->source.data, .end = ctx->source.data + ctx->source.length};
   p->file_arena = p->scope_arena = irc_arena(ctx->heap);
-  p->op_defs.arena = p->aliases.arena = &p->file_arena;
-  for (const IrcOpDef *const *def = ctx->registry->ops; *def; def++)
-    irc_names_entry(&p->op_defs, irc_str((*def)->name))->value = (void *)*def;
-  irc_add_old_names(p);
-  IrcOp *volatile module = NULL;
-  if (!setjmp(p->on_error)) module = parse_file(p);
+  p->aliases.arena = &p->file_arena;
+  p->assembler = (IrcAssembler){ctx, &p->file_arena, give_up, .reader = p};
+}
+
+void irc_parser_close(IrcParser *p) {
   irc_arena_free(&p->file_arena);
   irc_arena_free(&p->scope_arena);
+}
+
+IrcOp *irc_parse(IrcContext *ctx, const char *name, IrcStr source) {
+  ctx->source_name = name;
+  ctx->source = irc_str_from(source, irc_str_starts_with(source, "\xEF\xBB\xBF") ? 3 : 0);
+  IrcParser *p = IRC_NEW(&ctx->arena, IrcParser);
+  irc_parser_open(p, ctx);
+
+  IrcOp *volatile module = NULL;
+  if (!setjmp(p->on_error)) module = parse_file(p);
+  irc_parser_close(p);
   return module;
 }

@@ -7,7 +7,8 @@ static bool is_spacing(const IrcFormatItem *item) { return item->kind == IRC_FOR
 static const IrcAttr *parse_enum(IrcParser *p, const IrcAttrDef *def) {
   const IrcEnumDef *enumeration = def->rule->enumeration;
   bool has_brackets = irc_enum_is_bracketed(enumeration);
-  if (has_brackets && *p->at == '#') return irc_decode_enum(p, def, irc_parse_attr_of_type(p, irc_i64_type(p->ctx)));
+  if (has_brackets && *p->at == '#')
+    return irc_decode_enum(&p->assembler, def, irc_parse_attr_of_type(p, irc_i64_type(p->ctx)));
   if (has_brackets) irc_expect(p, "<");
   int64_t value = irc_parse_enum_case(p, enumeration);
   while (enumeration->is_bits && irc_accept(p, ",")) value |= irc_parse_enum_case(p, enumeration);

@@ -1,4 +1,5 @@
 // Regions, their blocks, and branches to those blocks.
+#include "compiler/ir/implied.h"
 #include "compiler/text/parser.h"
 
 struct IrcBlockScope {
@@ -86,14 +87,6 @@ static void parse_blocks(IrcParser *p, IrcRegion *region, const IrcParsedOp *op,
   }
 }
 
-static void add_implied_terminator(IrcParser *p, IrcBlock *block, const IrcOpDef *def) {
-  if (block->last && irc_has_trait(block->last, IRC_TRAIT_TERMINATOR)) return;
-  IrcValues *no_operands = IRC_NEW_ARRAY(&p->ctx->scratch, IrcValues, def->operand_count);
-  IrcOp *terminator = irc_op_new(p->ctx, &(IrcOpSpec){.def = def, .loc = block->loc, .segments = no_operands});
-  irc_op_move(terminator, block, NULL);
-  for (size_t i = 0; i < terminator->region_count; i++) irc_block_new(p->ctx, terminator->regions[i], IRC_NO_TYPES);
-}
-
 IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom) {
   IrcRegion *region = irc_region_new(p->ctx);
   const IrcRegionDef *def = is_custom ? irc_region_def(op->def, op->regions.count) : NULL;
@@ -112,7 +105,7 @@ IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom) {
   irc_close_value_scope(p);
   irc_leave_nesting(p, (IrcExtent){0});
 
-  if (implies_terminator) add_implied_terminator(p, region->last, def->terminator);
+  if (implies_terminator) irc_imply_terminator(p->ctx, region->last, def->terminator, region->last->loc);
   op->entry_arguments.count = 0;
   IRC_PUSH(&p->ctx->scratch, &op->regions, region);
   return region;

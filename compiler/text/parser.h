@@ -5,23 +5,16 @@
 #ifndef IRC_TEXT_PARSER_H
 #define IRC_TEXT_PARSER_H
 
-#include "compiler/ir/diagnostic.h"
-#include "compiler/ir/op.h"
+#include "compiler/ir/assemble.h"
 
 typedef struct IrcValueScope IrcValueScope;
 typedef struct IrcBlockScope IrcBlockScope;
-typedef struct IrcOpUpgrade IrcOpUpgrade;
 
 typedef struct {
   IrcLoc op;
   const char *at;
   IrcStr alias;
 } IrcLateLocation;
-
-typedef struct {
-  IrcOp *op;
-  const IrcOpUpgrade *upgrade;
-} IrcAmbiguousOp;
 
 struct IrcParser {
   IrcContext *ctx;
@@ -30,42 +23,17 @@ struct IrcParser {
   const char *default_dialect;
   IrcArena file_arena;   // For what lasts the whole parse.
   IrcArena scope_arena;  // For names; released at the end of each isolated region.
-  IrcTable op_defs, aliases;
+  IrcAssembler assembler;
+  IrcTable aliases;
   IRC_LIST(IrcLateLocation) late_locations;  // Aliases of locations may be defined after their uses.
-  bool is_older;                             // Whether anything so far was spelt as only older releases do.
-  IRC_LIST(IrcAmbiguousOp) ambiguous_ops;    // Those whose meaning depends on that.
   IrcValueScope *values;
   IrcBlockScope *blocks;
   jmp_buf on_error;
 };
 
-// An argument of a region, declared in its op's own syntax.
-typedef struct {
-  IrcStr name;
-  const IrcType *type;
-} IrcArgument;
-
-typedef IRC_LIST(IrcArgument) IrcArguments;
-
-// An op being read. The arrays are indexed as its row declares them.
-// Result types that are not written are inferred.
-struct IrcParsedOp {
-  const IrcOpDef *def;
-  const IrcOpUpgrade *upgrade;  // Null for most ops.
-  const char *start;
-  IrcBlock *block;  // Where it will go.
-  bool is_generic;
-  IrcValues ungrouped;  // The operands of generic form.
-  IrcValues *operands;
-  IrcTypes *result_types;
-  const IrcTypes *all_result_types;  // If set, takes the place of `result_types`.
-  const IrcAttr **attrs;
-  const IrcAttr *discardable;
-  IrcRegions regions;
-  IrcBlocks successors;
-  IRC_LIST(IrcValues) successor_operands;
-  IrcArguments entry_arguments;  // For the next region.
-};
+// Starts at the first byte of the context's source. The caller sets `on_error`.
+void irc_parser_open(IrcParser *p, IrcContext *ctx);
+void irc_parser_close(IrcParser *p);
 
 // Bytes.
 
@@ -170,13 +138,17 @@ IrcBlock *irc_parse_block_name(IrcParser *p);
 void irc_parse_successor(IrcParser *p, IrcParsedOp *op);
 // Reads the op's next region, with `entry_arguments`. In custom form, adds the block and terminator that it implies.
 IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom);
-// Adds a dictionary's entries to the op's declared or discardable attributes.
-void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary);
+static inline void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
+  irc_draft_add_attrs(&p->assembler, op, dictionary);
+}
 // The same for the dictionary that comes next, if one does.
 void irc_parse_optional_attrs(IrcParser *p, IrcParsedOp *op);
-// Fails with "'op' op needs [at least] LEAST WHAT, but has ACTUAL".
-void irc_require_count(IrcParser *p, const IrcParsedOp *op, const char *what, size_t actual, size_t least,
-                       bool may_have_more);
+static inline void irc_require_count(IrcParser *p, const IrcParsedOp *op, const char *what, size_t actual, size_t least,
+                                     bool may_have_more) {
+  irc_draft_require(&p->assembler, op, what, actual, least, may_have_more);
+}
+// Reads the name of an op, and begins its draft.
+void irc_parse_op_name(IrcParser *p, IrcParsedOp *op);
 // Reads one case of an enum, as a keyword or a string.
 int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def);
 
@@ -185,12 +157,7 @@ int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def);
 void irc_parse_op(IrcParser *p, IrcBlock *block);
 void irc_parse_format(IrcParser *p, IrcParsedOp *op);
 void irc_parse_generic(IrcParser *p, IrcParsedOp *op);
-// An enum's generic form becomes its integer. Anything else is left for the verifier to refuse.
-const IrcAttr *irc_decode_enum(IrcParser *p, const IrcAttrDef *def, const IrcAttr *attr);
-// Sets the op's `def` and `upgrade`.
-void irc_find_op_def(IrcParser *p, IrcParsedOp *op, IrcStr name);
-// Drops all that was read after the op's name.
-void irc_clear_parsed_op(IrcParser *p, IrcParsedOp *op);
+void irc_parse_custom(IrcParser *p, IrcParsedOp *op);
 // To read some text again, take the count before it, and forget the uses since.
 size_t irc_count_forward_uses(const IrcParser *p);
 void irc_forget_forward_uses(IrcParser *p, size_t count);

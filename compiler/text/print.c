@@ -1,6 +1,7 @@
 // Names, blocks, regions and the generic form.
 #include "compiler/text/print.h"
 
+#include "compiler/ir/upgrade.h"
 #include "compiler/text/printer.h"
 
 void irc_print_space(IrcPrinter *p) {
@@ -132,9 +133,15 @@ static void add_segment_sizes(IrcContext *ctx, IrcAttrs *properties, const IrcOp
   if (irc_has_trait(op, IRC_TRAIT_SEGMENTS)) add_sizes(ctx, properties, "operandSegmentSizes", sizes);
 }
 
+static bool is_ambiguous(const IrcOp *op) {
+  return op->discardable && irc_dictionary_get(op->discardable, IRC_AMBIGUITY_ATTR);
+}
+
 static void print_generic(IrcPrinter *p, const IrcOp *op) {
   IrcContext *ctx = p->ctx;
-  IrcAttrs properties = {0}, discardable = op->discardable ? op->discardable->items : (IrcAttrs){0};
+  const IrcAttr *written =
+      is_ambiguous(op) ? irc_dictionary_with(ctx, op->discardable, IRC_AMBIGUITY_ATTR, NULL) : op->discardable;
+  IrcAttrs properties = {0}, discardable = written ? written->items : (IrcAttrs){0};
   for (size_t i = 0; i < op->def->attr_count; i++)
     irc_add_generic_attr(ctx, op->def->attrs[i].is_discardable ? &discardable : &properties, &op->def->attrs[i],
                          op->attrs[i]);
@@ -176,6 +183,7 @@ static void print_op(IrcPrinter *p, const IrcOp *op) {
   if (op->result_count) irc_put(p->text, " = ");
   size_t start = p->text->length;
   if (p->is_generic || !op->def->format) print_generic(p, op);
+  else if (is_ambiguous(op)) p->gave_up = true;
   else irc_print_format(p, op);
   if (p->gave_up) print_again_as_generic(p, op, start);
   const IrcAttr *location = irc_debug_loc(p->ctx, op->loc);

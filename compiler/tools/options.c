@@ -28,6 +28,7 @@ static const char USAGE[] =
     "  --weights=FILE        write the large constants to FILE, which is C too\n"
     "  --split=N             write N files that compile in parallel: OUTPUT.c, OUTPUT.1.c, ...\n"
     "  --line-directives     make debuggers and sanitizers point at the MLIR, or at what its loc names\n"
+    "  --mlir-version=N      say which release of MLIR wrote a file that does not show it\n"
     "  --util-abi=VERSION    match LingoDB's head (the default), 0.0.5 or 0.0.4\n"
     "  --util-masks=NAME     use the host's table of tag masks, which the linker knows as NAME\n"
     "  --emit=c|mlir         write C (the default), or the verified MLIR\n"

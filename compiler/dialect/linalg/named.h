@@ -40,6 +40,6 @@ IrcStatus irc_imply_body(IrcContext *ctx, IrcOp *op);
 // The `indexing_maps` of a linalg.elementwise that was given none. MLIR needs them in its generic form.
 const IrcAttr *irc_implied_maps(IrcContext *ctx, IrcValues inputs, IrcValue *output);
 // Turns the iterator types of a linalg.generic that is being parsed, which may be strings, into their attributes.
-void irc_read_iterator_types(IrcParser *p, IrcParsedOp *op);
+void irc_read_iterator_types(IrcAssembler *a, IrcOpDraft *op);
 
 #endif

@@ -41,19 +41,19 @@ void irc_print_ins_outs(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
   print_clause(p, "outs(", irc_segment(op, slots[1].index));
 }
 
-void irc_read_iterator_types(IrcParser *p, IrcParsedOp *op) {
+void irc_read_iterator_types(IrcAssembler *a, IrcOpDraft *op) {
   const IrcAttr *written = op->attrs[IRC_LINALG_GENERIC_ITERATOR_TYPES];
   if (!irc_attr_is(written, IRC_ATTR_ARRAY))
-    irc_parse_error(p, op->start, "'linalg.generic' op needs an array of 'iterator_types'");
-  bool *is_reduction = IRC_NEW_ARRAY(&p->ctx->scratch, bool, written->items.count);
+    irc_draft_error(a, op, "'linalg.generic' op needs an array of 'iterator_types'");
+  bool *is_reduction = IRC_NEW_ARRAY(&a->ctx->scratch, bool, written->items.count);
   for (size_t i = 0; i < written->items.count; i++) {
     const IrcAttr *kind = written->items.items[i];
     is_reduction[i] = irc_str_is(kind->bytes, "reduction");
     if (!is_reduction[i] && !irc_str_is(kind->bytes, "parallel"))
-      irc_parse_error(p, op->start, "an iterator type must be \"parallel\" or \"reduction\", but got %s",
-                      irc_attr_text(p->ctx, kind));
+      irc_draft_error(a, op, "an iterator type must be \"parallel\" or \"reduction\", but got %s",
+                      irc_attr_text(a->ctx, kind));
   }
-  op->attrs[IRC_LINALG_GENERIC_ITERATOR_TYPES] = irc_iterator_types_attr(p->ctx, written->items.count, is_reduction);
+  op->attrs[IRC_LINALG_GENERIC_ITERATOR_TYPES] = irc_iterator_types_attr(a->ctx, written->items.count, is_reduction);
 }
 
 // A dictionary, or the alias of one.
@@ -64,7 +64,7 @@ void irc_parse_generic_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots)
   if (dictionary->kind != IRC_ATTR_DICTIONARY)
     irc_parse_error(p, start, "expected a dictionary with 'indexing_maps' and 'iterator_types'");
   irc_add_attrs(p, op, dictionary);
-  irc_read_iterator_types(p, op);
+  irc_read_iterator_types(&p->assembler, op);
 }
 
 void irc_print_generic_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
@@ -180,9 +180,7 @@ static void build_payload(IrcParser *p, IrcParsedOp *op, IrcParsedOp *payload) {
 void irc_parse_payload_ins_outs(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   IrcParsedOp payload = {0};
   if (irc_accept(p, "{")) {
-    payload.start = p->at;
-    irc_find_op_def(p, &payload, irc_parse_name(p, "an operation"));
-    irc_clear_parsed_op(p, &payload);
+    irc_parse_op_name(p, &payload);
     irc_parse_optional_attrs(p, &payload);
     irc_expect(p, "}");
   }

@@ -15,9 +15,9 @@ void irc_parse_old_expand_shape(IrcParser *p, IrcParsedOp *op) {
 }
 
 // A group had at most one dynamic size: the source's, divided by the others. The verifier refuses wrong groups.
-static IrcValues dynamic_output_sizes(IrcParser *p, IrcParsedOp *op, IrcValue *source, IrcInts shape) {
+static IrcValues dynamic_output_sizes(IrcAssembler *a, IrcOpDraft *op, IrcValue *source, IrcInts shape) {
   const IrcAttr *groups = op->attrs[IRC_MEMREF_EXPAND_SHAPE_REASSOCIATION];
-  IrcBuilder b = irc_upgrade_builder(p, op);
+  IrcBuilder b = irc_upgrade_builder(a, op);
   IrcValues sizes = {0};
   if (!groups || !irc_is_reassociation_attr(groups) || groups->items.count != irc_type_rank(source->type)) return sizes;
   for (size_t group = 0, dim = 0; group < groups->items.count; group++) {
@@ -28,32 +28,32 @@ static IrcValues dynamic_output_sizes(IrcParser *p, IrcParsedOp *op, IrcValue *s
       else others = irc_static_mul(others, shape.items[dim]);
     }
     if (dynamic_count > 1 || (dynamic_count && others <= 0))
-      irc_parse_error(p, op->start, "'%s' op needs an output_shape, since its sizes do not follow from its source's",
+      irc_draft_error(a, op, "'%s' op needs an output_shape, since its sizes do not follow from its source's",
                       op->def->name);
     if (!dynamic_count) continue;
     IrcValue *size = irc_size_of_dim(&b, source, group);
     if (others > 1) size = irc_arith_divui(&b, size, irc_const_index(&b, others));
-    IRC_PUSH(&p->ctx->scratch, &sizes, size);
+    IRC_PUSH(&a->ctx->scratch, &sizes, size);
   }
   return sizes;
 }
 
-void irc_upgrade_expand_shape(IrcParser *p, IrcParsedOp *op) {
+void irc_upgrade_expand_shape(IrcAssembler *a, IrcOpDraft *op) {
   if (op->attrs[IRC_MEMREF_EXPAND_SHAPE_STATIC_OUTPUT_SHAPE]) return;
-  IrcInts shape = irc_old_result_type(p, op)->shape;
-  IrcValues sizes = dynamic_output_sizes(p, op, irc_old_operand(p, op, IRC_MEMREF_EXPAND_SHAPE_SRC), shape);
-  irc_set_mixed(p, op, IRC_MEMREF_EXPAND_SHAPE_OUTPUT_SHAPE, IRC_MEMREF_EXPAND_SHAPE_STATIC_OUTPUT_SHAPE,
-                (IrcMixedList){shape, sizes});
-  IRC_PUSH_ALL(&p->ctx->scratch, &op->ungrouped, sizes);
-  p->is_older = true;
+  IrcInts shape = irc_old_result_type(a, op)->shape;
+  IrcValues sizes = dynamic_output_sizes(a, op, irc_old_operand(a, op, IRC_MEMREF_EXPAND_SHAPE_SRC), shape);
+  op->operands[IRC_MEMREF_EXPAND_SHAPE_OUTPUT_SHAPE] = sizes;
+  op->attrs[IRC_MEMREF_EXPAND_SHAPE_STATIC_OUTPUT_SHAPE] = irc_dense_array_attr(a->ctx, irc_i64_type(a->ctx), shape);
+  IRC_PUSH_ALL(&a->ctx->scratch, &op->ungrouped, sizes);
+  a->is_older = true;
 }
 
 // It had no result.
-void irc_upgrade_assume_alignment(IrcParser *p, IrcParsedOp *op) {
+void irc_upgrade_assume_alignment(IrcAssembler *a, IrcOpDraft *op) {
   if (!op->is_generic || op->all_result_types->count) return;
   op->all_result_types = NULL;
-  irc_set_result_type(p, op, irc_old_operand(p, op, IRC_MEMREF_ASSUME_ALIGNMENT_MEMREF)->type);
-  p->is_older = true;
+  IRC_PUSH(&a->ctx->scratch, op->result_types, irc_old_operand(a, op, IRC_MEMREF_ASSUME_ALIGNMENT_MEMREF)->type);
+  a->is_older = true;
 }
 
 static const IrcType *tensor_of(IrcParser *p, const IrcType *memref) {
@@ -91,12 +91,13 @@ void irc_parse_tensor_store(IrcParser *p, IrcParsedOp *op) {
   irc_set_operand_type(p, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST, irc_parse_old_ending(p, op));
 }
 
-void irc_upgrade_tensor_store(IrcParser *p, IrcParsedOp *op) {
-  op->attrs[IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_WRITABLE] = irc_unit_attr(p->ctx);
+void irc_upgrade_tensor_store(IrcAssembler *a, IrcOpDraft *op) {
+  op->attrs[IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_WRITABLE] = irc_unit_attr(a->ctx);
 }
 
 // %source, %dest : T
 void irc_parse_copy_tensor(IrcParser *p, IrcParsedOp *op) {
   irc_parse_tensor_store(p, op);
-  irc_set_result_type(p, op, irc_old_operand(p, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST)->type);
+  irc_set_result_type(p, op,
+                      irc_old_operand(&p->assembler, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST)->type);
 }

@@ -2,7 +2,8 @@
 #ifndef IRC_DIALECT_OLDER_OLDER_H
 #define IRC_DIALECT_OLDER_OLDER_H
 
-#include "compiler/text/upgrade.h"
+#include "compiler/ir/upgrade.h"
+#include "compiler/text/parser.h"
 
 extern const IrcUpgrades irc_upgrades;
 
@@ -13,31 +14,32 @@ const IrcType *irc_parse_old_ending(IrcParser *p, IrcParsedOp *op);
 void irc_set_operand_type(IrcParser *p, IrcParsedOp *op, size_t group, const IrcType *type);
 void irc_set_result_type(IrcParser *p, IrcParsedOp *op, const IrcType *type);
 // An array<i64> of `count` times `number`.
-const IrcAttr *irc_repeated_array(IrcParser *p, int64_t number, size_t count);
+const IrcAttr *irc_repeated_array(IrcAssembler *a, int64_t number, size_t count);
 
 // control_flow.c
-IrcUpgradeStep irc_upgrade_affine_for, irc_upgrade_delinearize_index, irc_upgrade_foreach_thread;
-IrcUpgradeStep irc_parse_old_reduce, irc_upgrade_parallel, irc_date_by_reductions;
+IrcOldSyntax irc_parse_old_reduce;
+IrcUpgradeStep irc_upgrade_affine_for, irc_upgrade_delinearize_index, irc_upgrade_foreach_thread, irc_upgrade_parallel,
+    irc_date_by_reductions;
 void irc_renumber_reductions(IrcContext *ctx, IrcOp *op);
 
 // buffers.c
-IrcUpgradeStep irc_parse_old_expand_shape, irc_upgrade_expand_shape, irc_upgrade_assume_alignment;
-IrcUpgradeStep irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store, irc_upgrade_tensor_store;
-IrcUpgradeStep irc_parse_copy_tensor;
+IrcOldSyntax irc_parse_old_expand_shape, irc_parse_old_to_tensor, irc_parse_to_memref, irc_parse_tensor_store,
+    irc_parse_copy_tensor;
+IrcUpgradeStep irc_upgrade_expand_shape, irc_upgrade_assume_alignment, irc_upgrade_tensor_store;
 
 // llvm.c
-IrcUpgradeStep irc_parse_typed_access, irc_parse_typed_atomic, irc_parse_typed_call, irc_parse_typed_getelementptr;
-IrcUpgradeStep irc_upgrade_alloca, irc_upgrade_call, irc_upgrade_cond_br, irc_upgrade_getelementptr;
-IrcUpgradeStep irc_upgrade_overflow_flags, irc_upgrade_constant_operands, irc_parse_old_address,
-    irc_parse_old_structors;
+IrcOldSyntax irc_parse_typed_access, irc_parse_typed_atomic, irc_parse_typed_call, irc_parse_typed_getelementptr,
+    irc_parse_old_address, irc_parse_old_structors;
+IrcUpgradeStep irc_upgrade_alloca, irc_upgrade_call, irc_upgrade_cond_br, irc_upgrade_getelementptr,
+    irc_upgrade_overflow_flags, irc_upgrade_constant_operands;
 
 // vector.c
-IrcUpgradeStep irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_upgrade_position;
-IrcUpgradeStep irc_upgrade_element_position, irc_upgrade_transpose;
-IrcUpgradeStep irc_parse_flat_matrices, irc_upgrade_flat_transpose, irc_upgrade_matrix_multiply;
+IrcOldSyntax irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_parse_flat_matrices;
+IrcUpgradeStep irc_upgrade_position, irc_upgrade_element_position, irc_upgrade_transpose, irc_upgrade_flat_transpose,
+    irc_upgrade_matrix_multiply;
 
 // linalg.c
-IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_matmul, irc_parse_old_winograd, irc_upgrade_winograd;
-IrcUpgradeStep irc_upgrade_grouped_convolution;
+IrcOldSyntax irc_parse_old_matmul_maps, irc_parse_old_winograd;
+IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_winograd, irc_upgrade_grouped_convolution;
 
 #endif

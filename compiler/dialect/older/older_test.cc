@@ -28,13 +28,29 @@ TEST(OlderTest, GenericFormsAreUpgraded) {
   for (const auto &old : cases) EXPECT_THAT(Upgraded(old[0]), HasSubstr(old[1]));
 }
 
-TEST(OlderTest, AKindHasItsOldNumberOnlyInAnOldFile) {
-  auto update = [](const std::string &kind) {
-    return R"(%0 = "memref.atomic_rmw"(%k, %m, %n) <{kind = )" + kind + "}> : (i32, memref<?xi32>, index) -> i32\n";
-  };
-  EXPECT_THAT(Upgraded(update("2")), HasSubstr("atomic_rmw andi"));
-  EXPECT_THAT(Upgraded(update("2") + "%1 = arith.maxf %x, %x : f32"), HasSubstr("atomic_rmw assign"));
-  EXPECT_THAT(Upgraded(update("4")), HasSubstr("atomic_rmw maxs"));
+std::string Update(const std::string &kind) {
+  return R"("memref.atomic_rmw"(%k, %m, %n) <{kind = )" + kind + "}> : (i32, memref<?xi32>, index) -> i32\n";
+}
+
+TEST(OlderTest, AKindIsReadByTheReleaseThatTheFileShows) {
+  EXPECT_THAT(Upgraded(Update("4")), HasSubstr("atomic_rmw maxs"));
+  EXPECT_THAT(Upgraded(Update("2") + "%1 = arith.maxf %x, %x : f32"), HasSubstr("atomic_rmw assign"));
+  EXPECT_THAT(Upgraded(Update("2") + Update("4")), HasSubstr("atomic_rmw assign"));
+  EXPECT_THAT(Upgraded(Update("2") + Update("15")), HasSubstr("atomic_rmw andi"));
+  EXPECT_THAT(Upgraded(Update("1")), HasSubstr("atomic_rmw addi"));
+}
+
+TEST(OlderTest, AnAmbiguousKindIsNotGuessed) {
+  EXPECT_THAT(Refusal(InFunction(Update("2"))), HasSubstr("'assign' up to MLIR 21 and 'andi' in MLIR 22"));
+  EXPECT_THAT(Refusal(InFunction(Update("2") + Update("4") + Update("15"))), HasSubstr("--mlir-version=N"));
+  EXPECT_THAT(Refusal(InFunction(Update("2")), ToMlir("cse")), HasSubstr("--mlir-version=N"));
+  EXPECT_THAT(Upgraded(Update("2")), HasSubstr("<{kind = 2 : i64}> : ("));
+
+  IrcOptions options = ToMlir();
+  options.mlir_version = 21;
+  EXPECT_THAT(Output(InFunction(Update("2")), options), HasSubstr("atomic_rmw assign %k, %m[%n] :"));
+  options.mlir_version = 22;
+  EXPECT_THAT(Output(InFunction(Update("2")), options), HasSubstr("atomic_rmw andi %k, %m[%n] :"));
 }
 
 TEST(OlderTest, AnOldOpMayUseAValueFromLaterInTheText) {

@@ -18,8 +18,8 @@ void irc_set_result_type(IrcParser *p, IrcParsedOp *op, const IrcType *type) {
   IRC_PUSH(&p->ctx->scratch, &op->result_types[0], type);
 }
 
-const IrcAttr *irc_repeated_array(IrcParser *p, int64_t number, size_t count) {
+const IrcAttr *irc_repeated_array(IrcAssembler *a, int64_t number, size_t count) {
   IrcInts numbers = {0};
-  while (numbers.count < count) IRC_PUSH(&p->ctx->scratch, &numbers, number);
-  return irc_dense_array_attr(p->ctx, irc_i64_type(p->ctx), numbers);
+  while (numbers.count < count) IRC_PUSH(&a->ctx->scratch, &numbers, number);
+  return irc_dense_array_attr(a->ctx, irc_i64_type(a->ctx), numbers);
 }

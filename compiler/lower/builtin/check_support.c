@@ -4,8 +4,8 @@
 #include "compiler/dialect/pyMem_ops.h"
 #include "compiler/dialect/py_ops.h"
 #include "compiler/dialect/scf/build.h"
+#include "compiler/ir/foreign.h"
 #include "compiler/lower/passes.h"
-#include "compiler/text/foreign.h"
 
 static const char *objection_to(const IrcType *type);
 static const char *objection_to_any(IrcTypes types);
