@@ -399,9 +399,8 @@ IRC_DETAIL_END_EXPORTS
 // to mind.
 #ifdef __clang__
 #define IRC_DETAIL_UNIQUE __LINE__
-#define IRC_DETAIL_MAY_SHADOW(code) \
-  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"") code _Pragma("clang diagnostic " \
-                                                                                                 "pop")
+#define IRC_DETAIL_ALLOW_SHADOWS _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"")
+#define IRC_DETAIL_MAY_SHADOW(code) IRC_DETAIL_ALLOW_SHADOWS code _Pragma("clang diagnostic pop")
 #elif defined(__COUNTER__)
 #define IRC_DETAIL_UNIQUE __COUNTER__
 #define IRC_DETAIL_MAY_SHADOW(code) code
