@@ -14,6 +14,19 @@
 #define IRC_GC_IS_STRESSED 0
 #endif
 
+/* Whether free cells are poisoned, in either way. Every allocation then takes the slow path. */
+#define IRC_GC_IS_CHECKED (IRC_GC_IS_STRESSED || IRC_GC_HAS_ASAN)
+
+#if IRC_GC_HAS_ASAN
+IRC_HOST void __asan_poison_memory_region(const volatile void *start, size_t bytes);
+IRC_HOST void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+#define irc_gc_forbid(start, bytes) __asan_poison_memory_region(start, bytes)
+#define irc_gc_allow(start, bytes) __asan_unpoison_memory_region(start, bytes)
+#else
+#define irc_gc_forbid(start, bytes) ((void)(start), (void)(bytes))
+#define irc_gc_allow(start, bytes) ((void)(start), (void)(bytes))
+#endif
+
 enum {
   IRC_GC_BLOCK_WORDS = 2048,
   IRC_GC_BLOCK_BYTES = IRC_GC_BLOCK_WORDS * 8,
@@ -21,7 +34,7 @@ enum {
   IRC_GC_CHUNK_BYTES = (IRC_GC_CHUNK_BLOCKS + 1) * IRC_GC_BLOCK_BYTES + 64, /* With room to align its blocks. */
   IRC_GC_LEAST_BUDGET = 1 << 20,
   IRC_GC_PREFETCH_BYTES = 1024, /* What was allocated a little later is often reached a little later. */
-  IRC_GC_PLACE_MASK = 3,
+  IRC_GC_RED_ZONE_WORDS = IRC_GC_HAS_ASAN,
   IRC_GC_FLAG = 4, /* The mark of a large or external object, in its header. */
   IRC_GC_POISON = 0xDA
 };
@@ -32,6 +45,9 @@ typedef struct irc_gc_block {
   uint32_t live;       /* Marked cells. */
   size_t swept;        /* The word where the search for free cells goes on. */
   uint64_t marks[IRC_GC_BLOCK_WORDS / 64];
+#if IRC_GC_IS_CHECKED
+  uint64_t in_use[IRC_GC_BLOCK_WORDS / 64]; /* The cells that are not poisoned. */
+#endif
 } irc_gc_block;
 
 enum { IRC_GC_FIRST_CELL = (sizeof(irc_gc_block) + 7) / 8 };
@@ -62,6 +78,48 @@ static bool irc_gc_is_marked(const irc_gc_block *block, size_t word) {
 }
 static irc_word *irc_gc_large_object(irc_gc_large *large) { return (irc_word *)(void *)(large + 1); }
 
+/* Poison. */
+
+#if IRC_GC_IS_CHECKED
+
+/* Lifts the poison from the `words` that an object takes of its cell, and zeroes them. */
+static void irc_gc_open_cell(irc_word *cell, size_t words) {
+  size_t word = (size_t)((uintptr_t)cell % IRC_GC_BLOCK_BYTES / sizeof *cell);
+  irc_gc_block *block = (irc_gc_block *)(void *)(cell - word);
+  block->in_use[word / 64] |= (uint64_t)1 << word % 64;
+
+  irc_gc_allow(cell, words * sizeof *cell);
+  memset(cell, 0, words * sizeof *cell);
+}
+
+static void irc_gc_poison_dead_cells(irc_gc_block *block) {
+  size_t bytes = irc_gc_cell_words(block->size_class) * sizeof(irc_word);
+
+  for (size_t i = 0; i < IRC_GC_BLOCK_WORDS / 64; i++) {
+    irc_word *cell = (irc_word *)(void *)block + 64 * i;
+    for (uint64_t dead = block->in_use[i] & ~block->marks[i]; dead; dead >>= 1, cell++) {
+      if (!(dead & 1)) continue;
+      irc_gc_allow(cell, bytes);
+      memset(cell, IRC_GC_POISON, bytes);
+      irc_gc_forbid(cell, bytes);
+    }
+    block->in_use[i] = block->marks[i];
+  }
+}
+
+#else
+#define irc_gc_open_cell(cell, words) ((void)0)
+#define irc_gc_poison_dead_cells(block) ((void)0)
+#endif
+
+/* Where the search for free cells starts. Under stress it moves on with each collection, or the cell that was just
+ * freed would be the next one filled, and a stale reference would find a good object there. */
+static size_t irc_gc_first_candidate(const irc_gc_heap *heap, size_t cell_words) {
+  if (!IRC_GC_IS_STRESSED || !cell_words) return IRC_GC_FIRST_CELL;
+  size_t cells = ((size_t)IRC_GC_BLOCK_WORDS - IRC_GC_FIRST_CELL) / cell_words;
+  return IRC_GC_FIRST_CELL + heap->statistics.collections % cells * cell_words;
+}
+
 /* Memory from the host. */
 
 static void *irc_gc_host_allocate(irc_gc_heap *heap, size_t bytes) {
@@ -84,6 +142,7 @@ static void *irc_gc_grow(irc_gc_heap *heap, size_t bytes) {
 
 static void irc_gc_shrink(irc_gc_heap *heap, void *memory, size_t bytes) {
   heap->statistics.heap_bytes -= bytes;
+  irc_gc_allow(memory, bytes);
   irc_gc_host_release(heap, memory, bytes);
 }
 
@@ -117,7 +176,7 @@ static inline bool irc_gc_push(irc_gc_heap *heap, irc_gc_stack *stack, irc_word 
 
 /* Returns whether the object is yet to be traced. */
 static inline bool irc_gc_mark(irc_gc_heap *heap, irc_word *object) {
-  unsigned place = (unsigned)(object->bits & IRC_GC_PLACE_MASK);
+  irc_gc_place place = irc_gc_place_of(object);
   if (IRC_GC_IS_STRESSED && (object->bits & 255) == IRC_GC_POISON) {
     fputs("irc: the collector reached an object that it had freed\n", stderr);
     abort();
@@ -179,14 +238,6 @@ static size_t irc_gc_sweep_large(irc_gc_heap *heap) {
   return live_bytes;
 }
 
-static void irc_gc_poison(irc_gc_block *block) {
-  irc_word *words = (irc_word *)(void *)block;
-  size_t size = irc_gc_cell_words(block->size_class);
-  for (size_t at = IRC_GC_FIRST_CELL; at + size <= IRC_GC_BLOCK_WORDS; at += size)
-    if ((words[at].bits & 255) != IRC_GC_POISON && !irc_gc_is_marked(block, at))
-      memset(words + at, IRC_GC_POISON, size * sizeof *words);
-}
-
 static uint32_t irc_gc_count_marks(const irc_gc_block *block) {
   const uint64_t ones = UINT64_MAX / 255; /* 1 in each byte. */
   uint64_t count = 0;
@@ -205,10 +256,12 @@ static size_t irc_gc_sort_blocks(irc_gc_heap *heap, irc_gc_chunk *chunk) {
   for (size_t i = IRC_GC_CHUNK_BLOCKS; i--;) {
     irc_gc_block *block = irc_gc_block_at(chunk, i);
     size_t size = irc_gc_cell_words(block->size_class);
-    if (IRC_GC_IS_STRESSED && size) irc_gc_poison(block);
+    if (size) irc_gc_poison_dead_cells(block);
+
     block->live = size ? irc_gc_count_marks(block) : 0;
     live_words += block->live * size;
-    block->swept = IRC_GC_FIRST_CELL;
+    block->swept = irc_gc_first_candidate(heap, size);
+
     if (!block->live) {
       block->size_class = 0;
     } else if (IRC_GC_FIRST_CELL + (block->live + 1) * size <= IRC_GC_BLOCK_WORDS) {
@@ -273,34 +326,46 @@ IRC_API void irc_gc_collect(irc_gc_heap *heap) {
 
 /* Allocation. */
 
-static irc_gc_block *irc_gc_take_block(irc_gc_heap *heap, size_t size_class) {
-  if (!heap->free_blocks) {
-    irc_gc_chunk *chunk = (irc_gc_chunk *)irc_gc_grow(heap, IRC_GC_CHUNK_BYTES);
-    if (!chunk) return NULL;
-    for (size_t i = 0; i < IRC_GC_CHUNK_BLOCKS; i++)
-      memset(irc_gc_block_at(chunk, i), 0, IRC_GC_IS_STRESSED ? (size_t)IRC_GC_BLOCK_BYTES : sizeof(irc_gc_block));
-    chunk->next = heap->chunks;
-    heap->chunks = chunk;
-    irc_gc_list_free_blocks(heap, chunk);
+static bool irc_gc_add_chunk(irc_gc_heap *heap) {
+  irc_gc_chunk *chunk = (irc_gc_chunk *)irc_gc_grow(heap, IRC_GC_CHUNK_BYTES);
+  if (!chunk) return false;
+
+  irc_gc_forbid(chunk + 1, IRC_GC_CHUNK_BYTES - sizeof *chunk);
+  for (size_t i = 0; i < IRC_GC_CHUNK_BLOCKS; i++) {
+    irc_gc_block *block = irc_gc_block_at(chunk, i);
+    irc_gc_allow(block, sizeof *block);
+    memset(block, 0, sizeof *block);
   }
+
+  chunk->next = heap->chunks;
+  heap->chunks = chunk;
+  irc_gc_list_free_blocks(heap, chunk);
+  return true;
+}
+
+static irc_gc_block *irc_gc_take_block(irc_gc_heap *heap, size_t size_class) {
+  if (!heap->free_blocks && !irc_gc_add_chunk(heap)) return NULL;
+
   irc_gc_block *block = heap->free_blocks;
   heap->free_blocks = block->next;
   block->next = NULL;
   block->size_class = (uint32_t)size_class;
-  block->swept = IRC_GC_FIRST_CELL;
+  block->swept = irc_gc_first_candidate(heap, irc_gc_cell_words(size_class));
   return block;
 }
 
-/* Under stress a run is one cell, so that every allocation takes the slow path. */
+/* With poison a run is one cell, so that every allocation takes the slow path. */
 static bool irc_gc_find_run(irc_gc_block *block, irc_gc_run *run) {
   size_t size = irc_gc_cell_words(block->size_class), last = IRC_GC_BLOCK_WORDS - size, start = block->swept;
   while (start <= last && irc_gc_is_marked(block, start)) start += size;
   if (start > last) return false;
+
   size_t end = start + size;
-  if (!IRC_GC_IS_STRESSED) {
+  if (!IRC_GC_IS_CHECKED) {
     if (!block->live) end += (IRC_GC_BLOCK_WORDS - end) / size * size;
     while (end <= last && !irc_gc_is_marked(block, end)) end += size;
   }
+
   block->swept = end;
   run->next = (irc_word *)(void *)block + start;
   run->end = run->next + (end - start);
@@ -314,8 +379,9 @@ static bool irc_gc_refill(irc_gc_heap *heap, size_t size_class) {
     if (!*blocks && !(*blocks = irc_gc_take_block(heap, size_class))) return false;
     if (irc_gc_find_run(*blocks, run)) break;
   }
+
   size_t bytes = (size_t)(run->end - run->next) * sizeof(irc_word);
-  memset(run->next, 0, bytes);
+  if (!IRC_GC_IS_CHECKED) memset(run->next, 0, bytes);
   heap->allocated += bytes;
   return true;
 }
@@ -335,13 +401,17 @@ static irc_word *irc_gc_try_large(irc_gc_heap *heap, size_t words, uint64_t info
 }
 
 static irc_word *irc_gc_try(irc_gc_heap *heap, size_t words, uint64_t info) {
-  size_t size_class = words < IRC_GC_EXACT_WORDS ? words + !words : (size_t)IRC_GC_EXACT_WORDS;
-  if (words > irc_gc_cell_words(IRC_GC_CLASSES - 1)) return irc_gc_try_large(heap, words, info);
-  while (irc_gc_cell_words(size_class) < words) size_class++;
+  if (!words) words = 1;
+  if (words > irc_gc_cell_words(IRC_GC_CLASSES - 1) - IRC_GC_RED_ZONE_WORDS) return irc_gc_try_large(heap, words, info);
+
+  size_t size_class = words < IRC_GC_EXACT_WORDS ? words : (size_t)IRC_GC_EXACT_WORDS;
+  while (irc_gc_cell_words(size_class) < words + IRC_GC_RED_ZONE_WORDS) size_class++;
   irc_gc_run *run = &heap->runs[size_class];
   if (run->next == run->end && !irc_gc_refill(heap, size_class)) return NULL;
+
   irc_word *object = run->next;
   run->next += irc_gc_cell_words(size_class);
+  irc_gc_open_cell(object, words);
   object->bits = irc_gc_header(IRC_GC_SMALL, info);
   return object;
 }
@@ -363,10 +433,12 @@ IRC_API irc_word *irc_gc_allocate_slowly(irc_gc_heap *heap, size_t words, uint64
   if (IRC_GC_IS_STRESSED || heap->allocated >= heap->budget) irc_gc_collect(heap);
   irc_word *object = irc_gc_try(heap, words, info);
   if (object) return object;
+
   irc_gc_collect(heap);
   irc_gc_trim(heap, 0);
   object = irc_gc_try(heap, words, info);
   if (object) return object;
+
   if (!heap->options.on_exhaustion) irc_gc_exit(heap);
   else heap->options.on_exhaustion(heap, words > SIZE_MAX / sizeof *object ? SIZE_MAX : words * sizeof *object);
   return NULL;

@@ -6,6 +6,18 @@
 
 #include "runtime/word.h"
 
+/* Under AddressSanitizer all that is not an object is poisoned, and a word of that follows each small object. */
+#if defined(__SANITIZE_ADDRESS__)
+#define IRC_GC_HAS_ASAN 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define IRC_GC_HAS_ASAN 1
+#endif
+#endif
+#ifndef IRC_GC_HAS_ASAN
+#define IRC_GC_HAS_ASAN 0
+#endif
+
 /* An object is an array of words. The first is its header: 8 bits for the collector, and 56 of `info` for its owner. */
 typedef enum {
   IRC_GC_SMALL,
@@ -15,6 +27,7 @@ typedef enum {
 } irc_gc_place;
 
 IRC_INLINE uint64_t irc_gc_header(irc_gc_place place, uint64_t info) { return info << 8 | (uint64_t)place; }
+IRC_INLINE irc_gc_place irc_gc_place_of(const irc_word *object) { return (irc_gc_place)(object->bits & 3); }
 IRC_INLINE uint64_t irc_gc_info(const irc_word *object) { return object->bits >> 8; }
 IRC_INLINE void irc_gc_set_info(irc_word *object, uint64_t info) { object->bits = info << 8 | (object->bits & 255); }
 
