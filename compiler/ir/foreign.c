@@ -20,6 +20,7 @@ static const struct {
     {"tm_tensor", LOWER_WITH "torch-mlir-opt --tm-tensor-bufferize --tm-tensor-to-loops"},
     {"onnx", LOWER_WITH "onnx-mlir-opt --shape-inference --convert-onnx-to-krnl --convert-krnl-to-affine"},
     {"krnl", LOWER_WITH "onnx-mlir-opt --convert-krnl-to-affine"},
+    {"pyHIR", LOWER_WITH "pylir-opt prog.hir.mlir --pylir-optimize -o prog.mlir"},
     {"transform",
      "it is part of a schedule, which irc does not need; remove that with: "
      "mlir-opt --test-transform-dialect-erase-schedule (after --transform-interpreter, to apply it)"},
