@@ -32,6 +32,8 @@ const IrcStep irc_pipeline[] = {
      .needs_earlier = true, .when = IRC_WITH_PY},
     {.again = "canonicalize,cse", .when = IRC_TO_OPTIMIZE | IRC_WITH_PY},
     {.again = "dce", .when = IRC_WITH_PY},
+    {"py-own-keywords", irc_py_own_keywords, "gives a Python function that may fill its empty **kwargs a new dict",
+     .when = IRC_WITH_PY},
     {"py-stack-objects", irc_py_stack_objects, "moves Python objects that do not escape to the stack",
      .when = IRC_TO_OPTIMIZE | IRC_WITH_PY},
     {"lower-py", irc_lower_py, "py and pyMem to static data and calls of the runtime, with roots",

@@ -108,17 +108,6 @@ IrcFold irc_py_tuple_contains_fold(const IrcFolder *folder, const IrcOp *op) {
   return truth(folder, false);
 }
 
-IrcFold irc_py_dict_len_fold(const IrcFolder *folder, const IrcOp *op) {
-  const IrcAttr *dict = irc_py_fixed_contents(folder->operands[0]);
-  return irc_attr_is_py_dict(dict) ? irc_fold_int(folder, op, (int64_t)dict->items.count / 2) : irc_fold_none();
-}
-
-IrcFold irc_py_dict_try_get_item_fold(const IrcFolder *folder, const IrcOp *op) {
-  const IrcAttr *dict = irc_py_fixed_contents(folder->operands[0]);
-  (void)op;
-  return constant(irc_attr_is_py_dict(dict) && !dict->items.count ? irc_py_unbound_attr(folder->ctx) : NULL);
-}
-
 IrcFold irc_py_str_hash_fold(const IrcFolder *folder, const IrcOp *op) {
   const IrcAttr *string = known(folder, 0, &irc_py_str_attr_def);
   return string ? irc_fold_int(folder, op, irc_py_hash_bytes(string->bytes.data, string->bytes.length))
@@ -152,7 +141,10 @@ IrcFold irc_py_int_to_index_fold(const IrcFolder *folder, const IrcOp *op) {
   const IrcAttr *integer = known_integer(folder, 0);
   if (init && (init->id == IRC_OP_PY_MEM_INIT_INT_SIGNED || init->id == IRC_OP_PY_MEM_INIT_INT_UNSIGNED))
     return irc_fold_value(init->operands[1]);
-  return integer ? irc_fold_int(folder, op, (int64_t)irc_py_low_bits(integer)) : irc_fold_none();
+
+  // The runtime sees to it that a large position does not wrap into range.
+  if (!integer || (!irc_py_is_small_everywhere(integer) && irc_py_is_position(irc_result(op)))) return irc_fold_none();
+  return irc_fold_int(folder, op, (int64_t)irc_py_low_bits(integer));
 }
 
 IrcFold irc_py_bool_to_i1_fold(const IrcFolder *folder, const IrcOp *op) {

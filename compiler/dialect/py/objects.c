@@ -20,13 +20,24 @@ const IrcAttr *irc_py_builtin(IrcContext *ctx, const char *name) {
   return irc_py_attr(ctx, &irc_py_global_value_attr_def, (IrcAttr){.bytes = full});
 }
 
+const IrcAttr *irc_py_empty_dict(IrcContext *ctx) { return irc_py_attr(ctx, &irc_py_dict_attr_def, (IrcAttr){0}); }
+
+const IrcAttr *irc_py_no_keywords(IrcContext *ctx) {
+  const IrcAttr *value =
+      irc_py_attr(ctx, &irc_py_global_value_attr_def, (IrcAttr){.bytes = irc_str("irc.no_keywords")});
+  if (!value->definition) irc_define_attr(ctx, value, irc_array_attr(ctx, IRC_ATTRS(irc_py_empty_dict(ctx))));
+  return value;
+}
+
 const IrcAttr *irc_py_contents(const IrcAttr *object) {
   if (!irc_attr_is_py_global_value(object)) return irc_attr_is_py_unbound(object) ? NULL : object;
   return object->definition && object->definition->items.count ? object->definition->items.items[0] : NULL;
 }
 
 const IrcAttr *irc_py_fixed_contents(const IrcAttr *object) {
-  return object && object->definition && !object->definition->number ? NULL : irc_py_contents(object);
+  const IrcAttr *contents = irc_py_contents(object);
+  bool is_variable = object && object->definition && !object->definition->number;
+  return is_variable || irc_attr_is_py_list(contents) || irc_attr_is_py_dict(contents) ? NULL : contents;
 }
 
 uint64_t irc_py_low_bits(const IrcAttr *integer) {
@@ -35,6 +46,11 @@ uint64_t irc_py_low_bits(const IrcAttr *integer) {
   for (size_t i = is_negative; i < integer->bytes.length; i++)
     bits = bits * 10 + (uint64_t)(integer->bytes.data[i] - '0');
   return is_negative ? 0 - bits : bits;
+}
+
+bool irc_py_is_small_everywhere(const IrcAttr *integer) {
+  enum { MOST_DECIMALS = 9 };
+  return integer->bytes.length - (integer->bytes.data[0] == '-') <= MOST_DECIMALS;
 }
 
 const IrcAttr *irc_py_normal_key(IrcContext *ctx, const IrcAttr *key) {
@@ -118,9 +134,37 @@ bool irc_py_layout_of_instances(const IrcAttr *type, irc_py_layout *layout) {
   return true;
 }
 
+static size_t named_slots(IrcContext *ctx, const IrcAttr *type) {
+  const IrcAttr *names = irc_py_contents(irc_py_slot_names_of(ctx, type));
+  return names ? names->items.count : 0;
+}
+
+size_t irc_py_slots_of_instances(IrcContext *ctx, const IrcAttr *type) {
+  irc_py_layout layout;
+  irc_py_layout_of_instances(type, &layout);
+  size_t slots = irc_max(named_slots(ctx, type), layout == IRC_PY_FUNCTION ? IRC_PY_FUNCTION_SLOTS : 0);
+
+  const IrcAttr *mro = irc_py_contents(irc_py_mro_of(ctx, type));
+  for (size_t i = 0; irc_attr_is_py_tuple(mro) && i < mro->items.count; i++)
+    slots = irc_max(slots, named_slots(ctx, mro->items.items[i]));
+  return slots;
+}
+
 bool irc_py_is_plain_builtin(IrcContext *ctx, const IrcAttr *type, const char *name) {
-  const IrcAttr *names = irc_py_slot_names_of(ctx, type);
-  return type == irc_py_builtin(ctx, name) && (!names || !names->items.count);
+  return type == irc_py_builtin(ctx, name) && !irc_py_slots_of_instances(ctx, type);
+}
+
+bool irc_py_is_position(const IrcValue *index) {
+  IRC_FOR_USES(use, index) {
+    switch (use->user->id) {
+      case IRC_OP_PY_TUPLE_GET_ITEM:
+      case IRC_OP_PY_LIST_GET_ITEM:
+      case IRC_OP_PY_LIST_SET_ITEM:
+      case IRC_OP_PY_LIST_RESIZE: break;
+      default: return false;
+    }
+  }
+  return true;
 }
 
 const IrcOp *irc_py_init_of(const IrcValue *value) {

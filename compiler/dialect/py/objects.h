@@ -20,14 +20,21 @@ const IrcAttr *irc_py_bool_attr(IrcContext *ctx, bool value);
 // The global value builtins.NAME.
 const IrcAttr *irc_py_builtin(IrcContext *ctx, const char *name);
 
+const IrcAttr *irc_py_empty_dict(IrcContext *ctx);
+// A second empty dict, for calls with no keywords, which py-own-keywords sees to it that nothing fills.
+const IrcAttr *irc_py_no_keywords(IrcContext *ctx);
+
 // An anonymous constant itself, or the initializer of a global value. Only what no op can change may be read from it.
 const IrcAttr *irc_py_contents(const IrcAttr *object);
-// The same, but null if the program may write to the object.
+// The same, but null if the program may write to the object. That is so of every list and dict, whatever it is
+// declared as: Pylir hands its one constant empty dict to any function that is called with no keywords.
 const IrcAttr *irc_py_fixed_contents(const IrcAttr *object);
 static inline bool irc_py_is_integer(const IrcAttr *contents) {
   return irc_attr_is_py_int(contents) || irc_attr_is_py_bool(contents);
 }
 uint64_t irc_py_low_bits(const IrcAttr *integer);
+// Whether the integer fits a reference on every target.
+bool irc_py_is_small_everywhere(const IrcAttr *integer);
 // Keys that are equal give the same attribute: an int, if they equal one.
 const IrcAttr *irc_py_normal_key(IrcContext *ctx, const IrcAttr *key);
 
@@ -39,8 +46,14 @@ const IrcAttr *irc_py_slot_names_of(IrcContext *ctx, const IrcAttr *type);
 const IrcAttr *irc_py_initial_slot(IrcContext *ctx, const IrcAttr *object, size_t slot);
 // Returns false if `type` is imported, and its name does not tell.
 bool irc_py_layout_of_instances(const IrcAttr *type, irc_py_layout *layout);
+// How many slots an instance has: as many as `type` or any type in its MRO names, since the methods of a base use its
+// slots by position. A type that is not known counts as naming none.
+size_t irc_py_slots_of_instances(IrcContext *ctx, const IrcAttr *type);
 // Whether `type` is builtins.NAME, and its instances have no slots.
 bool irc_py_is_plain_builtin(IrcContext *ctx, const IrcAttr *type, const char *name);
+
+// Whether an index is used only as the position of an item, or as the length of a list.
+bool irc_py_is_position(const IrcValue *index);
 
 // The pyMem.init op that gives `value`, or null.
 const IrcOp *irc_py_init_of(const IrcValue *value);

@@ -3,9 +3,6 @@
 #include "compiler/ir/dense.h"
 #include "compiler/lower/py/lowering.h"
 
-// An integer with no more digits than this is small on every target.
-enum { SMALL_DECIMALS = 9 };
-
 IrcStr irc_py_link_name(IrcContext *ctx, IrcStr name) {
   IrcText text = irc_text(ctx->heap);
   irc_put(&text, "py_");
@@ -43,15 +40,18 @@ static const IrcAttr *bits(IrcPyLowering *l, uint64_t value) {
 static const IrcAttr *small_integer(IrcPyLowering *l, int64_t value) {
   return irc_integer_attr(l->ctx, l->ctx->index, 2 * value + 1);
 }
-static const IrcAttr *header(IrcPyLowering *l, bool is_writable, irc_py_layout layout, size_t count) {
-  return bits(l, irc_gc_header(is_writable ? IRC_GC_EXTERNAL : IRC_GC_PERMANENT, irc_py_info(layout, count)));
+static const IrcAttr *header(IrcPyLowering *l, bool is_writable, uint64_t info) {
+  return bits(l, irc_gc_header(is_writable ? IRC_GC_EXTERNAL : IRC_GC_PERMANENT, info));
+}
+// Of the storage of a list, a dict or a variable, which the program may always write to.
+static const IrcAttr *storage_header(IrcPyLowering *l, irc_py_layout layout, size_t capacity) {
+  return header(l, true, irc_py_info(layout, 0, capacity));
 }
 static void add(IrcPyLowering *l, IrcAttrs *words, const IrcAttr *word) { IRC_PUSH(&l->ctx->scratch, words, word); }
 
 static IrcStr magnitude_of(const IrcAttr *integer) {
   return irc_str_from(integer->bytes, integer->bytes.data[0] == '-');
 }
-static bool is_small(const IrcAttr *integer) { return magnitude_of(integer).length <= SMALL_DECIMALS; }
 
 // The C name of an anonymous constant shows its kind, and the start of a string.
 static IrcStr private_name(IrcPyLowering *l, const IrcAttr *constant) {
@@ -73,11 +73,13 @@ static bool is_imported(const IrcPyLowering *l, const IrcAttr *constant) {
 const IrcAttr *irc_py_word_for(IrcPyLowering *l, const IrcAttr *constant) {
   IrcContext *ctx = l->ctx;
   if (!constant || irc_attr_is_py_unbound(constant)) return irc_integer_attr(ctx, ctx->index, 0);
-  if (irc_attr_is_py_int(constant) && is_small(constant) &&
+  if (irc_attr_is_py_int(constant) && irc_py_is_small_everywhere(constant) &&
       irc_py_is_plain_builtin(ctx, irc_py_builtin(ctx, "int"), "int"))
     return small_integer(l, (int64_t)irc_py_low_bits(constant));
+
   const IrcAttr *symbol = irc_map_get(&l->objects, constant), *link_name = irc_map_get(&l->link_names, constant);
   if (symbol) return symbol;
+
   bool is_linked = is_imported(l, constant) || (link_name && irc_py_contents(constant));
   IrcStr name =
       is_linked ? irc_py_link_name(ctx, (link_name ? link_name : constant)->bytes) : private_name(l, constant);
@@ -103,26 +105,28 @@ static void add_digits(IrcPyLowering *l, IrcAttrs *words, const IrcAttr *integer
   }
 }
 
-static const IrcAttr *define_items(IrcPyLowering *l, IrcAttrs items, bool is_writable) {
-  IrcAttrs words = IRC_ATTRS(header(l, is_writable, IRC_PY_ITEMS, items.count), bits(l, items.count));
+static const IrcAttr *define_items(IrcPyLowering *l, IrcAttrs items) {
+  IrcAttrs words = IRC_ATTRS(storage_header(l, IRC_PY_ITEMS, items.count), bits(l, items.count));
   add_references(l, &words, items);
   return define_words(l, "py.items", words);
 }
 
-// The program chooses the hash of a number. Pylir's builtins take an integer's own value.
+// What py.str_hash gives for a string, and py.object_hash for a number.
 static uint64_t hash_of_key(IrcContext *ctx, const IrcAttr *key) {
   if (irc_attr_is_py_str(key)) return irc_py_hash_bytes(key->bytes.data, key->bytes.length);
   key = irc_py_normal_key(ctx, key);
   return irc_py_is_integer(key) ? irc_py_low_bits(key) : irc_attr_bits(key->items.items[0]).low;
 }
 
-static const IrcAttr *define_table(IrcPyLowering *l, IrcAttrs entries, bool is_writable) {
+static const IrcAttr *define_table(IrcPyLowering *l, IrcAttrs entries) {
   size_t count = entries.count / 2, capacity = 1;
   while (capacity < count) capacity *= 2;
   size_t index_words = irc_py_index_words(capacity), *index = IRC_NEW_ARRAY(&l->ctx->scratch, size_t, index_words);
-  IrcAttrs words = IRC_ATTRS(header(l, is_writable, IRC_PY_TABLE, capacity), bits(l, count), bits(l, count));
+  IrcAttrs words = IRC_ATTRS(storage_header(l, IRC_PY_TABLE, capacity), bits(l, count), bits(l, count));
+
   for (size_t i = 0; i < count; i++) {
     uint64_t hash = hash_of_key(l->ctx, entries.items[2 * i]);
+    l->has_wide_hashes |= hash > INT32_MAX;
     add(l, &words, bits(l, hash));
     add_references(l, &words, (IrcAttrs){entries.items + 2 * i, 2, 0});
     if (!index_words) continue;
@@ -130,6 +134,7 @@ static const IrcAttr *define_table(IrcPyLowering *l, IrcAttrs entries, bool is_w
     while (index[probe]) probe = (probe + 1) % index_words;
     index[probe] = i + 1;
   }
+
   while (words.count < IRC_PY_ENTRIES_AT + capacity * IRC_PY_ENTRY_WORDS) add(l, &words, bits(l, 0));
   for (size_t i = 0; i < index_words; i++) add(l, &words, bits(l, index[i]));
   return define_words(l, "py.table", words);
@@ -145,7 +150,7 @@ static const IrcAttr *define_excepthook(IrcPyLowering *l) {
   irc_symbol_make_private(ctx, function);
   l->b = irc_builder_at(&l->top, irc_block_new(ctx, function->regions[0], type->members), NULL);
   IrcValue *arguments = l->b.block->arguments.items[1], *second = irc_const_index(&l->b, 1);
-  IrcValue *exception = irc_call_runtime(&l->b, "irc_py_element", IRC_VALUES(arguments, second), l->reference);
+  IrcValue *exception = irc_call_runtime(&l->b, "irc_py_tuple_item", IRC_VALUES(arguments, second), l->reference);
   irc_call_runtime(&l->b, "irc_py_report", IRC_VALUES(exception), NULL);
   irc_func_return(&l->b, IRC_VALUES(irc_py_static_object(l, irc_py_builtin(ctx, "None"))));
   return symbol_of(l, function);
@@ -173,49 +178,66 @@ static const IrcAttr *payload(IrcPyLowering *l, const Object *object) {
   const IrcAttr *contents = object->contents;
   if (irc_attr_is_py_type(contents)) return irc_py_word_for(l, irc_py_mro_of(l->ctx, contents));
   if (irc_attr_is_py_float(contents)) return bits(l, irc_attr_bits(contents->items.items[0]).low);
-  if (irc_py_is_integer(contents) && is_small(contents)) return small_integer(l, (int64_t)irc_py_low_bits(contents));
+  if (irc_py_is_integer(contents) && irc_py_is_small_everywhere(contents))
+    return small_integer(l, (int64_t)irc_py_low_bits(contents));
   if (irc_py_is_integer(contents) || irc_attr_is_py_str(contents)) return irc_py_word_for(l, object->constant);
   if (irc_attr_is_py_function(contents)) {
     const IrcPyFunction *function = irc_py_function(&l->program, contents->items.items[1]);
     return function ? function->lowered_symbol : contents->items.items[1];
   }
   if (irc_attr_is_py_obj(contents) || !contents->items.count) return bits(l, 0);
-  return (irc_attr_is_py_list(contents) ? define_items : define_table)(l, contents->items, object->is_writable);
+  return (irc_attr_is_py_list(contents) ? define_items : define_table)(l, contents->items);
 }
 
-// Returns how many words the header counts.
-static size_t add_body(IrcPyLowering *l, IrcAttrs *words, const Object *object) {
+// How many slots every element of the type's MRO has; 0 unless they are all known to be types.
+static size_t common_slots(IrcContext *ctx, const IrcAttr *type) {
+  const IrcAttr *mro = irc_py_contents(irc_py_mro_of(ctx, type));
+  if (!irc_attr_is_py_tuple(mro)) return 0;
+
+  for (size_t i = 0; i < mro->items.count; i++)
+    if (!irc_attr_is_py_type(irc_py_contents(mro->items.items[i]))) return 0;
+  return irc_py_slots_of_instances(ctx, irc_py_builtin(ctx, "type"));
+}
+
+// What a type, a string or a large integer has after its slots.
+static void add_extras(IrcPyLowering *l, IrcAttrs *words, const Object *object) {
   IrcContext *ctx = l->ctx;
-  const IrcAttr *contents = object->contents, *names = irc_py_slot_names_of(ctx, irc_py_class_of(ctx, contents));
-  size_t count = irc_max(names ? names->items.count : 0, object->layout == IRC_PY_FUNCTION ? IRC_PY_FUNCTION_SLOTS : 0);
-  add(l, words, payload(l, object));
-  for (size_t i = 0; i < count; i++) add(l, words, irc_py_word_for(l, irc_py_initial_slot(ctx, contents, i)));
+  const IrcAttr *contents = object->contents;
+
   if (object->layout == IRC_PY_TYPE) {
-    irc_py_layout instances;
-    irc_py_layout_of_instances(object->constant, &instances);
+    irc_py_layout layout;
+    irc_py_layout_of_instances(object->constant, &layout);
+    uint64_t shape = irc_py_info(layout, irc_py_slots_of_instances(ctx, object->constant), 0);
     add(l, words, irc_py_word_for(l, irc_py_slot_names_of(ctx, contents)));
-    add(l, words, small_integer(l, instances));
-    count += IRC_PY_TYPE_EXTRAS;
+    add(l, words, small_integer(l, (int64_t)shape));
+    add(l, words, small_integer(l, (int64_t)common_slots(ctx, contents)));
   } else if (irc_attr_is_py_str(contents)) {
     add(l, words, bits(l, contents->bytes.length));
     add(l, words, bits(l, hash_of_key(ctx, contents)));
     add(l, words, irc_string_attr(ctx, contents->bytes));
-  } else if (irc_py_is_integer(contents) && !is_small(contents)) {
+  } else if (irc_py_is_integer(contents) && !irc_py_is_small_everywhere(contents)) {
     add_digits(l, words, contents);
   }
-  return count;
 }
 
 static void define_object(IrcPyLowering *l, const IrcAttr *constant) {
   IrcContext *ctx = l->ctx;
   Object object = {constant, irc_py_contents(constant), .is_writable = !irc_py_fixed_contents(constant)};
   if (!object.contents) object.contents = stand_in(l, constant);
+
   const IrcAttr *type = irc_py_class_of(ctx, object.contents);
   irc_py_layout_of_instances(type, &object.layout);
-  IrcAttrs words = IRC_ATTRS(NULL, irc_py_word_for(l, type));
-  if (irc_attr_is_py_tuple(object.contents)) add_references(l, &words, object.contents->items);
-  size_t count = object.layout == IRC_PY_TUPLE ? words.count - IRC_PY_ELEMENTS_AT : add_body(l, &words, &object);
-  words.items[0] = header(l, object.is_writable, object.layout, count);
+  IrcAttrs elements = irc_attr_is_py_tuple(object.contents) ? object.contents->items : (IrcAttrs){0};
+  size_t slots = irc_py_slots_of_instances(ctx, type);
+  size_t count = object.layout == IRC_PY_TYPE ? IRC_PY_TYPE_EXTRAS : elements.count;
+
+  IrcAttrs words = IRC_ATTRS(header(l, object.is_writable, irc_py_info(object.layout, slots, count)));
+  add(l, &words, irc_py_word_for(l, type));
+  if (object.layout == IRC_PY_TUPLE) add_references(l, &words, elements);
+  else add(l, &words, payload(l, &object));
+  for (size_t i = 0; i < slots; i++) add(l, &words, irc_py_word_for(l, irc_py_initial_slot(ctx, object.contents, i)));
+  add_extras(l, &words, &object);
+
   const IrcAttr *symbol = irc_py_word_for(l, constant);
   set_words(l, irc_table_lookup(ctx, l->program.module, symbol->items.items[0]), words);
   if (object.is_writable) IRC_PUSH(l->arena, &l->roots, symbol);
@@ -229,7 +251,7 @@ const IrcAttr *irc_py_define_variable(IrcPyLowering *l, const IrcOp *global, Irc
   IrcOp *lowered = new_global(l, name, irc_is_py_dynamic(type) ? irc_low_word_type(ctx) : type, is_public);
   if (irc_is_py_dynamic(type)) {
     IRC_PUSH(l->arena, &l->roots, symbol_of(l, lowered));
-    return set_words(l, lowered, IRC_ATTRS(header(l, true, IRC_PY_ITEMS, 1), bits(l, 1), irc_py_word_for(l, value)));
+    return set_words(l, lowered, IRC_ATTRS(storage_header(l, IRC_PY_ITEMS, 1), bits(l, 1), irc_py_word_for(l, value)));
   }
   value = irc_is_index(type) ? irc_integer_attr(ctx, type, value ? irc_attr_int(value) : 0)
                              : irc_float_attr(ctx, type, value ? irc_attr_double(value) : 0);
@@ -244,14 +266,16 @@ const IrcAttr *irc_py_define_module(IrcPyLowering *l) {
   known[IRC_PY_STR_TYPE] = irc_py_word_for(l, irc_py_builtin(ctx, "str"));
   known[IRC_PY_BOOL_TYPE] = irc_py_word_for(l, irc_py_builtin(ctx, "bool"));
   known[IRC_PY_TUPLE_TYPE] = irc_py_word_for(l, irc_py_builtin(ctx, "tuple"));
-  known[IRC_PY_EMPTY_DICT] = irc_py_word_for(l, irc_py_attr(ctx, &irc_py_dict_attr_def, (IrcAttr){0}));
+  known[IRC_PY_EMPTY_DICT] = irc_py_word_for(l, irc_py_no_keywords(ctx));
   known[IRC_PY_EQ_FUNCTION] = l->program.eq ? l->program.eq->lowered_symbol : null;
   known[IRC_PY_CALL_FUNCTION] = l->program.call ? l->program.call->lowered_symbol : null;
+
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   while (l->undefined.count) {
     define_object(l, IRC_POP(&l->undefined));
     irc_arena_release(&ctx->scratch, mark);
   }
+
   IrcAttrs words = {known, IRC_COUNT(known), 0};
   IRC_PUSH_ALL(&ctx->scratch, &words, l->roots);
   add(l, &words, null);

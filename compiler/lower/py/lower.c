@@ -43,9 +43,11 @@ static void replace_function(IrcPyLowering *l, IrcPyFunction *function) {
   IrcOp *old = function->op;
   const IrcType *type = irc_signature(old);
   bool has_body = irc_entry_block(old) != NULL, is_public = has_body && is_exported(l, old);
+
   IrcRegion *body = irc_region_new(l->ctx);
   irc_region_take_blocks(body, old->regions[0]);
   irc_op_erase(old);
+
   l->top.loc = old->loc;
   function->op = new_function(l, lowered_name(l, old, is_public || !has_body), lower_types(l, type->members),
                               lower_types(l, type->results));
@@ -131,7 +133,7 @@ static IrcStatus lower_op(IrcPyLowering *l, IrcOp *op) {
 
 static IrcStatus lower_body(IrcPyLowering *l, IrcOp *function) {
   IrcContext *ctx = l->ctx;
-  IrcOps constants = {0};
+  IrcOps deferred = {0};
   IRC_FOR_BLOCKS(block, function->regions[0]) {
     retype(l, block->arguments);
     IRC_FOR_OPS(op, block) {
@@ -139,18 +141,36 @@ static IrcStatus lower_body(IrcPyLowering *l, IrcOp *function) {
       op->note = 0;
     }
   }
+
   lower_exceptions(l, function);
   IrcCfg cfg = irc_cfg(&ctx->scratch, function->regions[0]);
   irc_erase_unreachable_blocks(function->regions[0]);
+
   for (size_t i = 0; i < cfg.count; i++) {
     IRC_FOR_OPS(op, cfg.nodes[i].block) {
-      if (op->id == IRC_OP_PY_CONSTANT) IRC_PUSH(&ctx->scratch, &constants, op);
+      if (irc_py_is_lowered_last(op)) IRC_PUSH(&ctx->scratch, &deferred, op);
       else IRC_TRY(lower_op(l, op));
     }
   }
-  for (size_t i = 0; i < constants.count; i++) IRC_TRY(lower_op(l, constants.items[i]));
+
+  // Users first, so that what only they used goes too.
+  for (size_t i = deferred.count; i--;) {
+    if (irc_results_are_unused(deferred.items[i])) irc_op_erase(deferred.items[i]);
+    else IRC_TRY(lower_op(l, deferred.items[i]));
+  }
+
   irc_py_build_frame(ctx, function, l->reference);
   return IRC_OK;
+}
+
+static void guard_stack(IrcContext *ctx, const IrcOp *function) {
+  IrcBuilder b = irc_builder_before(ctx, irc_entry_block(function)->first);
+  irc_call_runtime(&b, "irc_py_stack_check", IRC_NO_VALUES, NULL);
+
+  IRC_FOR_BLOCKS(block, function->regions[0]) {
+    b = irc_builder_before(ctx, block->last);
+    if (block->last->id == IRC_OP_FUNC_RETURN) irc_call_runtime(&b, "irc_py_stack_keep_frame", IRC_NO_VALUES, NULL);
+  }
 }
 
 // A program gets @main. A library gets @py_start, or @py_start_NAME in a module with a name, for its host to call.
@@ -162,7 +182,10 @@ static void define_entry(IrcPyLowering *l, const IrcAttr *table) {
   const char *name = init ? "main" : own ? irc_format(&ctx->scratch, "py_start_%s", own->bytes.data) : "py_start";
   IrcOp *entry = new_function(l, irc_str(name), IRC_NO_TYPES, (IrcTypes){&status, init != NULL, 0});
   IrcBuilder b = irc_builder_at(&l->top, irc_block_new(ctx, entry->regions[0], IRC_NO_TYPES), NULL);
-  irc_call_runtime(&b, "irc_py_start", IRC_VALUES(irc_low_address_of(&b, table, l->reference)), NULL);
+
+  IrcValue *module = irc_low_address_of(&b, table, l->reference);
+  irc_call_runtime(&b, "irc_py_start", IRC_VALUES(module), NULL);
+  if (l->has_wide_hashes) irc_call_runtime(&b, "irc_py_dict_fit_hashes", IRC_VALUES(module), NULL);
   if (init) irc_func_call(&b, IRC_NO_VALUES, init->lowered_symbol, IRC_NO_TYPES);
   irc_func_return(&b, init ? IRC_VALUES(irc_call_runtime(&b, "irc_py_finish", IRC_NO_VALUES, status)) : IRC_NO_VALUES);
 }
@@ -178,7 +201,10 @@ static IrcStatus replace_symbols(IrcPyLowering *l) {
     IRC_PUSH(l->arena, &others, op);
     irc_op_erase(op);
   }
+
   for (size_t i = 0; i < l->program.functions.count; i++) replace_function(l, l->program.functions.items[i]);
+
+  // After the functions, since constants refer to their new symbols.
   for (size_t i = 0; i < others.count; i++) {
     const IrcOp *op = others.items[i];
     l->top.loc = op->loc;
@@ -197,12 +223,16 @@ IrcStatus irc_lower_py(IrcContext *ctx, IrcOp *module) {
   l.variables = l.link_names = l.objects = (IrcTable){.arena = &arena};
   IRC_TRY(irc_py_program(ctx, &arena, module, &l.program));
   IRC_TRY(replace_symbols(&l));
+
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   for (size_t i = 0; i < l.program.functions.count; i++) {
-    IrcOp *function = l.program.functions.items[i]->op;
-    if (irc_entry_block(function)) IRC_TRY(lower_body(&l, function));
+    const IrcPyFunction *function = l.program.functions.items[i];
+    if (!irc_entry_block(function->op)) continue;
+    IRC_TRY(lower_body(&l, function->op));
+    if (function->may_recurse) guard_stack(ctx, function->op);
     irc_arena_release(&ctx->scratch, mark);
   }
+
   define_entry(&l, irc_py_define_module(&l));
   irc_arena_free(&arena);
   return IRC_OK;

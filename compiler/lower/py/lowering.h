@@ -19,6 +19,7 @@ typedef struct {
   IrcTable objects;          // From a constant to its symbol.
   IrcAttrs undefined;        // The constants whose symbols have no words yet.
   IrcAttrs roots;            // The symbols of the static objects that may be written to.
+  bool has_wide_hashes;      // Whether that of some constant dict's key may not fit an index.
 } IrcPyLowering;
 
 // The `note` of a lowered op during which the collector may run.
@@ -38,8 +39,12 @@ const IrcAttr *irc_py_define_module(IrcPyLowering *l);
 // ops.c
 
 IrcValue *irc_py_static_object(IrcPyLowering *l, const IrcAttr *constant);
-// For any py or pyMem op but a terminator or a call. Constants must be lowered last, since the others look at them.
+// For any py or pyMem op but a terminator or a call.
 IrcStatus irc_py_lower_op(IrcPyLowering *l, IrcOp *op);
+// The lowerings of other ops look at these.
+static inline bool irc_py_is_lowered_last(const IrcOp *op) {
+  return op->id == IRC_OP_PY_CONSTANT || op->id == IRC_OP_PY_TYPE_MRO || op->id == IRC_OP_PY_TYPE_OF;
+}
 
 // roots.c
 

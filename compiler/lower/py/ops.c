@@ -12,27 +12,25 @@ static const PlainCall PLAIN_CALLS[IRC_OP_COUNT] = {
     [IRC_OP_PY_IS] = {"irc_py_is", true},
     [IRC_OP_PY_IS_UNBOUND_VALUE] = {"irc_py_is_unbound", true},
     [IRC_OP_PY_OBJECT_ID] = {"irc_py_id", true},
-    [IRC_OP_PY_OBJECT_HASH] = {"irc_py_id", true},
+    [IRC_OP_PY_OBJECT_HASH] = {"irc_py_int_hash_or_id", false},
     [IRC_OP_PY_GET_SLOT] = {"irc_py_slot", false},
     [IRC_OP_PY_SET_SLOT] = {"irc_py_set_slot", false},
     [IRC_OP_PY_TYPE_MRO] = {"irc_py_mro", false},
     [IRC_OP_PY_TYPE_SLOTS] = {"irc_py_slot_names", false},
-    [IRC_OP_PY_MRO_LOOKUP] = {"irc_py_mro_lookup", false},
     [IRC_OP_PY_TUPLE_LEN] = {"irc_py_tuple_length", false},
-    [IRC_OP_PY_TUPLE_GET_ITEM] = {"irc_py_element", false},
+    [IRC_OP_PY_TUPLE_GET_ITEM] = {"irc_py_tuple_item", false},
     [IRC_OP_PY_TUPLE_CONTAINS] = {"irc_py_tuple_contains", false},
-    [IRC_OP_PY_LIST_LEN] = {"irc_py_length", false},
+    [IRC_OP_PY_LIST_LEN] = {"irc_py_list_length", false},
     [IRC_OP_PY_LIST_GET_ITEM] = {"irc_py_item", false},
     [IRC_OP_PY_LIST_SET_ITEM] = {"irc_py_set_item", false},
     [IRC_OP_PY_LIST_RESIZE] = {"irc_py_list_resize", false},
-    [IRC_OP_PY_DICT_LEN] = {"irc_py_length", false},
+    [IRC_OP_PY_DICT_LEN] = {"irc_py_dict_length", false},
     [IRC_OP_PY_DICT_TRY_GET_ITEM] = {"irc_py_dict_get", false},
     [IRC_OP_PY_DICT_SET_ITEM] = {"irc_py_dict_set", false},
     [IRC_OP_PY_DICT_DEL_ITEM] = {"irc_py_dict_delete", false},
     [IRC_OP_PY_STR_EQUAL] = {"irc_py_str_equal", false},
     [IRC_OP_PY_STR_HASH] = {"irc_py_str_hash", false},
     [IRC_OP_PY_INTR_PRINT] = {"irc_py_str_print", false},
-    [IRC_OP_PY_INT_TO_INDEX] = {"irc_py_int_to_index", false},
     [IRC_OP_PY_BOOL_TO_I1] = {"irc_py_int_is_true", false},
     [IRC_OP_PY_FLOAT_TO_F64] = {"irc_py_float", false},
     [IRC_OP_PY_IRC_RAISED] = {"irc_py_is_raising", false},
@@ -102,10 +100,30 @@ static IrcStatus lower_type_of(IrcPyLowering *l, IrcOp *op) {
   return gives(l, op, irc_call_runtime(&l->b, "irc_py_type_of", IRC_VALUES(op->operands[0], int_type), l->reference));
 }
 
-// The predicates are in the order of arith's signed ones.
+static IrcStatus lower_mro_lookup(IrcPyLowering *l, IrcOp *op) {
+  const IrcOp *mro = irc_defined_by(irc_py_mro_lookup_object(op), IRC_OP_PY_TYPE_MRO);
+  if (!mro) return gives(l, op, irc_call_runtime(&l->b, "irc_py_mro_lookup", irc_operands(op), l->reference));
+
+  IrcValue *type = irc_py_type_mro_object(mro);
+  if (!irc_defined_by(type, IRC_OP_PY_TYPE_OF)) run(l, "irc_py_expect", IRC_VALUES(type, number(l, IRC_PY_TYPE)));
+  IrcValues arguments = IRC_VALUES(type, irc_py_mro_lookup_position(op));
+  return gives(l, op, irc_call_runtime(&l->b, "irc_py_type_lookup", arguments, l->reference));
+}
+
+static IrcStatus lower_int_to_index(IrcPyLowering *l, IrcOp *op) {
+  const char *function = irc_py_is_position(irc_result(op)) ? "irc_py_int_to_position" : "irc_py_int_to_index";
+  return gives(l, op, irc_call_runtime(&l->b, function, irc_operands(op), l->ctx->index));
+}
+
 static IrcStatus lower_int_cmp(IrcPyLowering *l, IrcOp *op) {
-  IrcValue *order = irc_call_runtime(&l->b, "irc_py_int_compare", irc_operands(op), l->ctx->index);
-  return gives(l, op, irc_arith_cmpi(&l->b, order, number(l, 0), irc_py_int_cmp_pred(op)));
+  static const size_t outcomes[] = {
+      [IRC_PY_COMPARISON_EQ] = IRC_PY_EQUAL,   [IRC_PY_COMPARISON_NE] = IRC_PY_LESS | IRC_PY_GREATER | IRC_PY_UNORDERED,
+      [IRC_PY_COMPARISON_LT] = IRC_PY_LESS,    [IRC_PY_COMPARISON_LE] = IRC_PY_LESS | IRC_PY_EQUAL,
+      [IRC_PY_COMPARISON_GT] = IRC_PY_GREATER, [IRC_PY_COMPARISON_GE] = IRC_PY_GREATER | IRC_PY_EQUAL,
+  };
+  IrcValue *wanted = number(l, outcomes[irc_py_int_cmp_pred(op)]);
+  IrcValues arguments = IRC_VALUES(irc_py_int_cmp_lhs(op), irc_py_int_cmp_rhs(op), wanted);
+  return gives(l, op, irc_call_runtime(&l->b, "irc_py_int_test", arguments, irc_result(op)->type));
 }
 
 static IrcStatus lower_variable_access(IrcPyLowering *l, IrcOp *op) {
@@ -137,18 +155,17 @@ static IrcStatus skip_argument(IrcPyLowering *l, const IrcOp *op, const IrcType 
                       irc_type_text(l->ctx, type));
 }
 
-enum { CLOSURE_AT = IRC_PY_SLOTS_AT + IRC_PY_FUNCTION_SLOTS };
-
 static IrcStatus lower_closure_arg(IrcPyLowering *l, IrcOp *op) {
   IrcAttrs types = irc_py_function_closure_arg_closure_types(op)->items;
   const IrcType *type = irc_result(op)->type;
-  size_t at = 0, end = CLOSURE_AT;
+  size_t at = 0, end = 0;
   for (size_t i = 0; i <= (size_t)irc_py_function_closure_arg_index(op); i++) {
     at = end;
     IRC_TRY(skip_argument(l, op, types.items[i]->type, &end));
   }
+
   IrcValues place = IRC_VALUES(op->operands[0], number(l, at));
-  if (type == l->reference) return gives(l, op, irc_call_runtime(&l->b, "irc_py_get", place, type));
+  if (type == l->reference) return gives(l, op, irc_call_runtime(&l->b, "irc_py_captured", place, type));
   IrcValue *address = irc_call_runtime(&l->b, "irc_py_scalar", place, irc_low_ptr_type(l->ctx, type));
   return gives(l, op, irc_low_load(&l->b, address, IRC_NO_VALUES));
 }
@@ -159,11 +176,12 @@ static IrcStatus lower_init_func(IrcPyLowering *l, IrcOp *op) {
   const IrcPyFunction *code = irc_py_function(&l->program, op->attrs[0]);
   run(l, "irc_py_init_function",
       IRC_VALUES(memory, irc_low_address_of(&l->b, code->lowered_symbol, irc_signature(code->op))));
-  for (size_t i = 0, at = CLOSURE_AT; i < closure.count; i++) {
+
+  for (size_t i = 0, at = 0; i < closure.count; i++) {
     IrcValue *value = closure.items[i], *position = number(l, at);
     IRC_TRY(skip_argument(l, op, value->type, &at));
     if (value->type == l->reference) {
-      run(l, "irc_py_set", IRC_VALUES(memory, position, value));
+      run(l, "irc_py_capture", IRC_VALUES(memory, position, value));
       continue;
     }
     const IrcType *pointer = irc_low_ptr_type(l->ctx, value->type);
@@ -175,24 +193,49 @@ static IrcStatus lower_init_func(IrcPyLowering *l, IrcOp *op) {
 
 // Allocation.
 
-static IrcValue *new_object(IrcPyLowering *l, IrcValue *type, irc_py_layout layout, size_t count) {
-  IrcValue *kind = number(l, layout);
-  return allocate(l, "irc_py_new", IRC_VALUES(type, kind, number(l, count)));
+// What an object's header says of it; see irc_py_info().
+typedef struct {
+  irc_py_layout layout;
+  size_t slots, count;
+} Shape;
+
+static IrcValues shape_arguments(IrcPyLowering *l, IrcValues before, Shape shape) {
+  IrcValues arguments = irc_values_copy(l->ctx, before);
+  IRC_PUSH(&l->ctx->scratch, &arguments, number(l, shape.layout));
+  IRC_PUSH(&l->ctx->scratch, &arguments, number(l, shape.slots));
+  IRC_PUSH(&l->ctx->scratch, &arguments, number(l, shape.count));
+  return arguments;
 }
 
-static IrcValue *stack_object(IrcPyLowering *l, IrcValue *type, irc_py_layout layout, size_t count) {
-  IrcValue *object = irc_low_local(&l->b, (int64_t)irc_py_words(irc_py_info(layout, count)), l->reference);
-  IrcValue *kind = number(l, layout);
-  run(l, "irc_py_place", IRC_VALUES(object, type, kind, number(l, count)));
+static IrcValue *new_object(IrcPyLowering *l, IrcValue *type, Shape shape) {
+  return allocate(l, "irc_py_new", shape_arguments(l, IRC_VALUES(type), shape));
+}
+
+static IrcValue *stack_object(IrcPyLowering *l, IrcValue *type, Shape shape) {
+  IrcValue *object = irc_low_local(&l->b, (int64_t)irc_py_words(shape.layout, shape.slots, shape.count), l->reference);
+  run(l, "irc_py_place", shape_arguments(l, IRC_VALUES(object, type), shape));
   return object;
 }
 
+// Of an instance of a constant type. As in irc_py_allocate(), `items` are a tuple's elements, or else a least number
+// of slots.
+static Shape instance_shape(IrcPyLowering *l, const IrcAttr *type, size_t items) {
+  Shape shape = {.slots = irc_py_slots_of_instances(l->ctx, type)};
+  irc_py_layout_of_instances(type, &shape.layout);
+
+  if (shape.layout == IRC_PY_TUPLE) shape.count = items;
+  else shape.slots = irc_max(shape.slots, items);
+  if (shape.layout == IRC_PY_TYPE) shape.count = IRC_PY_TYPE_EXTRAS;
+  return shape;
+}
+
 static IrcStatus lower_alloc_function(IrcPyLowering *l, IrcOp *op) {
-  size_t count = IRC_PY_FUNCTION_SLOTS;
-  for (size_t i = 0; i < op->attrs[0]->items.count; i++)
-    IRC_TRY(skip_argument(l, op, op->attrs[0]->items.items[i]->type, &count));
-  return gives(l, op,
-               new_object(l, irc_py_static_object(l, irc_py_builtin(l->ctx, "function")), IRC_PY_FUNCTION, count));
+  const IrcAttr *type = irc_py_builtin(l->ctx, "function");
+  IrcAttrs closure = irc_py_mem_gc_alloc_function_closure_args_types(op)->items;
+
+  Shape shape = instance_shape(l, type, 0);
+  for (size_t i = 0; i < closure.count; i++) IRC_TRY(skip_argument(l, op, closure.items[i]->type, &shape.count));
+  return gives(l, op, new_object(l, irc_py_static_object(l, type), shape));
 }
 
 // Whether the one init op of this allocation makes the object by itself.
@@ -203,26 +246,26 @@ static bool is_fused(IrcPyLowering *l, const IrcOp *allocation) {
 }
 
 static IrcStatus lower_alloc_object(IrcPyLowering *l, IrcOp *op) {
-  IrcValue *type = op->operands[0];
-  const IrcAttr *names = irc_py_slot_names_of(l->ctx, irc_constant_of(type));
-  irc_py_layout layout;
   if (is_fused(l, op)) return IRC_OK;
-  if (!irc_py_layout_of_instances(irc_constant_of(type), &layout) || (!names && layout != IRC_PY_TUPLE))
-    return gives(l, op, allocate(l, "irc_py_allocate", irc_operands(op)));
-  if (layout == IRC_PY_TUPLE) return gives(l, op, allocate(l, "irc_py_new_tuple", irc_operands(op)));
-  size_t count = names->items.count + (layout == IRC_PY_TYPE ? IRC_PY_TYPE_EXTRAS : 0);
-  if (layout == IRC_PY_FUNCTION) count = irc_max(count, IRC_PY_FUNCTION_SLOTS);
+
+  IrcValue *type = irc_py_mem_gc_alloc_object_type_object(op), *items = irc_py_mem_gc_alloc_object_trailing_items(op);
   int64_t asked;
-  if (irc_match_int(op->operands[1], &asked) && asked > 0 && layout != IRC_PY_TYPE)
-    count = irc_max(count, (size_t)asked);
-  return gives(l, op, new_object(l, type, layout, count));
+  if (!irc_match_int(items, &asked) || asked < 0) asked = 0;
+  Shape shape = instance_shape(l, irc_constant_of(type), (size_t)asked);
+
+  // The runtime reads the shape from a type that is not known here, and refuses a size that no header can hold.
+  bool is_known = irc_attr_is_py_type(irc_py_contents(irc_constant_of(type)));
+  if (!is_known || shape.slots > IRC_PY_MOST_SLOTS)
+    return gives(l, op, allocate(l, "irc_py_allocate", irc_operands(op)));
+
+  if (shape.layout != IRC_PY_TUPLE) return gives(l, op, new_object(l, type, shape));
+  return gives(l, op, allocate(l, "irc_py_new_tuple", IRC_VALUES(type, number(l, shape.slots), items)));
 }
 
 static IrcStatus lower_stack_alloc(IrcPyLowering *l, IrcOp *op) {
-  irc_py_layout layout;
-  irc_py_layout_of_instances(irc_constant_of(op->operands[0]), &layout);
-  return gives(l, op,
-               stack_object(l, op->operands[0], layout, (size_t)irc_py_mem_stack_alloc_object_trailing_items(op)));
+  IrcValue *type = irc_py_mem_stack_alloc_object_type_object(op);
+  size_t items = (size_t)irc_py_mem_stack_alloc_object_trailing_items(op);
+  return gives(l, op, stack_object(l, type, instance_shape(l, irc_constant_of(type), items)));
 }
 
 // Initialisation.
@@ -235,12 +278,14 @@ static IrcStatus lower_made_value(IrcPyLowering *l, IrcOp *op) {
   IrcValue *memory = op->operands[0];
   IrcOp *fused = irc_defined_by(memory, IRC_OP_PY_MEM_GC_ALLOC_OBJECT);
   IrcValues arguments = irc_values_from(irc_operands(op), 1);
+
   IrcValue *parts;
   if (op->id == IRC_OP_PY_MEM_INIT_STR) {
-    parts = stack_object(l, irc_py_static_object(l, NULL), IRC_PY_TUPLE, arguments.count);
+    parts = stack_object(l, irc_py_static_object(l, NULL), (Shape){IRC_PY_TUPLE, .count = arguments.count});
     set_each(l, "irc_py_set_element", parts, arguments);
     arguments = irc_values(&parts, 1);
   }
+
   IrcValue *value = allocate(l, MAKERS[op->id].function, arguments);
   if (!fused) run(l, "irc_py_adopt", IRC_VALUES(memory, value));
   gives(l, op, fused ? value : memory);
@@ -249,14 +294,14 @@ static IrcStatus lower_made_value(IrcPyLowering *l, IrcOp *op) {
 }
 
 static IrcStatus lower_init_object(IrcPyLowering *l, IrcOp *op) {
-  if (op->id == IRC_OP_PY_MEM_INIT_OBJECT) run(l, "irc_py_init_object", IRC_VALUES(op->operands[0]));
+  run(l, "irc_py_init_object", IRC_VALUES(op->operands[0]));
   return gives(l, op, op->operands[0]);
 }
 
-// The C compiler drops the length where the allocation has just stored the same one.
+// The C compiler drops the check and the length where the allocation has just stored the same one.
 static IrcStatus lower_init_tuple(IrcPyLowering *l, IrcOp *op) {
   IrcValues elements = irc_py_mem_init_tuple_initializer(op);
-  run(l, "irc_py_end_tuple", IRC_VALUES(op->operands[0], number(l, elements.count)));
+  run(l, "irc_py_size_tuple", IRC_VALUES(op->operands[0], number(l, elements.count)));
   set_each(l, "irc_py_set_element", op->operands[0], elements);
   return gives(l, op, op->operands[0]);
 }
@@ -275,6 +320,8 @@ IrcStatus irc_py_lower_op(IrcPyLowering *l, IrcOp *op) {
   static IrcStatus (*const lowerings[IRC_OP_COUNT])(IrcPyLowering *, IrcOp *) = {
       [IRC_OP_PY_CONSTANT] = lower_constant,
       [IRC_OP_PY_TYPE_OF] = lower_type_of,
+      [IRC_OP_PY_MRO_LOOKUP] = lower_mro_lookup,
+      [IRC_OP_PY_INT_TO_INDEX] = lower_int_to_index,
       [IRC_OP_PY_INT_CMP] = lower_int_cmp,
       [IRC_OP_PY_LOAD] = lower_variable_access,
       [IRC_OP_PY_STORE] = lower_variable_access,

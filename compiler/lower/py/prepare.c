@@ -55,17 +55,27 @@ static IrcStatus move_to_heap(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(irc_py_mem_gc_alloc_object(b, op->operands[0], count)));
 }
 
+// This is no optimisation: `(a < b) is True` must hold at every level.
+static IrcStatus make_bool_constant(IrcBuilder *b, IrcOp *op) {
+  irc_py_mem_init_int_simplify(b, op);
+  return IRC_OK;
+}
+
 IrcStatus irc_py_prepare(IrcContext *ctx, IrcOp *module) {
   static IrcLowering *const lowerings[IRC_OP_COUNT] = {
       [IRC_OP_PY_RAISE_EX] = expand_raise,
       [IRC_OP_PY_INVOKE] = expand_invoke,
       [IRC_OP_PY_FUNCTION_INVOKE] = expand_invoke,
       [IRC_OP_PY_MEM_STACK_ALLOC_OBJECT] = move_to_heap,
+      [IRC_OP_PY_MEM_INIT_INT_SIGNED] = make_bool_constant,
+      [IRC_OP_PY_MEM_INIT_INT_UNSIGNED] = make_bool_constant,
   };
-  IrcPyProgram program;
+
   IRC_WALK(op, module) {
     if (!is_py_op(op) && irc_parent(op) != module) IRC_TRY(check_foreign_op(ctx, op));
   }
+
+  IrcPyProgram program;
   IRC_TRY(irc_py_program(ctx, &ctx->scratch, module, &program));
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_PY_FUNC && !irc_map_get(&program.by_name, irc_symbol_name(op))) irc_op_erase(op);

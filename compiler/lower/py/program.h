@@ -5,12 +5,19 @@
 #include "compiler/dialect/py/objects.h"
 #include "compiler/rewrite/pass.h"
 
+// The code of a function object takes the object itself, a tuple of arguments and a dict of keywords. So does
+// @pylir__call__, whose first may be any callable.
+enum { IRC_PY_SELF_POSITION, IRC_PY_ARGUMENTS_POSITION, IRC_PY_KEYWORDS_POSITION, IRC_PY_CODE_PARAMETERS };
+
 typedef struct IrcPyFunction IrcPyFunction;
 struct IrcPyFunction {
   IrcOp *op;
   IRC_LIST(IrcPyFunction *) callers;  // That let its exceptions through.
   IRC_LIST(IrcPyFunction *) catchers;
   bool is_address_taken, may_raise, may_collect;
+  bool may_recurse;    // Every cycle of calls passes through a function that has this, or through a dict's comparison.
+  size_t open_calls;   // While that is being found: its direct calls that are not yet known to lead to no cycle.
+  IrcValue *keywords;  // For py-own-keywords: the parameter that takes the keywords of a call, if one does.
   const IrcAttr *lowered_symbol;
 };
 

@@ -149,6 +149,28 @@ py.func @f() {
   EXPECT_EQ(Count(c, "irc_py_root(roots, 0, "), 2u);
 }
 
+TEST(PyLowering, ChecksTheStackOnlyWhereARecursionMayStart) {
+  auto checks = [](const std::string &body) {
+    return Count(After("lower-py", Module("py.func @leaf() { return }\npy.func @f(%a: D) {\n" + body + "\nreturn\n}")),
+                 "irc_py_stack_check");
+  };
+  EXPECT_EQ(checks("call @leaf() : () -> ()"), 0u);
+  EXPECT_EQ(checks("call @f(%a) : ( D) -> ()"), 1u);
+  EXPECT_EQ(checks("%r = function_call %a(%a)"), 1u);
+}
+
+TEST(PyLowering, ALargeIndexDoesNotWrapIntoRange) {
+  EXPECT_THAT(Output(Module(R"(
+py.func @f(%tuple: D) -> D {
+  %huge = constant(#py.int<18446744073709551616>)
+  %i = int_toIndex %huge
+  %item = tuple_getItem %tuple[%i]
+  return %item : D
+})"),
+                     ToC()),
+              HasSubstr("irc_py_int_to_position("));
+}
+
 TEST(PyLowering, AProgramLosesWhatItCannotReach) {
   std::string c = Output(Module(R"(
 #lost = #py.globalValue<lost_object, initializer = #py.function<@lost_code>>
@@ -181,6 +203,8 @@ TEST(PyErrors, NameTheirCause) {
       {"py.global @g : D = #py.function<@missing>", "@missing, which is not a py.func"},
       {"py.global @g : D = #py.tuple<(1)>", "expected a Python constant"},
       {"py.global @g : D = #py.dict<{#int to #int}>", "anonymous number or string"},
+      {"py.global @g : D = #py.obj<#py.globalValue<five, initializer = #py.int<5>>>", "type is not a #py.type"},
+      {"pyHIR.init \"__main__\" {}", "pylir-opt prog.hir.mlir --pylir-optimize"},
       {"py.global @g : i32", "needs the type !py.dynamic, index or f64"},
       {"py.func @f(%a: D) {\n raiseEx %a label ^b unwind ^b\n^b:\n return\n}", "first argument is the exception"},
       {"py.func @f(%a: D) {\n %x = function_closureArg %a[0] : [i128]\n func.call @g(%x) : (i128) -> ()\n return\n}\n"
