@@ -51,8 +51,10 @@ static void put_head(IrcEmitter *e, const IrcOp *global) {
   irc_putf(e->out, "[%zu]", element_count(global));
 }
 
+// pcc takes the alignment from the first declaration.
 static void declare_array(IrcEmitter *e, const IrcOp *global, const char *linkage) {
   irc_putf(e->out, "extern %s", linkage);
+  if (irc_low_global_initial_value(global) || irc_low_global_fallback(global)) irc_put_alignment(e, global);
   put_head(e, global);
   irc_put(e->out, ";\n");
 }

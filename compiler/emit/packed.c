@@ -59,7 +59,9 @@ void irc_declare_packed(IrcEmitter *e, const IrcOp *global) {
   const char *name = irc_symbol_c_name(e, global);
   irc_putf(e->out, "union irc_rows_%s", name);
   put_members(e, global);
-  irc_putf(e->out, ";\nextern %s%sunion irc_rows_%s %s;\n", irc_linkage(e, global), qualifier_of(global), name, name);
+  irc_putf(e->out, ";\nextern %s", irc_linkage(e, global));
+  irc_put_alignment(e, global);
+  irc_putf(e->out, "%sunion irc_rows_%s %s;\n", qualifier_of(global), name, name);
   if (has_byte_order(global)) irc_putf(e->out, "IRC_PACKED_IMPORT(%s)\n", name);
 }
 
