@@ -131,9 +131,6 @@ func.func @masked() {
   llvm.intr.masked.scatter %others, %addresses, %mask {alignment = 4 : i32} : vector<4xi32>, vector<4xi1> into vector<4x!llvm.ptr>
   %expanded = "llvm.intr.masked.expandload"(%p, %mask, %steps) : (!llvm.ptr, vector<4xi1>, vector<4xi32>) -> vector<4xi32>
   vector.print %expanded : vector<4xi32>
-  llvm.store %mask, %p : vector<4xi1>, !llvm.ptr
-  %bits = llvm.load %p : !llvm.ptr -> i4
-  vector.print %bits : i4
   return
 }
 

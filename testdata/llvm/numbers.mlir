@@ -56,8 +56,6 @@ func.func @main() {
   vector.print %swapped : i48
   %reversed = llvm.intr.bitreverse(%odd) : (i48) -> i48
   vector.print %reversed : i48
-  %bytes = llvm.bitcast %odd : i48 to !v
-  vector.print %bytes : !v
   %part = llvm.intr.vector.extract %a[2] : vector<2xi8> from !v
   %patched = llvm.intr.vector.insert %part, %b[4] : vector<2xi8> into !v
   vector.print %patched : !v

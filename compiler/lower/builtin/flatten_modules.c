@@ -38,7 +38,20 @@ static IrcStatus resolve_clash(IrcContext *ctx, IrcOp *module, IrcOp *resident, 
   return IRC_OK;
 }
 
+static IrcStatus hoist_data_layout(IrcContext *ctx, IrcOp *module, const IrcOp *nested) {
+  static const char *const names[] = {"llvm.data_layout", "dlti.dl_spec"};
+  for (size_t i = 0; i < IRC_COUNT(names); i++) {
+    const IrcAttr *inner = irc_dictionary_get(nested->discardable, names[i]);
+    const IrcAttr *outer = irc_dictionary_get(module->discardable, names[i]);
+    if (inner && outer && inner != outer)
+      return irc_op_error(ctx, nested, "has its own %s, and C has one target for all modules", names[i]);
+    if (inner) module->discardable = irc_dictionary_with(ctx, module->discardable, names[i], inner);
+  }
+  return IRC_OK;
+}
+
 static IrcStatus hoist_contents(IrcContext *ctx, IrcOp *module, IrcOp *nested) {
+  IRC_TRY(hoist_data_layout(ctx, module, nested));
   IRC_FOR_OPS(op, nested->regions[0]->first) {
     bool has_name = irc_has_trait(op, IRC_TRAIT_SYMBOL) && !irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE);
     IrcOp *resident = has_name ? irc_table_lookup(ctx, module, irc_symbol_name(op)) : NULL;

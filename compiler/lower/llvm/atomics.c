@@ -25,14 +25,21 @@ static IrcValue *begin_update(IrcBuilder *b, IrcValue *address, const IrcType *t
   return old;
 }
 
+// This writes nothing, since the memory may be constant.
+static IrcValue *load_under_lock(IrcBuilder *b, IrcValue *address, const IrcType *type) {
+  irc_call_runtime(b, "irc_atomic_lock", IRC_VALUES(address), NULL);
+  IrcValue *value = irc_low_load(b, irc_llvm_typed_address(b, address, type), IRC_NO_VALUES);
+  irc_call_runtime(b, "irc_atomic_unlock", IRC_VALUES(address), NULL);
+  return value;
+}
+
 static IrcValue *load_atomically(IrcBuilder *b, IrcValue *address, const IrcType *type) {
   if (irc_is_low_ptr(type)) return irc_call_runtime(b, "irc_atomic_load_pointer", IRC_VALUES(address), type);
-  const IrcType *bits = irc_integer_type(b->ctx, type->width);
+  if (type->width > 64) return load_under_lock(b, address, type);
+
   const char *function = irc_format(&b->ctx->scratch, "irc_atomic_load_i%u", type->width);
-  return irc_convert_bits(b,
-                          type->width > 64 ? combine(b, IRC_ATOMIC_ORI, address, irc_const_int(b, bits, 0))
-                                           : irc_call_runtime(b, function, IRC_VALUES(address), bits),
-                          type);
+  IrcValue *bits = irc_call_runtime(b, function, IRC_VALUES(address), irc_integer_type(b->ctx, type->width));
+  return irc_convert_bits(b, bits, type);
 }
 
 IrcStatus irc_llvm_lower_atomic_transfer(IrcBuilder *b, IrcOp *op, const IrcType *type) {

@@ -16,6 +16,14 @@ IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function) {
     IrcBuilder b = {ctx, entry, entry->first, function->loc, NULL};
     IrcValue *argument = entry->arguments.items[i];
     IrcValue *copy = irc_llvm_alloca(&b, irc_const_int(&b, irc_i32_type(ctx), 1), byval->type, argument->type);
+    const IrcAttr *alignment = irc_argument_attr(function, i, "llvm.align");
+    if (irc_attr_is(alignment, IRC_ATTR_INTEGER)) {
+      int64_t bytes = irc_attr_int(alignment);
+      if (bytes <= 0 || (bytes & (bytes - 1)))
+        return irc_op_error(ctx, function, "needs llvm.align to be a power of two");
+      irc_llvm_alloca_set_alignment(ctx, irc_defining_op(copy), bytes);
+    }
+
     irc_replace_uses(argument, copy);
     irc_llvm_intr_memcpy(&b, copy, argument, irc_llvm_bytes(&b, irc_llvm_layout(byval->type).size, irc_i64_type(ctx)),
                          false);

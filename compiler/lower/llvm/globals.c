@@ -95,7 +95,7 @@ static IrcStatus lower_global(IrcStartup *startup, IrcOp *op) {
   if ((uint64_t)irc_llvm_layout(type).size.on[0] > IRC_MAX_CONSTANT_BYTES)
     return irc_op_error(ctx, op, "cannot be compiled: it needs a size of at most %d bytes", IRC_MAX_CONSTANT_BYTES);
 
-  IrcStorage storage = irc_llvm_storage(ctx, type, irc_llvm_mlir_global_alignment(op));
+  IrcStorage storage = irc_llvm_storage(ctx, op, type, irc_llvm_mlir_global_alignment(op));
   IrcBuilder b = irc_builder_before(ctx, op);
   IrcOp *global = irc_low_global(&b, irc_symbol_name(op), storage.element, storage.count);
   if (is_declaration(op) || irc_llvm_is_private(op)) irc_symbol_make_private(ctx, global);

@@ -64,6 +64,7 @@ TEST(LlvmTest, TheCTestsWhatTheModuleSaysOfItsTarget) {
       {WithAttributes("dlti.dl_spec = #dlti.dl_spec<i64 = dense<[32, 64]> : vector<2xi64>>"), "ALIGNMENT_OF_64 == 4"},
       {WithAttributes("dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<f64, dense<64> : vector<2xi64>>>"), "OF_64 == 8"},
       {WithAttributes("dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<!llvm.ptr, dense<64> : vector<3xi64>>>"), "== 64"},
+      {"module { " + WithAttributes("llvm.data_layout = \"E\"") + " }", "IRC_TARGET_BIG_ENDIAN"},
       {InFunction("%r = llvm.bitcast %i : i32 to vector<4xi8>"), "#if !(IRC_LITTLE_ENDIAN)\n#error"},
       {"llvm.func win64cc @f() { llvm.return }", "#if !(defined(_WIN64))\n#error"},
   };
@@ -99,6 +100,13 @@ TEST(LlvmTest, RefusesATailCallThatItCannotGuarantee) {
   EXPECT_THAT(Refusal("llvm.func weak @g()" + call), HasSubstr("in a weak function"));
   EXPECT_THAT(Refusal(InFunction("llvm.call musttail %p() : !llvm.ptr, () -> ()\nllvm.store %i, %p : i32, !llvm.ptr")),
               HasSubstr("must be followed by a return"));
+}
+
+TEST(LlvmTest, AStatedAlignmentHoldsWherePointersAreSmaller) {
+  const std::string global =
+      "llvm.mlir.global @g() {alignment = 8 : i64} : !llvm.struct<(ptr, ptr)> {\n"
+      "%0 = llvm.mlir.zero : !llvm.struct<(ptr, ptr)>\nllvm.return %0 : !llvm.struct<(ptr, ptr)> }";
+  EXPECT_THAT(Output(global, ToC()), HasSubstr("IRC_ALIGNAS(8) void *g[2]"));
 }
 
 TEST(LlvmTest, AnOffsetIsRightOnEachTarget) {

@@ -116,8 +116,8 @@ typedef struct {
   int64_t alignment;  // 0 if that of the element is enough.
 } IrcStorage;
 
-// `alignment` is 0 for the type's own.
-IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment);
+// For an alloca or a global. `alignment` is 0 for the type's own.
+IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcOp *op, const IrcType *type, int64_t alignment);
 
 // `element` is a lowered type. The first gives a pointer to it, and the second an untyped one into an array of it.
 IrcValue *irc_llvm_typed_address(IrcBuilder *b, IrcValue *address, const IrcType *element);

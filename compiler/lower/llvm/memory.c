@@ -10,15 +10,26 @@ IrcValue *irc_llvm_bytes(IrcBuilder *b, IrcBytes bytes, const IrcType *type) {
   return irc_convert_int(b, irc_apply_runtime(b, "irc_llvm_by_target", choices, b->ctx->index), type, true);
 }
 
-IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcType *type, int64_t alignment) {
+// The least that C gives a scalar on the targets that the module allows, up to the 8 bytes that every C has.
+static int64_t assured_alignment(const IrcOp *op, const IrcType *scalar) {
+  while (irc_parent(op)) op = irc_parent(op);
+  bool is_64_bit = irc_requirements_of(op) & irc_requirement_bit(IRC_NEEDS_POINTERS_64);
+  int64_t alignment = irc_llvm_layout(scalar).alignment.on[is_64_bit ? IRC_POINTERS_64 : IRC_ALIGNED_TO_32];
+  return alignment < 8 ? alignment : 8;
+}
+
+IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcOp *op, const IrcType *type, int64_t alignment) {
   IrcLlvmLayout layout = irc_llvm_layout(type);
   const IrcType *element = irc_llvm_uniform_scalar(type);
   if (!element) element = irc_i64_type(ctx);
-  int64_t unit = irc_llvm_layout(element).size.on[0];
-  if (!alignment) alignment = layout.alignment.on[0];
+  int64_t unit = irc_llvm_layout(element).size.on[0], natural = layout.alignment.on[0];
+
+  // Where the element is less aligned than it is wide, so is the type.
+  if (!alignment) alignment = natural > unit || natural > 8 ? natural : 0;
+  else if (alignment <= assured_alignment(op, element)) alignment = 0;
+
   return (IrcStorage){irc_is_llvm_ptr(element) ? irc_void_pointer_type(ctx) : element,
-                      layout.size.on[0] / unit + (layout.size.on[0] % unit != 0),
-                      alignment > unit || alignment > 8 ? alignment : 0};
+                      layout.size.on[0] / unit + (layout.size.on[0] % unit != 0), alignment};
 }
 
 // Looks through what made the address untyped, so that the C has one cast and not two.
@@ -48,7 +59,7 @@ IrcValue *irc_llvm_view(IrcBuilder *b, IrcValue *address, const IrcType *memref)
 static IrcStatus lower_alloca(IrcBuilder *b, IrcOp *op) {
   IrcContext *ctx = b->ctx;
   IRC_TRY(irc_llvm_require_layout(ctx, op, irc_llvm_alloca_elem_type(op)));
-  IrcStorage storage = irc_llvm_storage(ctx, irc_llvm_alloca_elem_type(op), irc_llvm_alloca_alignment(op));
+  IrcStorage storage = irc_llvm_storage(ctx, op, irc_llvm_alloca_elem_type(op), irc_llvm_alloca_alignment(op));
   IrcValue *size = irc_llvm_alloca_array_size(op);
   IrcValues dynamic = {0};
   int64_t count = IRC_DYNAMIC;

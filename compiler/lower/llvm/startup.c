@@ -148,7 +148,7 @@ static void call_constructors(IrcStartup *startup, Handlers constructors) {
     Handler constructor = constructors.items[i];
     IrcBuilder b = stage_builder(startup, constructor.priority, constructor.loc);
     const IrcOp *callee = irc_lookup_symbol(b.ctx, IRC_LAST(startup->stages).function, constructor.name);
-    irc_func_call(&b, IRC_NO_VALUES, constructor.name, irc_signature(callee)->results);
+    irc_llvm_call_set_callee(b.ctx, irc_llvm_call(&b, IRC_NO_VALUES, irc_signature(callee)->results), constructor.name);
   }
 }
 
