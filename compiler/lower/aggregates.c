@@ -75,6 +75,7 @@ IrcStatus irc_lower_aggregates(IrcContext *ctx, IrcOp *module) {
   const IrcRecursion *recursion = irc_find_recursion(&graph, &arena);
   for (size_t i = 0; i < graph.nodes.count; i++)
     IRC_TRY(convert_function(ctx, &arena, graph.nodes.items[i], recursion[i]));
+  irc_outline_vectors(&graph, recursion);
   irc_arena_free(&arena);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_MEMREF_GLOBAL) IRC_TRY(irc_convert_global(ctx, op));

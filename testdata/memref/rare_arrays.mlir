@@ -88,6 +88,36 @@ func.func @in_vector(%n: index, %at: index) -> i32 {
   return %result : i32
 }
 
+!lanes = vector<16384xi32>
+
+func.func private @twice(%lanes: !lanes) -> !lanes attributes {no_inline} {
+  %sums = arith.addi %lanes, %lanes : !lanes
+  return %sums : !lanes
+}
+
+func.func @in_carried_vector(%n: index, %at: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %bottom = arith.cmpi eq, %n, %c0 : index
+  %result = scf.if %bottom -> i32 {
+    %ones = arith.constant dense<1> : !lanes
+    %counts, %last = scf.for %i = %c0 to %at step %c1 iter_args(%lanes = %ones, %seen = %c0) -> (!lanes, index) {
+      %more = arith.addi %lanes, %ones : !lanes
+      scf.yield %more, %i : !lanes, index
+    }
+    %doubled = func.call @twice(%counts) : (!lanes) -> !lanes
+    %x = vector.extract %doubled[%last] : i32 from !lanes
+    vector.print %x : i32
+    scf.yield %x : i32
+  } else {
+    %m = arith.subi %n, %c1 : index
+    %below = func.call @in_carried_vector(%m, %at) : (index, index) -> i32
+    %x = func.call @mix(%below, %n) : (i32, index) -> i32
+    scf.yield %x : i32
+  }
+  return %result : i32
+}
+
 func.func @main() {
   %depth = arith.constant 2000 : index
   %at = arith.constant 21 : index
@@ -97,5 +127,7 @@ func.func @main() {
   vector.print %1 : i32
   %2 = call @in_vector(%depth, %at) : (index, index) -> i32
   vector.print %2 : i32
+  %3 = call @in_carried_vector(%depth, %at) : (index, index) -> i32
+  vector.print %3 : i32
   return
 }

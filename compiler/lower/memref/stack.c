@@ -3,11 +3,8 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/effects.h"
 
-// In bytes, for the arrays of a function in a recursion.
-enum {
-  LARGEST_EXTRA = 256,  // What they may add to each frame.
-  LARGEST_SCALAR = 64,  // One this small is never worth a heap block.
-};
+// In bytes. An array this small is never worth a heap block.
+enum { LARGEST_SCALAR = 64 };
 
 IrcStack irc_stack(IrcArena *arena, IrcOp *function, IrcRecursion recursion) {
   return (IrcStack){.function = function, .recursion = recursion, .frames = {.arena = arena}, .cfgs = {.arena = arena}};
@@ -94,7 +91,7 @@ static IrcValue *frame_of(IrcConversion *conversion, IrcOp *scope) {
 // Says whether there is room for one more C array, and if so counts it.
 static bool take_room(IrcStack *stack, int64_t bytes, bool is_in_every_call) {
   if (stack->recursion == IRC_RECURSIVE && !is_in_every_call && bytes > LARGEST_SCALAR) {
-    if (stack->extra_bytes + bytes > LARGEST_EXTRA) return false;
+    if (stack->extra_bytes + bytes > IRC_LARGEST_EXTRA) return false;
     stack->extra_bytes += bytes;
   }
   stack->array_bytes += bytes;
@@ -178,18 +175,29 @@ IrcStatus irc_convert_stack_mark(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, IRC_NO_VALUES);
 }
 
+bool irc_is_large_vector(IrcContext *ctx, const IrcValue *value) {
+  return irc_is_vector(value->type) && irc_size_bound(ctx, value->type, false) > IRC_LARGEST_EXTRA;
+}
+
+bool irc_defines_large_vector(IrcContext *ctx, const IrcOp *op) {
+  for (size_t i = 0; i < op->result_count; i++)
+    if (irc_is_large_vector(ctx, op->results[i])) return true;
+  return false;
+}
+
 // The runtime's matrix product, which the C compiler inlines, has a panel on the stack.
-static bool has_large_frame(const IrcStack *stack) {
-  if (stack->array_bytes > LARGEST_EXTRA) return true;
+static bool has_large_frame(IrcContext *ctx, const IrcStack *stack) {
+  if (stack->array_bytes > IRC_LARGEST_EXTRA) return true;
   IRC_WALK(op, stack->function) {
     if (op->id == IRC_OP_LOW_CALL && irc_str_starts_with(irc_low_call_function(op), "irc_contract_")) return true;
+    if (irc_defines_large_vector(ctx, op)) return true;
   }
   return false;
 }
 
 void irc_finish_stack(IrcContext *ctx, const IrcStack *stack) {
   IrcOp *function = stack->function;
-  if (stack->recursion != IRC_NOT_IN_RECURSION && has_large_frame(stack))
+  if (stack->recursion != IRC_NOT_IN_RECURSION && has_large_frame(ctx, stack))
     function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_OWN_FRAME_ATTR, irc_unit_attr(ctx));
 
   for (size_t i = 0; i < stack->heap_frames.count; i++) {

@@ -10,6 +10,8 @@
 
 // In bytes. Anything larger would risk the C stack.
 enum { IRC_LARGEST_LOCAL = 1 << 17 };
+// In bytes. What a recursive function's arrays and vectors may add to each frame.
+enum { IRC_LARGEST_EXTRA = 256 };
 
 // The least or the most bytes that an element has on any target.
 int64_t irc_size_bound(IrcContext *ctx, const IrcType *element, bool least);
@@ -43,5 +45,11 @@ IrcConverter irc_convert_local;
 IrcConverter irc_convert_stack_mark;
 // Closes the frames, once nothing more is added to the function.
 void irc_finish_stack(IrcContext *ctx, const IrcStack *stack);
+
+// Whether it is a vector of more than IRC_LARGEST_EXTRA bytes, or has one as a result.
+bool irc_is_large_vector(IrcContext *ctx, const IrcValue *value);
+bool irc_defines_large_vector(IrcContext *ctx, const IrcOp *op);
+// Moves such vectors out of the recursive functions, once all are converted. It is in outline_vectors.c.
+void irc_outline_vectors(const IrcCallGraph *graph, const IrcRecursion *recursion);
 
 #endif
