@@ -12,10 +12,10 @@
 
 /* IRC_BOUNDARY_RARE starts the functions that only an unusual descriptor reaches, and keeps them small.
  * IRC_BOUNDARY_WIDE starts one that passes on very many descriptors, which gcc would take seconds to optimise. */
-#if IRC_GNU
+#if IRC_GNU && defined(__OPTIMIZE__) /* Otherwise gcc keeps an unused function that is not inline. */
 #define IRC_BOUNDARY_RARE static IRC_MAYBE_UNUSED __attribute__((cold, noinline))
 #else
-#define IRC_BOUNDARY_RARE static IRC_MAYBE_UNUSED
+#define IRC_BOUNDARY_RARE IRC_INLINE
 #endif
 #if IRC_GNU && defined(__clang__)
 #define IRC_BOUNDARY_WIDE __attribute__((optnone, noinline))

@@ -114,3 +114,11 @@ void irc_put_prototype(IrcEmitter *e, const IrcOp *function, bool is_interface, 
     irc_putf(e->out, "%s;\n", head);
   }
 }
+
+void irc_put_global_symbol(IrcEmitter *e, const IrcOp *global) {
+  const IrcType *element = irc_low_global_element(global);
+  bool is_linked = irc_symbol_is_public(global) || irc_is_defined_by_host(global);
+  bool differs = irc_is_vector(element) ? vector_differs_in_memory(element) : referent_differs(e->ctx, element);
+  if (is_linked && differs)
+    irc_putf(e->out, "#define %s irc_abi_%s\n", irc_symbol_c_name(e, global), irc_symbol_c_name(e, global));
+}

@@ -33,6 +33,7 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
                                          : &pieces->external;
   e->out = home;
   if (op->id == IRC_OP_LOW_GLOBAL) {
+    irc_put_global_symbol(e, op);
     irc_declare_global(e, op);
     return IRC_OK;
   }

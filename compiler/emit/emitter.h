@@ -284,6 +284,8 @@ const char *irc_prepare_body_call(IrcEmitter *e, const IrcOp *function, const ch
 
 // Declares NAME or _mlir_ciface_NAME, with another symbol where its convention is not MLIR's.
 void irc_put_prototype(IrcEmitter *e, const IrcOp *function, bool is_interface, const char *head);
+// Goes before the declaration of a global, and gives it another symbol if its layout is not MLIR's.
+void irc_put_global_symbol(IrcEmitter *e, const IrcOp *global);
 
 // boundary.c
 

@@ -16,5 +16,6 @@ int main(void) {
   printf("%g %g\n", widen(F16_THREE), _mlir_ciface_widen(F16_THREE));
   printf("%d %d %d\n", (int)last_lane(four), (int)_mlir_ciface_second_triple(&triples), (int)low_bits(wide));
   printf("%d %d\n", (int)swapped.r0, (int)swapped.r1);
+  printf("%d\n", (int)blank_triples[1].lanes[2]);
   return 0;
 }

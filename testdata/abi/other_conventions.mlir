@@ -2,6 +2,8 @@
 // that no symbol which MLIR gives them is there to link with.
 func.func private @halve(f16) -> f16
 
+memref.global @blank_triples : memref<2xvector<3xi32>> = uninitialized
+
 func.func @widen(%x: f16) -> f32 attributes {llvm.emit_c_interface} {
   %half = func.call @halve(%x) : (f16) -> f16
   %y = arith.extf %half : f16 to f32
