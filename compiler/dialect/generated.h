@@ -5,6 +5,7 @@
 #include "compiler/dialect/op_ids.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/formula.h"
+#include "compiler/ir/loop_space.h"
 
 // Declares the `spec` of a builder function, and the arrays that it fills.
 #define IRC_BEGIN_BUILDER(name, operand_count, attr_count, successor_count) \

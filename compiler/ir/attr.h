@@ -31,9 +31,13 @@ typedef enum {
   IRC_ATTR_LOC_FUSED,     // items: locations, after metadata if `number` is 1
 } IrcAttrKind;
 
-// Both functions deal with what follows `#name`.
+typedef struct IrcAttrDef IrcAttrDef;
+
+// A `defattr` row. The functions deal with what follows `#name`; without them, that is `<field = value, ...>`.
 typedef struct {
   const char *name;
+  size_t field_count;
+  const IrcAttrDef *fields;
   const IrcAttr *(*parse)(IrcParser *parser);
   void (*print)(IrcText *text, const IrcAttr *attr);
 } IrcDialectAttrDef;

@@ -40,7 +40,7 @@ static void complete_region(IrcContext *ctx, const IrcOp *op, size_t region) {
 IrcStatus irc_complete_regions(IrcContext *ctx, IrcOp *module) {
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   IRC_WALK(op, module) {
-    if (op->def->formula && op->region_count && !op->regions[0]->first) IRC_TRY(ctx->registry->imply_body(ctx, op));
+    if (op->def->computes && op->region_count && !op->regions[0]->first) IRC_TRY(ctx->registry->imply_body(ctx, op));
     for (size_t i = 0; i < op->region_count; i++) complete_region(ctx, op, i);
     irc_arena_release(&ctx->scratch, mark);
   }

@@ -50,3 +50,17 @@ const IrcAttr *irc_enum_attr(IrcContext *ctx, const IrcAttrDef *def, int64_t val
   if (def->has_default && value == def->default_value) return NULL;
   return irc_integer_attr(ctx, irc_integer_type(ctx, def->rule->enumeration->width), value);
 }
+
+bool irc_attr_fits(const IrcAttrRule *rule, const IrcAttr *attr) {
+  if (rule->def) return attr->def == rule->def;
+  if (!rule->enumeration) return rule->accepts(attr);
+  return attr->kind == IRC_ATTR_INTEGER && irc_is_signless(attr->type) &&
+         attr->type->width == rule->enumeration->width && irc_enum_is_valid(rule->enumeration, irc_attr_int(attr));
+}
+
+const IrcAttr *irc_fields_attr(IrcContext *ctx, const IrcDialectAttrDef *def, const IrcAttr *const *values) {
+  IrcAttrs items = {0};
+  for (size_t i = 0; i < def->field_count; i++)
+    IRC_PUSH(&ctx->scratch, &items, values[i] ? values[i] : irc_unit_attr(ctx));
+  return irc_intern_attr(ctx, &(IrcAttr){.kind = IRC_ATTR_DIALECT, .def = def, .items = items});
+}

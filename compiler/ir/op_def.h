@@ -7,6 +7,7 @@
 #include "compiler/ir/level.h"
 
 typedef struct IrcFormula IrcFormula;
+typedef struct IrcLoopSpace IrcLoopSpace;
 typedef struct IrcOpDraft IrcOpDraft;
 typedef IrcOpDraft IrcParsedOp;  // One that the parser is filling.
 typedef struct IrcPrinter IrcPrinter;
@@ -91,7 +92,7 @@ typedef struct {
   const char *attribute;  // How its generic form starts ("#arith.fastmath<"); null if that is the integer.
 } IrcEnumDef;
 
-// An `attribute` or `enum` row.
+// An `attribute`, `enum` or `defattr` row.
 typedef struct {
   const char *summary;
   bool (*accepts)(const IrcAttr *attr);
@@ -100,9 +101,11 @@ typedef struct {
   // A format's own syntax for it. `parse` gives null, having read nothing, if it is absent.
   const IrcAttr *(*parse)(IrcParser *parser);
   void (*print)(IrcText *text, const IrcAttr *attr);
+  const IrcDialectAttrDef *def;  // Of a `defattr` row, whose name a format then leaves out.
 } IrcAttrRule;
 
-typedef struct {
+// An attribute of an op, or a field of a dialect's attribute.
+struct IrcAttrDef {
   const char *name;
   const IrcAttrRule *rule;
   bool is_optional;
@@ -110,7 +113,7 @@ typedef struct {
   int64_t default_value;
   bool is_in_format;
   bool is_discardable;  // Its generic form has it among the discardable attributes.
-} IrcAttrDef;
+};
 
 typedef enum { IRC_ANY_BLOCKS, IRC_ONE_BLOCK, IRC_AT_MOST_ONE_BLOCK } IrcBlockCount;
 
@@ -171,6 +174,25 @@ typedef struct {
 
 enum { IRC_ALL_GROUPS = 255 };
 
+// The `indexing` field of a named linalg op, such as `n w f kw c: n w+kw c, kw c f -> n w f`. It names the loops,
+// outermost first, and then gives the subscripts of each input and of the output. A scalar has none. The k-th sum in
+// an operand is scaled by the k-th of the op's `strides` and `dilations`.
+typedef struct {
+  uint8_t loop;
+  bool has_window;
+  uint8_t window;  // The loop that is added.
+} IrcSubscript;
+
+typedef struct {
+  uint8_t rank;
+  const IrcSubscript *subscripts;
+} IrcSubscripts;
+
+typedef struct {
+  uint8_t loop_count, operand_count;
+  const IrcSubscripts *operands;
+} IrcIndexing;
+
 // A fold's answer: an existing value, a constant, or neither.
 typedef struct {
   IrcValue *value;
@@ -188,6 +210,8 @@ typedef IrcStatus IrcVerifyHook(IrcContext *ctx, const IrcOp *op);
 typedef IrcFold IrcFoldHook(const IrcFolder *folder, const IrcOp *op);
 // A canonicalisation that edits through `b`, which stands before `op`. Returns whether it changed anything.
 typedef bool IrcSimplifyHook(IrcBuilder *b, IrcOp *op);
+// Describes the op's loops; see ir/loop_space.h. The op has passed its `verify` hook.
+typedef void IrcLoopsHook(IrcLoopSpace *space, const IrcOp *op);
 
 struct IrcOpDef {
   const char *name;
@@ -208,10 +232,13 @@ struct IrcOpDef {
   const IrcFormatItem *format;     // Null if it has only the generic form.
   const char *default_dialect;     // Whose prefix ops in its regions may leave out.
   const char *libm;                // The double function of C's library that computes it.
-  const IrcFormula *formula;       // Of a named linalg op.
+  const IrcFormula *computes;      // An element of its result.
+  const IrcFormula *starts;        // What each is before a reduction.
+  const IrcIndexing *indexing;
   IrcVerifyHook *verify;
   IrcFoldHook *fold;
   IrcSimplifyHook *simplify;
+  IrcLoopsHook *loops;
 };
 
 // Every op, type and dialect attribute that a context knows.
@@ -237,5 +264,13 @@ bool irc_enum_is_valid(const IrcEnumDef *def, int64_t value);
 void irc_put_enum(IrcText *text, const IrcEnumDef *def, int64_t value);
 // The attribute to store for `value`: null if it is the default.
 const IrcAttr *irc_enum_attr(IrcContext *ctx, const IrcAttrDef *def, int64_t value);
+bool irc_attr_fits(const IrcAttrRule *rule, const IrcAttr *attr);
+
+// An attribute with `fields`, from a value for each, which is null if it is absent. Its `items` hold them in order.
+const IrcAttr *irc_fields_attr(IrcContext *ctx, const IrcDialectAttrDef *def, const IrcAttr *const *values);
+// Null if it is absent. Prefer the generated accessors.
+static inline const IrcAttr *irc_attr_field(const IrcAttr *attr, size_t field) {
+  return attr->items.items[field]->kind == IRC_ATTR_UNIT ? NULL : attr->items.items[field];
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/ir/dense.h"
+#include "compiler/ir/op_def.h"
 #include "compiler/ir/spelling.h"
 
 enum { MOST_ELEMENTS_LISTED = 100 };
@@ -200,9 +201,39 @@ static void put_alias(IrcText *text, IrcStr name) {
   }
 }
 
+static void put_fields(IrcText *text, const IrcAttr *attr) {
+  const char *separator = "";
+  irc_put_char(text, '<');
+  for (size_t i = 0; i < attr->def->field_count; i++) {
+    if (!irc_attr_field(attr, i)) continue;
+    irc_putf(text, "%s%s = ", separator, attr->def->fields[i].name);
+    irc_put_declared_attr(text, &attr->def->fields[i], irc_attr_field(attr, i));
+    separator = ", ";
+  }
+  irc_put_char(text, '>');
+}
+
+static void put_dialect_body(IrcText *text, const IrcAttr *attr) {
+  (attr->def->print ? attr->def->print : put_fields)(text, attr);
+}
+
 static void put_dialect_attr(IrcText *text, const IrcAttr *attr) {
   irc_putf(text, "#%s", attr->def->name);
-  attr->def->print(text, attr);
+  put_dialect_body(text, attr);
+}
+
+void irc_put_declared_attr(IrcText *text, const IrcAttrDef *def, const IrcAttr *attr) {
+  const IrcAttrRule *rule = def->rule;
+  if (rule->enumeration) {
+    bool has_brackets = irc_enum_is_bracketed(rule->enumeration);
+    irc_put(text, has_brackets ? "<" : "");
+    irc_put_enum(text, rule->enumeration, attr ? irc_attr_int(attr) : def->default_value);
+    irc_put(text, has_brackets ? ">" : "");
+  } else if (rule->def) {
+    put_dialect_body(text, attr);
+  } else {
+    (rule->print ? rule->print : rule->implied_type ? irc_put_bare_attr : irc_put_attr)(text, attr);
+  }
 }
 
 static int compare_names(const void *a, const void *b) {

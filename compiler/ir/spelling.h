@@ -15,6 +15,8 @@ void irc_put_attr(IrcText *text, const IrcAttr *attr);
 void irc_put_attr_definitions(IrcText *text, IrcContext *ctx);
 // Without the `: type` that would follow it.
 void irc_put_bare_attr(IrcText *text, const IrcAttr *attr);
+// As a format or a field writes it, with what its rule implies left out. It is null for the default of an enum.
+void irc_put_declared_attr(IrcText *text, const IrcAttrDef *def, const IrcAttr *attr);
 // `name = value`, or the name alone for a unit.
 void irc_put_entry(IrcText *text, IrcStr name, const IrcAttr *value);
 void irc_put_quoted(IrcText *text, IrcStr string);

@@ -1,6 +1,7 @@
 #include "compiler/ir/verify.h"
 
 #include "compiler/ir/cfg.h"
+#include "compiler/ir/loop_space.h"
 #include "compiler/ir/symbol.h"
 
 // The regions around the op being checked, innermost first.
@@ -55,6 +56,7 @@ static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op)
   for (size_t i = 0; i < op->operand_count; i++) IRC_TRY(verify_operand(ctx, scope, op, i));
   if (irc_has_trait(op, IRC_TRAIT_SYMBOL)) IRC_TRY(verify_symbol(ctx, op));
   if (op->def->verify) IRC_TRY(op->def->verify(ctx, op));
+  if (op->def->loops) IRC_TRY(irc_verify_loops(ctx, op));
   if (op->discardable || irc_has_trait(op, IRC_TRAIT_FUNCTION)) IRC_TRY(ctx->registry->verify_annotations(ctx, op));
   for (size_t i = 0; i < op->region_count; i++) {
     Scope inner = {.outer = scope, .region = op->regions[i]};

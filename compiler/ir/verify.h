@@ -18,6 +18,10 @@ IrcStatus irc_verify_outside(IrcContext *ctx, const IrcOp *op);
 IrcStatus irc_expect_types(IrcContext *ctx, const IrcOp *op, const char *what, IrcValues actual, IrcTypes expected);
 // Fails with "'op' op needs WHAT: expected N, got M".
 IrcStatus irc_expect_count(IrcContext *ctx, const IrcOp *op, const char *what, size_t actual, size_t expected);
+// That `dims`, which are the attribute `what`, are different dimensions below `rank`.
+IrcStatus irc_verify_dims(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank);
+// The same, and that none is left out.
+IrcStatus irc_verify_permutation(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank);
 // For a block that is not empty.
 IrcStatus irc_verify_terminator(IrcContext *ctx, const IrcBlock *block);
 

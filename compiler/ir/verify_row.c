@@ -13,17 +13,29 @@ IrcStatus irc_expect_count(IrcContext *ctx, const IrcOp *op, const char *what, s
   return actual == expected ? IRC_OK : irc_op_error(ctx, op, "needs %s: expected %zu, got %zu", what, expected, actual);
 }
 
-static bool attr_is_accepted(const IrcAttrRule *rule, const IrcAttr *attr) {
-  if (!rule->enumeration) return rule->accepts(attr);
-  return attr->kind == IRC_ATTR_INTEGER && irc_is_signless(attr->type) &&
-         attr->type->width == rule->enumeration->width && irc_enum_is_valid(rule->enumeration, irc_attr_int(attr));
+IrcStatus irc_verify_dims(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
+  bool *is_seen = IRC_NEW_ARRAY(&ctx->scratch, bool, rank);
+  for (size_t i = 0; i < dims.count; i++) {
+    long long dim = dims.items[i];
+    if (dim < 0 || (size_t)dim >= rank)
+      return irc_op_error(ctx, op, "has %lld in '%s', which is out of range for rank %zu", dim, what, rank);
+    if (is_seen[dim]) return irc_op_error(ctx, op, "has %lld twice in '%s'", dim, what);
+    is_seen[dim] = true;
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_verify_permutation(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
+  if (dims.count == rank) return irc_verify_dims(ctx, op, what, dims, rank);
+  return irc_op_error(ctx, op, "needs an entry in '%s' for each dimension: expected %zu, got %zu", what, rank,
+                      dims.count);
 }
 
 static IrcStatus verify_attrs(IrcContext *ctx, const IrcOp *op) {
   for (size_t i = 0; i < op->def->attr_count; i++) {
     const IrcAttrDef *def = &op->def->attrs[i];
     if (!op->attrs[i] && !def->is_optional) return irc_op_error(ctx, op, "needs the attribute '%s'", def->name);
-    if (op->attrs[i] && !attr_is_accepted(def->rule, op->attrs[i]))
+    if (op->attrs[i] && !irc_attr_fits(def->rule, op->attrs[i]))
       return irc_op_error(ctx, op, "needs attribute '%s' to be %s, but got %s", def->name, def->rule->summary,
                           irc_attr_text(ctx, op->attrs[i]));
   }

@@ -22,14 +22,19 @@ const char *hook_name(const Op *op, const char *hook) {
     Words words = strcmp(hooks.key, "hooks") == 0 ? split(arena, hooks.value, ' ') : (Words){0};
     for (size_t j = 0; j < words.count; j++) {
       Words sides = split(arena, words.items[j], '=');
-      if (!has_word(split(arena, "verify fold simplify", ' '), sides.items[0]))
+      if (!has_word(split(arena, "verify fold simplify loops", ' '), sides.items[0]))
         reject(hooks.row, "unknown hook '%s'", sides.items[0]);
       if (strcmp(sides.items[0], hook) != 0) continue;
       return irc_format(arena, "irc_%s_%s", sides.count > 1 ? sides.items[1] : snake_case(arena, hooks.row->name),
                         hook);
     }
   }
-  return NULL;
+  return strcmp(hook, "loops") == 0 && has_word(op->traits, "elementwise") ? "irc_pointwise_loops" : NULL;
+}
+
+const char *level_of(const Op *op) {
+  const char *own = field(op->row, "level"), *usual = field(find_row(op->rows, "dialect", op->row->dialect), "level");
+  return own ? own : usual ? usual : "scalars";
 }
 
 bool results_are_inferred(const Op *op) {
@@ -68,13 +73,13 @@ static void read_attr(const Op *op, Part *part) {
     part->default_case = IRC_POP(&words);
     words.count--;
   }
-  part->rule = words.count ? find_row(op->rows, "attribute enum", IRC_LAST(words)) : NULL;
+  part->rule = words.count ? find_row(op->rows, "attribute enum defattr", IRC_LAST(words)) : NULL;
   part->is_optional = part->default_case || has_word(words, "optional") || has_word(words, "unit");
 }
 
-static void read_parts(Op *op, PartKind kind) {
+static void read_parts(Op *op, PartKind kind, const char *key) {
   IrcArena *arena = op->rows->arena;
-  Words items = field_items(arena, op->row, PART_KEYS[kind], ',');
+  Words items = field_items(arena, op->row, key, ',');
   for (size_t i = 0; i < items.count; i++) {
     Words sides = split(arena, items.items[i], ':');
     Part part = {.kind = kind, .index = i, .name = sides.items[0], .text = sides.count > 1 ? sides.items[1] : ""};
@@ -99,7 +104,7 @@ static void check_op(const Op *op) {
   Words keys = split(op->rows->arena,
                      "doc in out attr region successor flow traits effects borrows format hooks parent like libm "
                      "default_dialect level "
-                     "indexing computes",
+                     "indexing computes starts",
                      ' ');
   for (size_t i = 0; i < op->row->fields.count; i++)
     if (!has_word(keys, op->row->fields.items[i].key))
@@ -114,6 +119,12 @@ static void check_op(const Op *op) {
   require_attrs(op, "call", "callee");
 }
 
+Op read_defattr(const Rows *rows, const Row *row) {
+  Op op = {.rows = rows, .row = row, .c_name = irc_format(rows->arena, "%s_attr", snake_case(rows->arena, row->name))};
+  read_parts(&op, ATTR, "fields");
+  return op;
+}
+
 Ops read_ops(const Rows *rows) {
   Ops ops = {0};
   for (size_t i = 0; i < rows->rows.count; i++) {
@@ -121,7 +132,7 @@ Ops read_ops(const Rows *rows) {
     if (!row_is(row, "op")) continue;
     Op op = {.rows = rows, .row = row, .c_name = snake_case(rows->arena, row->name)};
     op.traits = field_items(rows->arena, row, "traits", ' ');
-    for (PartKind kind = OPERAND; kind < PART_KINDS; kind++) read_parts(&op, kind);
+    for (PartKind kind = OPERAND; kind < PART_KINDS; kind++) read_parts(&op, kind, PART_KEYS[kind]);
     check_op(&op);
     if (field(row, "format")) compile_format(&op);
     IRC_PUSH(rows->arena, &ops, op);

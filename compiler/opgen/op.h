@@ -34,6 +34,11 @@ typedef struct {
 typedef IRC_LIST(Op) Ops;
 
 Ops read_ops(const Rows *rows);
+// A `defattr` row, as an op whose attributes are its `fields`.
+Op read_defattr(const Rows *rows, const Row *row);
+static inline bool has_own_syntax(const Row *defattr) { return !field(defattr, "fields") || field(defattr, "syntax"); }
+// The op's own, or else its dialect's.
+const char *level_of(const Op *op);
 Part *find_part(const Op *op, const char *name);
 // The C function for that hook, or null.
 const char *hook_name(const Op *op, const char *hook);

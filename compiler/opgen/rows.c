@@ -23,11 +23,13 @@ Words split(IrcArena *arena, const char *text, char separator) {
   return words;
 }
 
-bool has_word(Words words, const char *word) {
-  for (size_t i = 0; i < words.count; i++)
-    if (strcmp(words.items[i], word) == 0) return true;
-  return false;
+size_t position_of(Words words, const char *word) {
+  size_t at = 0;
+  while (at < words.count && strcmp(words.items[at], word) != 0) at++;
+  return at;
 }
+
+bool has_word(Words words, const char *word) { return position_of(words, word) < words.count; }
 
 bool row_is(const Row *row, const char *kinds) {
   for (IrcStr rest = irc_str(kinds); rest.length;)
@@ -57,13 +59,29 @@ Words field_items(IrcArena *arena, const Row *row, const char *key, char separat
   return all;
 }
 
+Words last_fields(IrcArena *arena, const Row *row, const char *key) {
+  Words values = {0};
+  const Row *writer = NULL;
+  for (const Field *f = row->fields.items; f && f < row->fields.items + row->fields.count; f++) {
+    if (strcmp(f->key, key) != 0) continue;
+    if (f->row != writer) values.count = 0;
+    writer = f->row;
+    IRC_PUSH(arena, &values, f->value);
+  }
+  return values;
+}
+
+Words enum_cases(IrcArena *arena, const Row *enumeration) {
+  return field_items(arena, enumeration, field(enumeration, "bits") ? "bits" : "cases", ' ');
+}
+
 static void start_row(Rows *rows, Row *row, IrcStr line) {
   Words words = split(rows->arena, irc_str_copy(rows->arena, line).data, ' ');
   if (words.count != 2 && (words.count != 4 || strcmp(words.items[2], ":") != 0))
     reject(row, "expected KIND NAME [: FAMILY]");
   row->kind = words.items[0];
   row->name = words.items[1];
-  if (!row_is(row, "dialect op family constraint type relation deftype defattr attribute enum"))
+  if (!row_is(row, "dialect op family constraint type relation deftype defattr attribute enum function"))
     reject(row, "unknown kind of row '%s'", row->kind);
   if (find_row(rows, row->kind, row->name)) reject(row, "%s %s is declared twice", row->kind, row->name);
   if (row_is(row, "dialect")) row->dialect = row->name;
@@ -120,4 +138,13 @@ const char *upper_case(IrcArena *arena, const char *name) {
   for (char *c = upper; *c; c++)
     if (irc_is_letter(*c)) *c = (char)(*c - 'a' + 'A');
   return upper;
+}
+
+const char *c_array(IrcArena *arena, const char *type, Words items) {
+  if (!items.count) return "NULL";
+  IrcText text = irc_text(arena->heap);
+  irc_putf(&text, "(const %s[]){", type);
+  for (size_t i = 0; i < items.count; i++) irc_putf(&text, "%s%s", i ? ", " : "", items.items[i]);
+  irc_put_char(&text, '}');
+  return irc_text_finish(&text, arena).data;
 }

@@ -34,8 +34,13 @@ bool row_is(const Row *row, const char *kinds);
 const char *field(const Row *row, const char *key);
 // The values of all fields with that key, cut at `separator`, and trimmed.
 Words field_items(IrcArena *arena, const Row *row, const char *key, char separator);
+// The values of the fields with that key that the row has itself, or else that its nearest family has.
+Words last_fields(IrcArena *arena, const Row *row, const char *key);
+Words enum_cases(IrcArena *arena, const Row *enumeration);
 Words split(IrcArena *arena, const char *text, char separator);
 bool has_word(Words words, const char *word);
+// `words.count` if it is not there.
+size_t position_of(Words words, const char *word);
 
 // A wrong row ends the build.
 IRC_DOES_NOT_RETURN IRC_PRINTF(2) void reject(const Row *row, const char *format, ...);
@@ -43,5 +48,7 @@ IRC_DOES_NOT_RETURN IRC_PRINTF(2) void reject(const Row *row, const char *format
 // "scf.reduce.return" and "overflowFlags" as parts of C names.
 const char *snake_case(IrcArena *arena, const char *name);
 const char *upper_case(IrcArena *arena, const char *name);
+// `(const TYPE[]){items...}`, or NULL if there are none.
+const char *c_array(IrcArena *arena, const char *type, Words items);
 
 #endif

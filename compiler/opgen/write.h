@@ -12,8 +12,10 @@ void write_ids(IrcText *out, const Rows *rows, Ops ops);
 void write_header(IrcText *out, const Rows *rows, Ops ops, const char *dialect);
 // op_tables.c: every IrcOpDef.
 void write_tables(IrcText *out, const Rows *rows, Ops ops);
-// The `formula` field of an IrcOpDef, if the row has one.
-void write_formula(IrcText *out, const Op *op);
+// The `indexing` of an IrcOpDef, if the row has one.
+void write_indexing(IrcText *out, const Op *op);
+// An IrcFormula for each function, and for each `computes` and `starts` of an op.
+void write_formulas(IrcText *out, const Rows *rows, Ops ops);
 // The public builders: their declarations, which end irc.h, and builders.c.
 void write_api(IrcText *header, IrcText *source, Ops ops);
 // NAME.md: a dialect's page of the op reference.

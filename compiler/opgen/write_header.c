@@ -19,7 +19,8 @@ static const View VIEWS[] = {
 static View view_of(const Op *op, const Part *attr) {
   IrcArena *arena = op->rows->arena;
   if (row_is(attr->rule, "enum")) {
-    const char *def = irc_format(arena, "irc_%s_def.attrs[%zu]", op->c_name, attr->index);
+    const char *def =
+        irc_format(arena, "irc_%s_def.%s[%zu]", op->c_name, row_is(op->row, "op") ? "attrs" : "fields", attr->index);
     return (View){"enum", "int64_t ", irc_format(arena, "$a ? irc_attr_int($a) : %s.default_value", def),
                   irc_format(arena, "irc_enum_attr(ctx, &%s, $v)", def)};
   }
@@ -29,10 +30,10 @@ static View view_of(const Op *op, const Part *attr) {
   reject(attr->rule, "unknown view '%s'", name);
 }
 
-static void put_pattern(IrcText *out, const char *pattern, const Part *attr, const char *value) {
+static void put_pattern(IrcText *out, const char *pattern, const Part *attr, const char *stored, const char *value) {
   for (; *pattern; pattern++) {
     if (*pattern != '$') irc_put_char(out, *pattern);
-    else if (*++pattern == 'a') irc_putf(out, "op->attrs[%zu]", attr->index);
+    else if (*++pattern == 'a') irc_put(out, stored);
     else irc_put(out, *pattern == 'v' ? value : field(attr->rule, "of"));
   }
 }
@@ -43,11 +44,11 @@ static void write_accessor(IrcText *out, const Op *op, const Part *part) {
   if (part->kind == ATTR) {
     View view = view_of(op, part);
     irc_putf(out, "static inline %s%s ", view.c_type, head);
-    put_pattern(out, view.read, part, NULL);
+    put_pattern(out, view.read, part, irc_format(op->rows->arena, "op->attrs[%zu]", part->index), NULL);
     irc_putf(out, "; }\nstatic inline void irc_%s_set_%s(IrcContext *ctx, IrcOp *op, %svalue) {\n  (void)ctx;\n",
              op->c_name, name, view.c_type);
     irc_putf(out, "  op->attrs[%zu] = ", part->index);
-    put_pattern(out, view.make, part, "value");
+    put_pattern(out, view.make, part, NULL, "value");
     irc_put(out, ";\n}\n");
   } else if (part->kind == OPERAND || part->kind == RESULT) {
     const char *values =
@@ -73,7 +74,7 @@ static void add_builder_parameter(const Op *op, const Part *part, IrcText *param
   } else if (part->kind == ATTR && !part->is_optional) {
     irc_putf(parameters, ", %s%s", view_of(op, part).c_type, name);
     irc_putf(body, "  attrs[%zu] = ", part->index);
-    put_pattern(body, view_of(op, part).make, part, name);
+    put_pattern(body, view_of(op, part).make, part, NULL, name);
     irc_put(body, ";\n");
   } else if (part->kind == SUCCESSOR) {
     irc_putf(parameters, ", IrcBlock *%s, IrcValues %soperands", name, name);
@@ -104,11 +105,13 @@ static void write_builder(IrcText *out, const Op *op) {
 }
 
 static void write_op(IrcText *out, const Op *op) {
-  static const char *const hooks[][2] = {{"verify", "Verify"}, {"fold", "Fold"}, {"simplify", "Simplify"}};
+  static const char *const hooks[][2] = {
+      {"verify", "Verify"}, {"fold", "Fold"}, {"simplify", "Simplify"}, {"loops", "Loops"}};
   IrcArena *arena = op->rows->arena;
   irc_putf(out, "\n// %s\nextern const IrcOpDef irc_%s_def;\n", op->row->name, op->c_name);
   for (size_t i = 0; i < IRC_COUNT(hooks); i++)
     if (hook_name(op, hooks[i][0])) irc_putf(out, "Irc%sHook %s;\n", hooks[i][1], hook_name(op, hooks[i][0]));
+  if (field(op->row, "computes")) irc_putf(out, "extern const IrcFormula irc_%s_computes;\n", op->c_name);
   for (size_t i = 0; i < op->directives.count; i++)
     irc_putf(out, "IrcDirectiveParser irc_parse_%s;\nIrcDirectivePrinter irc_print_%s;\n", op->directives.items[i],
              op->directives.items[i]);
@@ -137,16 +140,28 @@ static void write_deftype(IrcText *out, const Row *row, const char *name) {
   irc_putf(out, "  return irc_dialect_type(ctx, &irc_%s_type_def, members);\n}\n", name);
 }
 
-static void write_defattr(IrcText *out, const char *name) {
+static void write_defattr(IrcText *out, const Rows *rows, const Row *row, const char *name) {
   irc_putf(out, "extern const IrcDialectAttrDef irc_%s_attr_def;\n", name);
   irc_putf(out, "static inline bool irc_attr_is_%s(const IrcAttr *attr) {\n", name);
   irc_putf(out, "  return attr && attr->def == &irc_%s_attr_def;\n}\n", name);
-  irc_putf(out, "const IrcAttr *irc_parse_%s_body(IrcParser *p);\n", name);
-  irc_putf(out, "void irc_put_%s_body(IrcText *text, const IrcAttr *attr);\n", name);
+  if (has_own_syntax(row)) {
+    irc_putf(out, "const IrcAttr *irc_parse_%s_body(IrcParser *p);\n", name);
+    irc_putf(out, "void irc_put_%s_body(IrcText *text, const IrcAttr *attr);\n", name);
+  }
+
+  Op fields = read_defattr(rows, row);
+  for (size_t i = 0; i < fields.parts[ATTR].count; i++) {
+    const Part *part = &fields.parts[ATTR].items[i];
+    View view = view_of(&fields, part);
+    irc_putf(out, "static inline %sirc_%s_%s(const IrcAttr *attr) { return ", view.c_type, fields.c_name,
+             snake_case(rows->arena, part->name));
+    put_pattern(out, view.read, part, irc_format(rows->arena, "irc_attr_field(attr, %zu)", i), NULL);
+    irc_put(out, "; }\n");
+  }
 }
 
 static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
-  Words cases = field_items(arena, row, field(row, "bits") ? "bits" : "cases", ' ');
+  Words cases = enum_cases(arena, row);
   irc_putf(out, "extern const IrcEnumDef irc_%s_enum;\nenum {\n", row->name);
   for (size_t i = 0; i < cases.count; i++)
     irc_putf(out, "  IRC_%s_%s = %s%zu,\n", upper_case(arena, row->name), upper_case(arena, cases.items[i]),
@@ -154,14 +169,17 @@ static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
   irc_put(out, "};\n");
 }
 
-static void write_rule(IrcText *out, IrcArena *arena, const Row *row) {
+static void write_rule(IrcText *out, const Rows *rows, const Row *row) {
+  IrcArena *arena = rows->arena;
   const char *name = snake_case(arena, row->name);
   if (row_is(row, "constraint")) irc_putf(out, "bool irc_is_%s(const IrcType *type);\n", name);
   if (row_is(row, "type")) irc_putf(out, "const IrcType *irc_%s_type(IrcContext *ctx);\n", name);
   if (row_is(row, "relation"))
     irc_putf(out, "const IrcType *irc_derive_%s(IrcContext *ctx, const IrcType *source);\n", name);
   if (row_is(row, "deftype")) write_deftype(out, row, name);
-  if (row_is(row, "defattr")) write_defattr(out, name);
+  if (row_is(row, "defattr")) write_defattr(out, rows, row, name);
+  if (row_is(row, "function")) irc_putf(out, "extern const IrcFormula irc_%s_computes;\n", name);
+  if (row_is(row, "function") && !field(row, "computes")) irc_putf(out, "IrcBuiltin irc_%s_builtin;\n", name);
   if (row_is(row, "enum")) write_enum(out, arena, row);
   if (row_is(row, "attribute")) irc_putf(out, "bool irc_is_%s_attr(const IrcAttr *attr);\n", name);
   const char *syntax = row_is(row, "attribute") ? field(row, "syntax") : NULL;
@@ -181,7 +199,7 @@ void write_header(IrcText *out, const Rows *rows, Ops ops, const char *dialect) 
   write_guard(out, rows->arena, dialect);
   irc_put(out, "#include \"compiler/dialect/generated.h\"\n\n");
   for (size_t i = 0; i < rows->rows.count; i++)
-    if (strcmp(rows->rows.items[i]->dialect, dialect) == 0) write_rule(out, rows->arena, rows->rows.items[i]);
+    if (strcmp(rows->rows.items[i]->dialect, dialect) == 0) write_rule(out, rows, rows->rows.items[i]);
   for (size_t i = 0; i < ops.count; i++)
     if (strcmp(ops.items[i].row->dialect, dialect) == 0) write_op(out, &ops.items[i]);
   irc_put(out, "\n#endif\n");

@@ -37,7 +37,7 @@ static void write_attr_rule(IrcText *out, const Row *row) {
 
 // `stored` is i32, i64, or the start of an attribute, such as `#arith.fastmath<`.
 static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
-  Words cases = field_items(arena, row, field(row, "bits") ? "bits" : "cases", ' ');
+  Words cases = enum_cases(arena, row);
   const char *stored = field(row, "stored");
   if (!stored) reject(row, "%s needs to say how it is stored", row->name);
   irc_putf(out, "const IrcEnumDef irc_%s_enum = {.cases = (const char *const[]){", row->name);
@@ -52,7 +52,8 @@ static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
 static void write_attr(IrcText *out, const Op *op, const Part *part) {
   IrcArena *arena = op->rows->arena;
   irc_putf(out, ".rule = &irc_%s_attr_rule, .is_optional = %d, .is_in_format = %d, .is_discardable = %d",
-           part->rule->name, part->is_optional, part->is_in_format, has_word(part->words, "discardable"));
+           snake_case(arena, part->rule->name), part->is_optional, part->is_in_format,
+           has_word(part->words, "discardable"));
   if (part->default_case) irc_put(out, ", .has_default = true");
   if (part->default_case && !field(part->rule, "bits"))
     irc_putf(out, ", .default_value = IRC_%s_%s", upper_case(arena, part->rule->name),
@@ -149,14 +150,9 @@ static void write_effects(IrcText *out, const Op *op) {
   irc_put(out, ",\n");
 }
 
-// The op's own, or else its dialect's.
-static const char *level_of(const Op *op) {
-  const char *own = field(op->row, "level"), *usual = field(find_row(op->rows, "dialect", op->row->dialect), "level");
-  return own ? own : usual ? usual : "scalars";
-}
-
 static void write_op(IrcText *out, const Op *op) {
-  static const char *const hooks[] = {"verify", "fold", "simplify"}, *const strings[] = {"default_dialect", "libm"};
+  static const char *const hooks[] = {"verify", "fold", "simplify", "loops"}, *const strings[] = {"default_dialect",
+                                                                                                  "libm"};
   IrcArena *arena = op->rows->arena;
   const char *like = field(op->row, "like");
   irc_putf(out,
@@ -168,7 +164,9 @@ static void write_op(IrcText *out, const Op *op) {
   irc_putf(out, "  .level = IRC_LEVEL_%s,\n", upper_case(arena, level_of(op)));
   write_effects(out, op);
   write_parts(out, op);
-  write_formula(out, op);
+  write_indexing(out, op);
+  if (field(op->row, "computes")) irc_putf(out, "  .computes = &irc_%s_computes,\n", op->c_name);
+  if (field(op->row, "starts")) irc_putf(out, "  .starts = &irc_%s_starts,\n", op->c_name);
   Words flows = field_items(arena, op->row, "flow", ','), parents = field_items(arena, op->row, "parent", ' ');
   if (flows.count) irc_putf(out, "  .flow_count = %zu, .flows = (const IrcFlow[]){", flows.count);
   for (size_t i = 0; i < flows.count; i++) write_flow(out, op, flows.items[i]);
@@ -184,14 +182,27 @@ static void write_op(IrcText *out, const Op *op) {
   irc_put(out, "};\n");
 }
 
+static void write_defattr(IrcText *out, const Rows *rows, const Row *row, const char *name) {
+  Op fields = read_defattr(rows, row);
+  Parts parts = fields.parts[ATTR];
+  irc_putf(out, "const IrcDialectAttrDef irc_%s_attr_def = {\n  .name = \"%s\",\n", name, row->name);
+  if (has_own_syntax(row)) irc_putf(out, "  .parse = irc_parse_%s_body, .print = irc_put_%s_body,\n", name, name);
+  if (parts.count) irc_putf(out, "  .field_count = %zu, .fields = (const IrcAttrDef[]){\n", parts.count);
+  for (size_t i = 0; i < parts.count; i++) write_part(out, &fields, &parts.items[i]);
+  irc_put(out, parts.count ? "  },\n};\n" : "};\n");
+
+  if (!parts.count) return;
+  irc_putf(out, "const IrcAttrRule irc_%s_attr_rule = {.summary = \"a #%s\", .def = &irc_%s_attr_def};\n", name,
+           row->name, name);
+}
+
 static void write_defattrs(IrcText *out, const Rows *rows) {
   IrcText list = irc_text(out->heap);
   for (size_t i = 0; i < rows->rows.count; i++) {
     const Row *row = rows->rows.items[i];
     if (!row_is(row, "defattr")) continue;
     const char *name = snake_case(rows->arena, row->name);
-    irc_putf(out, "const IrcDialectAttrDef irc_%s_attr_def = {\"%s\", irc_parse_%s_body, irc_put_%s_body};\n", name,
-             row->name, name, name);
+    write_defattr(out, rows, row, name);
     irc_putf(&list, "  &irc_%s_attr_def,\n", name);
   }
   irc_put(out, "const IrcDialectAttrDef *const irc_dialect_attr_defs[] = {\n");
@@ -202,7 +213,7 @@ static void write_defattrs(IrcText *out, const Rows *rows) {
 void write_tables(IrcText *out, const Rows *rows, Ops ops) {
   IrcArena *arena = rows->arena;
   IrcText types = irc_text(out->heap);
-  irc_put(out, "// " GENERATED_NOTICE "\n");
+  irc_put(out, "// " GENERATED_NOTICE "\n#include <math.h>\n\n");
   for (size_t i = 0; i < rows->rows.count; i++)
     if (row_is(rows->rows.items[i], "dialect"))
       irc_putf(out, "#include \"compiler/dialect/%s_ops.h\"\n", rows->rows.items[i]->name);
@@ -214,6 +225,7 @@ void write_tables(IrcText *out, const Rows *rows, Ops ops) {
     if (row_is(row, "enum")) write_enum(out, arena, row);
   }
   write_defattrs(out, rows);
+  write_formulas(out, rows, ops);
   for (size_t i = 0; i < ops.count; i++) write_op(out, &ops.items[i]);
   irc_put(out, "\nconst IrcOpDef *const irc_op_defs[] = {\n");
   for (size_t i = 0; i < ops.count; i++) irc_putf(out, "  &irc_%s_def,\n", ops.items[i].c_name);

@@ -118,7 +118,7 @@ static const IrcAttr *parse_extended(IrcParser *p, bool may_have_type) {
   if (!memchr(name.data, '.', name.length) && name.data[name.length] != '<')
     return irc_resolve_alias(p, name.data, name);
   for (const IrcDialectAttrDef *const *def = p->ctx->registry->attrs; *def; def++)
-    if (irc_str_is(irc_str_from(name, 1), (*def)->name)) return (*def)->parse(p);
+    if (irc_str_is(irc_str_from(name, 1), (*def)->name)) return irc_parse_dialect_attr(p, *def);
   return with_optional_type(p, IRC_ATTR_OPAQUE, irc_parse_opaque(p, name), may_have_type);
 }
 

@@ -4,27 +4,6 @@
 // `` and ` ` only steer the printer.
 static bool is_spacing(const IrcFormatItem *item) { return item->kind == IRC_FORMAT_LITERAL && item->text[0] <= ' '; }
 
-static const IrcAttr *parse_enum(IrcParser *p, const IrcAttrDef *def) {
-  const IrcEnumDef *enumeration = def->rule->enumeration;
-  bool has_brackets = irc_enum_is_bracketed(enumeration);
-  if (has_brackets && *p->at == '#')
-    return irc_decode_enum(&p->assembler, def, irc_parse_attr_of_type(p, irc_i64_type(p->ctx)));
-  if (has_brackets) irc_expect(p, "<");
-  int64_t value = irc_parse_enum_case(p, enumeration);
-  while (enumeration->is_bits && irc_accept(p, ",")) value |= irc_parse_enum_case(p, enumeration);
-  if (has_brackets) irc_expect(p, ">");
-  return irc_enum_attr(p->ctx, def, value);
-}
-
-static const IrcAttr *parse_declared_attr(IrcParser *p, const IrcAttrDef *def) {
-  const IrcAttrRule *rule = def->rule;
-  if (rule->enumeration) return parse_enum(p, def);
-  if (!rule->parse) return irc_parse_attr_of_type(p, rule->implied_type ? rule->implied_type(p->ctx) : NULL);
-  const IrcAttr *attr = rule->parse(p);
-  if (!attr) irc_expected(p, rule->summary);
-  return attr;
-}
-
 static void parse_slot(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
   const IrcOpDef *def = op->def;
   if (slot.kind == IRC_SLOT_OPERAND) {
@@ -32,7 +11,7 @@ static void parse_slot(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
     if (arity == IRC_MANY) op->operands[slot.index] = irc_parse_operands(p);
     else if (arity == IRC_ONE || *p->at == '%') irc_add_operand(p, op, slot.index, irc_parse_operand(p));
   } else if (slot.kind == IRC_SLOT_ATTR) {
-    op->attrs[slot.index] = parse_declared_attr(p, &def->attrs[slot.index]);
+    op->attrs[slot.index] = irc_parse_declared_attr(p, &def->attrs[slot.index]);
   } else if (slot.kind == IRC_SLOT_SUCCESSOR) {
     irc_parse_successor(p, op);
   } else if (!def->regions[slot.index].is_many) {
@@ -74,6 +53,7 @@ static bool attr_comes_next(IrcParser *p, const IrcAttrRule *rule) {
   if (rule->enumeration)
     return irc_enum_is_bracketed(rule->enumeration) ? *p->at == '<'
                                                     : irc_enum_parse(rule->enumeration, irc_peek_identifier(p), &value);
+  if (rule->def) return *p->at == '<' || *p->at == '#';
   const char *start = p->at;
   bool found = rule->parse && rule->parse(p);
   p->at = start;

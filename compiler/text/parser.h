@@ -95,6 +95,10 @@ IrcStr irc_parse_opaque(IrcParser *p, IrcStr name);
 const IrcAttr *irc_parse_attr(IrcParser *p);
 // A number or elements of a type that the text leaves out.
 const IrcAttr *irc_parse_attr_of_type(IrcParser *p, const IrcType *type);
+// As a format or a field writes it.
+const IrcAttr *irc_parse_declared_attr(IrcParser *p, const IrcAttrDef *def);
+// What follows its `#name`.
+const IrcAttr *irc_parse_dialect_attr(IrcParser *p, const IrcDialectAttrDef *def);
 const IrcAttr *irc_parse_dictionary(IrcParser *p);
 // @name, as a string attribute.
 const IrcAttr *irc_parse_symbol_name(IrcParser *p);

@@ -13,24 +13,12 @@ static bool is_present(const IrcOp *op, IrcSlot slot) {
   return values_in(op, slot).count > 0;
 }
 
-static void print_declared_attr(IrcPrinter *p, const IrcAttrDef *def, const IrcAttr *attr) {
-  const IrcAttrRule *rule = def->rule;
-  irc_print_space(p);
-  if (rule->enumeration) {
-    bool has_brackets = irc_enum_is_bracketed(rule->enumeration);
-    irc_put(p->text, has_brackets ? "<" : "");
-    irc_put_enum(p->text, rule->enumeration, attr ? irc_attr_int(attr) : def->default_value);
-    irc_put(p->text, has_brackets ? ">" : "");
-  } else {
-    (rule->print ? rule->print : rule->implied_type ? irc_put_bare_attr : irc_put_attr)(p->text, attr);
-  }
-}
-
 static void print_slot(IrcPrinter *p, const IrcOp *op, IrcSlot slot, bool is_headless) {
   if (slot.kind == IRC_SLOT_OPERAND) {
     irc_print_values(p, values_in(op, slot));
   } else if (slot.kind == IRC_SLOT_ATTR) {
-    print_declared_attr(p, &op->def->attrs[slot.index], op->attrs[slot.index]);
+    irc_print_space(p);
+    irc_put_declared_attr(p->text, &op->def->attrs[slot.index], op->attrs[slot.index]);
   } else if (slot.kind == IRC_SLOT_SUCCESSOR) {
     irc_print_successor(p, op, slot.index);
   } else {

@@ -16,11 +16,6 @@ static inline size_t irc_linalg_loop_count(const IrcOp *generic) {
 static inline const IrcType *irc_linalg_element(const IrcType *type) {
   return irc_is_tensor(type) || irc_is_memref(type) ? type->element : type;
 }
-// Empty for an operand that the body sees all of.
-static inline IrcInts irc_linalg_shape(const IrcType *type) {
-  IrcInts none = {NULL, 0, 0};
-  return irc_linalg_element(type) == type ? none : type->shape;
-}
 
 // A null `is_reduction` makes every loop parallel.
 const IrcAttr *irc_iterator_types_attr(IrcContext *ctx, size_t loop_count, const bool *is_reduction);

@@ -12,12 +12,8 @@ static inline bool irc_is_structured(const IrcOp *op) {
   return op->def->region_count && op->def->regions[0].terminator == &irc_linalg_yield_def;
 }
 
-// The indexing map of each operand, in the scratch arena. The op's attributes must have been verified.
-IrcAttrs irc_structured_maps(IrcContext *ctx, const IrcOp *op);
-// Those that its row gives a named op, whatever its `indexing_maps` say.
-IrcAttrs irc_formula_maps(IrcContext *ctx, const IrcOp *op);
-// The identity at the rank of the last operand, but one of rank 0 is the same at every point.
-IrcAttrs irc_pointwise_maps(IrcContext *ctx, IrcValues operands);
+// Those that the `indexing` of its row gives a named op, whatever its `indexing_maps` say. In the scratch arena.
+IrcAttrs irc_usual_maps(IrcContext *ctx, const IrcOp *op);
 // The identity of `rank` dimensions, without the results at `dropped`.
 const IrcAttr *irc_map_without(IrcContext *ctx, size_t rank, IrcInts dropped);
 // For each of the map's dimensions, whether no result is that dimension alone. In the scratch arena.
@@ -32,10 +28,10 @@ static inline const IrcAttr *irc_memoized_maps(const IrcAttr *discardable) {
 // Null if it is absent, or if the row declares none of that name. `attrs` are an op's, or a parsed op's.
 const IrcAttr *irc_declared_attr(const IrcOpDef *def, const IrcAttr *const *attrs, const char *name);
 // How many inputs a named op takes.
-size_t irc_formula_input_count(const IrcOpDef *def, const IrcAttr *const *attrs);
-// Fills the block of a named op that is being parsed, and that has the right number of operands.
-void irc_build_formula(IrcParser *p, const IrcParsedOp *op, IrcBlock *body);
-// The same for a named op that was built with an empty region.
+size_t irc_named_input_count(const IrcOpDef *def, const IrcAttr *const *attrs);
+// Fills the block of a named op that has the right number of operands. Gives null, or why that cannot be done.
+const char *irc_fill_named_body(IrcContext *ctx, const IrcOpDef *def, const IrcAttr *const *attrs, IrcBlock *body);
+// Gives a body to a named op that was built with an empty region.
 IrcStatus irc_imply_body(IrcContext *ctx, IrcOp *op);
 // The `indexing_maps` of a linalg.elementwise that was given none. MLIR needs them in its generic form.
 const IrcAttr *irc_implied_maps(IrcContext *ctx, IrcValues inputs, IrcValue *output);

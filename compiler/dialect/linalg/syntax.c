@@ -98,6 +98,11 @@ static IrcBlock *add_body(IrcParser *p, IrcParsedOp *op) {
                              op->operands[IRC_STRUCTURED_OUTPUTS], irc_parser_loc(p, op->start));
 }
 
+static void imply_body(IrcParser *p, IrcParsedOp *op) {
+  const char *problem = irc_fill_named_body(p->ctx, op->def, op->attrs, add_body(p, op));
+  if (problem) irc_parse_error(p, op->start, "'%s' op %s", op->def->name, problem);
+}
+
 static void imply_results(IrcParser *p, IrcParsedOp *op) {
   op->result_types[0] = irc_linalg_result_types(p->ctx, op->operands[IRC_STRUCTURED_OUTPUTS]);
 }
@@ -105,7 +110,7 @@ static void imply_results(IrcParser *p, IrcParsedOp *op) {
 void irc_parse_implied_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   (void)slots;
   imply_results(p, op);
-  irc_build_formula(p, op, add_body(p, op));
+  imply_body(p, op);
 }
 
 void irc_print_implied_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
@@ -120,9 +125,9 @@ void irc_parse_results_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *sl
   irc_parse_optional_attrs(p, op);
   if (irc_accept(p, "->")) op->result_types[0] = irc_parse_result_types(p);
   irc_require_count(p, op, "inputs", op->operands[IRC_STRUCTURED_INPUTS].count,
-                    irc_formula_input_count(op->def, op->attrs), false);
+                    irc_named_input_count(op->def, op->attrs), false);
   irc_require_count(p, op, "output", op->operands[IRC_STRUCTURED_OUTPUTS].count, 1, false);
-  irc_build_formula(p, op, add_body(p, op));
+  imply_body(p, op);
   if (op->def == &irc_linalg_elementwise_def && !op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS])
     op->attrs[IRC_LINALG_ELEMENTWISE_INDEXING_MAPS] =
         irc_implied_maps(p->ctx, op->operands[IRC_STRUCTURED_INPUTS], op->operands[IRC_STRUCTURED_OUTPUTS].items[0]);

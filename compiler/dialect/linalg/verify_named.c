@@ -1,75 +1,13 @@
-// The checks of the attributes that a structured op's maps follow from.
+// The checks of the attributes that a named op's loops follow from.
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/linalg/verify.h"
 #include "compiler/ir/affine.h"
 #include "compiler/ir/dense.h"
 
-IrcStatus irc_verify_dims(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
-  bool *is_seen = IRC_NEW_ARRAY(&ctx->scratch, bool, rank);
-  for (size_t i = 0; i < dims.count; i++) {
-    long long dim = dims.items[i];
-    if (dim < 0 || (size_t)dim >= rank)
-      return irc_op_error(ctx, op, "has %lld in '%s', which is out of range for rank %zu", dim, what, rank);
-    if (is_seen[dim]) return irc_op_error(ctx, op, "has %lld twice in '%s'", dim, what);
-    is_seen[dim] = true;
-  }
-  return IRC_OK;
-}
-
-IrcStatus irc_verify_permutation(IrcContext *ctx, const IrcOp *op, const char *what, IrcInts dims, size_t rank) {
-  if (dims.count == rank) return irc_verify_dims(ctx, op, what, dims, rank);
-  return irc_op_error(ctx, op, "needs an entry in '%s' for each dimension: expected %zu, got %zu", what, rank,
-                      dims.count);
-}
-
-// For the ops whose operands must agree even on which sizes are dynamic. `whole` is indexed by the identity.
-static IrcStatus verify_exact_shapes(IrcContext *ctx, const IrcOp *op, const IrcValue *whole) {
-  IrcAttrs maps = irc_structured_maps(ctx, op);
-  for (size_t i = 0; i < maps.count; i++) {
-    const IrcType *type = op->operands[i]->type;
-    IrcInts shape = {0};
-    for (size_t dim = 0; dim < maps.items[i]->exprs.count; dim++)
-      IRC_PUSH(&ctx->scratch, &shape, whole->type->shape.items[maps.items[i]->exprs.items[dim]->value]);
-    if (irc_ints_equal(shape, type->shape)) continue;
-    return irc_op_error(ctx, op, "needs operand %zu to have the shape of %s, to go with %s, but got %s", i,
-                        irc_type_text(ctx, irc_tensor_type(ctx, shape, type->element)), irc_type_text(ctx, whole->type),
-                        irc_type_text(ctx, type));
-  }
-  return irc_verify_structured(ctx, op);
-}
-
-IrcStatus irc_linalg_map_verify(IrcContext *ctx, const IrcOp *op) {
-  return verify_exact_shapes(ctx, op, irc_linalg_map_init(op));
-}
-
-IrcStatus irc_linalg_reduce_verify(IrcContext *ctx, const IrcOp *op) {
-  IrcValues inputs = irc_linalg_reduce_inputs(op);
-  IrcInts dims = irc_linalg_reduce_dimensions(op);
-  if (!inputs.count) return irc_op_error(ctx, op, "needs at least one input");
-  IRC_TRY(irc_expect_count(ctx, op, "an output for each input", irc_linalg_reduce_inits(op).count, inputs.count));
-  IRC_TRY(irc_verify_dims(ctx, op, "dimensions", dims, irc_type_rank(inputs.items[0]->type)));
-  for (size_t i = 1; i < dims.count; i++)
-    if (dims.items[i] < dims.items[i - 1]) return irc_op_error(ctx, op, "needs 'dimensions' in increasing order");
-  return verify_exact_shapes(ctx, op, inputs.items[0]);
-}
-
-IrcStatus irc_linalg_transpose_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcValue *init = irc_linalg_transpose_init(op);
-  IRC_TRY(
-      irc_verify_permutation(ctx, op, "permutation", irc_linalg_transpose_permutation(op), irc_type_rank(init->type)));
-  return verify_exact_shapes(ctx, op, init);
-}
-
-IrcStatus irc_linalg_broadcast_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcValue *init = irc_linalg_broadcast_init(op);
-  IRC_TRY(irc_verify_dims(ctx, op, "dimensions", irc_linalg_broadcast_dimensions(op), irc_type_rank(init->type)));
-  return verify_exact_shapes(ctx, op, init);
-}
-
 static IrcStatus verify_window_factors(IrcContext *ctx, const IrcOp *op, const char *name) {
   const IrcAttr *factors = irc_declared_attr(op->def, op->attrs, name);
   if (!factors) return IRC_OK;
-  IrcSubscripts image = op->def->formula->operands[0];
+  IrcSubscripts image = op->def->indexing->operands[0];
   int64_t windows = 0;
   for (size_t i = 0; i < image.rank; i++) windows += image.subscripts[i].has_window;
   if (factors->type->element != irc_i64_type(ctx) || !irc_ints_equal(factors->type->shape, IRC_INTS(windows)))
@@ -107,8 +45,8 @@ static bool is_transposition_of(const IrcAttr *map, const IrcAttr *usual) {
 // A matrix of a product may be transposed, and an input repeated along any loop but the last, which is summed.
 // The output of a batch op keeps its map.
 static IrcStatus verify_written_maps(IrcContext *ctx, const IrcOp *op, IrcAttrs maps) {
-  IrcAttrs usual = irc_formula_maps(ctx, op);
-  const IrcAffine *summed = irc_affine_dim(ctx, op->def->formula->loop_count - 1u);
+  IrcAttrs usual = irc_usual_maps(ctx, op);
+  const IrcAffine *summed = irc_affine_dim(ctx, op->def->indexing->loop_count - 1u);
   for (size_t i = 0; i < maps.count; i++) {
     const IrcAttr *map = maps.items[i];
     bool is_input = i + 1 < maps.count, may_transpose = is_input || op->id == IRC_OP_LINALG_MATMUL;
@@ -139,9 +77,9 @@ static const IrcInts *loop_coefficients(IrcContext *ctx, IrcAttrs maps, size_t l
 // MLIR would trust these over the op's name and strides. Releases differ in the order of the loops.
 static IrcStatus verify_memoized_maps(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *memoized = irc_memoized_maps(op->discardable);
-  size_t loop_count = op->def->formula->loop_count;
+  size_t loop_count = op->def->indexing ? op->def->indexing->loop_count : 0;
   if (!memoized || !loop_count || irc_declared_attr(op->def, op->attrs, "indexing_maps")) return IRC_OK;
-  const IrcInts *wanted = loop_coefficients(ctx, irc_formula_maps(ctx, op), loop_count);
+  const IrcInts *wanted = loop_coefficients(ctx, irc_usual_maps(ctx, op), loop_count);
   const IrcInts *given = loop_coefficients(ctx, memoized->items, loop_count);
   for (size_t loop = 0; loop < loop_count; loop++) {
     size_t match = 0;
@@ -154,15 +92,15 @@ static IrcStatus verify_memoized_maps(IrcContext *ctx, const IrcOp *op) {
 
 IrcStatus irc_named_op_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(irc_expect_count(ctx, op, "its inputs", irc_segment(op, IRC_STRUCTURED_INPUTS).count,
-                           irc_formula_input_count(op->def, op->attrs)));
+                           irc_named_input_count(op->def, op->attrs)));
   IRC_TRY(irc_expect_count(ctx, op, "one output", irc_segment(op, IRC_STRUCTURED_OUTPUTS).count, 1));
   IRC_TRY(verify_window_factors(ctx, op, "strides"));
   IRC_TRY(verify_window_factors(ctx, op, "dilations"));
   IRC_TRY(verify_memoized_maps(ctx, op));
   const IrcAttr *maps = irc_declared_attr(op->def, op->attrs, "indexing_maps");
-  if (maps && op->def->formula->operands && maps->items.count == op->operand_count)
+  if (maps && op->def->indexing && maps->items.count == op->operand_count)
     IRC_TRY(verify_written_maps(ctx, op, maps->items));
-  return irc_verify_structured(ctx, op);
+  return irc_structured_verify(ctx, op);
 }
 
 IrcStatus irc_linalg_fill_verify(IrcContext *ctx, const IrcOp *op) {
@@ -175,6 +113,7 @@ IrcStatus irc_linalg_fill_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_linalg_contract_verify(IrcContext *ctx, const IrcOp *op) {
   if (!irc_linalg_contract_indexing_maps(op)) return irc_op_error(ctx, op, "needs the attribute 'indexing_maps'");
   IRC_TRY(irc_named_op_verify(ctx, op));
+  IRC_TRY(irc_verify_loops(ctx, op));
   IrcAttrs maps = irc_linalg_contract_indexing_maps(op)->items;
   const bool *is_left_out[3];
   for (size_t i = 0; i < IRC_COUNT(is_left_out); i++) {

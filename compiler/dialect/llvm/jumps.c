@@ -1,7 +1,6 @@
 // Exceptions and computed jumps. They are read, checked and printed, but C99 has neither.
 #include "compiler/dialect/llvm/llvm.h"
 #include "compiler/ir/diagnostic.h"
-#include "compiler/ir/spelling.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/ir/verify.h"
 #include "compiler/text/parser.h"
@@ -47,59 +46,6 @@ void irc_print_destinations(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
   irc_print_literal(p, "]");
 }
 
-static void expect_key(IrcParser *p, const char *before, const char *key) {
-  irc_expect(p, before);
-  irc_expect(p, key);
-  irc_expect(p, "=");
-}
-
-// A tag's `number` is its id.
-const IrcAttr *irc_parse_llvm_blocktag_body(IrcParser *p) {
-  expect_key(p, "<", "id");
-  IrcAttr tag = {.kind = IRC_ATTR_DIALECT, .def = &irc_llvm_blocktag_attr_def, .number = irc_parse_int(p)};
-  irc_expect(p, ">");
-  return irc_intern_attr(p->ctx, &tag);
-}
-
-void irc_put_llvm_blocktag_body(IrcText *text, const IrcAttr *attr) {
-  irc_putf(text, "<id = %lld>", (long long)attr->number);
-}
-
-// An address's `items` are the function and the tag.
-const IrcAttr *irc_parse_llvm_blockaddress_body(IrcParser *p) {
-  expect_key(p, "<", "function");
-  const IrcAttr *function = irc_symbol_attr(p->ctx, irc_parse_symbol_name(p));
-  expect_key(p, ",", "tag");
-  irc_accept(p, "#llvm.blocktag");
-  const IrcAttr *tag = irc_parse_llvm_blocktag_body(p);
-  irc_expect(p, ">");
-  IrcAttr address = {
-      .kind = IRC_ATTR_DIALECT, .def = &irc_llvm_blockaddress_attr_def, .items = IRC_ATTRS(function, tag)};
-  return irc_intern_attr(p->ctx, &address);
-}
-
-void irc_put_llvm_blockaddress_body(IrcText *text, const IrcAttr *attr) {
-  irc_put(text, "<function = ");
-  irc_put_attr(text, attr->items.items[0]);
-  irc_put(text, ", tag = ");
-  irc_put_llvm_blocktag_body(text, attr->items.items[1]);
-  irc_put_char(text, '>');
-}
-
-bool irc_is_llvm_tag_attr(const IrcAttr *attr) { return irc_attr_is_llvm_blocktag(attr); }
-bool irc_is_llvm_tagged_block_attr(const IrcAttr *attr) { return irc_attr_is_llvm_blockaddress(attr); }
-
-// A format leaves out the names of these two.
-const IrcAttr *irc_parse_llvm_tag_attr(IrcParser *p) {
-  return *p->at == '<' ? irc_parse_llvm_blocktag_body(p) : irc_parse_llvm_opaque_attr(p);
-}
-void irc_put_llvm_tag_attr(IrcText *text, const IrcAttr *attr) { irc_put_llvm_blocktag_body(text, attr); }
-
-const IrcAttr *irc_parse_llvm_tagged_block_attr(IrcParser *p) {
-  return *p->at == '<' ? irc_parse_llvm_blockaddress_body(p) : irc_parse_llvm_opaque_attr(p);
-}
-void irc_put_llvm_tagged_block_attr(IrcText *text, const IrcAttr *attr) { irc_put_llvm_blockaddress_body(text, attr); }
-
 IrcStatus irc_llvm_invoke_verify(IrcContext *ctx, const IrcOp *op) {
   IRC_TRY(irc_llvm_call_verify(ctx, op));
   if (irc_llvm_invoke_unwind_dest(op)->first->id == IRC_OP_LLVM_LANDINGPAD) return IRC_OK;
@@ -125,7 +71,7 @@ IrcStatus irc_llvm_landingpad_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 static const IrcOp *function_of_address(IrcContext *ctx, const IrcOp *op) {
-  return irc_lookup_symbol(ctx, op, irc_llvm_blockaddress_block_addr(op)->items.items[0]);
+  return irc_lookup_symbol(ctx, op, irc_llvm_blockaddress_attr_function(irc_llvm_blockaddress_block_addr(op)));
 }
 
 IrcStatus irc_llvm_blockaddress_verify(IrcContext *ctx, const IrcOp *op) {
@@ -143,7 +89,7 @@ static IrcStatus verify_tags(IrcContext *ctx, const IrcOp *function) {
   }
   IRC_WALK(op, function) {
     if (op->id == IRC_OP_LLVM_BLOCKADDRESS && function_of_address(ctx, op) == function &&
-        !irc_map_get(&tags, irc_llvm_blockaddress_block_addr(op)->items.items[1]))
+        !irc_map_get(&tags, irc_llvm_blockaddress_attr_tag(irc_llvm_blockaddress_block_addr(op))))
       return irc_op_error(ctx, op, "names a tag that its function lacks");
   }
   return IRC_OK;

@@ -94,15 +94,9 @@ IrcFold irc_tensor_cast_fold(const IrcFolder *folder, const IrcOp *op) {
 
 // A rearrangement of nothing is nothing.
 bool irc_of_empty_simplify(IrcBuilder *b, IrcOp *op) {
-  const IrcType *type = irc_result(op)->type;
-  IrcValues sizes = {0};
   if (!irc_defined_by(irc_before_cast(op->operands[0]), IRC_OP_TENSOR_EMPTY)) return false;
-  for (size_t dim = 0; dim < irc_type_rank(type); dim++) {
-    if (type->shape.items[dim] != IRC_DYNAMIC) continue;
-    IrcValue *size = irc_derive_size(b, op, dim);
-    IRC_PUSH(&b->ctx->scratch, &sizes, size);
-  }
-  irc_replace_op(b, op, IRC_VALUES(irc_tensor_empty(b, sizes, type)));
+  IrcLoopSpace space = irc_loop_space(b->ctx, op);
+  irc_replace_op(b, op, IRC_VALUES(irc_empty_result(b, &space, irc_result(op)->type)));
   return true;
 }
 

@@ -14,8 +14,9 @@ IrcValues irc_dynamic_sizes_of(IrcBuilder *b, IrcValue *tensor_or_memref, IrcInt
 IrcOp *irc_metadata_of(IrcBuilder *b, IrcValue *memref);
 // `sizes` has every dimension, and only those that are dynamic in `type` are used.
 IrcValue *irc_empty_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *type);
-// A dynamic size of the op's result, computed from its operands. Null if the op is not one whose sizes are known.
-IrcValue *irc_derive_size(IrcBuilder *b, const IrcOp *op, size_t dim);
+IrcValue *irc_build_size(IrcBuilder *b, const IrcSize *size);
+// A tensor.empty of `type`, with the sizes that the loops give a result.
+IrcValue *irc_empty_result(IrcBuilder *b, const IrcLoopSpace *space, const IrcType *type);
 
 // Whether two slicing ops have the same offsets, sizes and strides.
 bool irc_slices_are_equal(const IrcOp *op, const IrcOp *other);

@@ -61,64 +61,29 @@ IrcStatus irc_tensor_reshape_verify(IrcContext *ctx, const IrcOp *op) {
   return irc_verify_reshape(ctx, op);
 }
 
-static IrcStatus wrong_shape(IrcContext *ctx, const IrcOp *op, IrcInts shape) {
-  const IrcType *result = irc_result(op)->type;
-  return irc_op_error(ctx, op, "needs its result to be %s, but got %s",
-                      irc_type_text(ctx, irc_tensor_type(ctx, shape, result->element)), irc_type_text(ctx, result));
-}
-
-// A sum that overflows would pass for a dynamic size, which agrees with any other.
-static IrcStatus add_size(IrcContext *ctx, const IrcOp *op, size_t dim, int64_t *total, int64_t part) {
-  const IrcType *result = irc_result(op)->type;
-  bool is_static = *total != IRC_DYNAMIC && part != IRC_DYNAMIC;
-  *total = irc_static_add(*total, part);
-  return is_static && *total == IRC_DYNAMIC && dim < irc_type_rank(result) && result->shape.items[dim] != IRC_DYNAMIC
-             ? irc_op_error(ctx, op, "has a size that overflows in dimension %zu", dim)
-             : IRC_OK;
-}
-
 IrcStatus irc_tensor_concat_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *result = irc_result(op)->type;
   size_t rank = irc_type_rank(result), joined = (size_t)irc_tensor_concat_dim(op);
   if (!op->operand_count) return irc_op_error(ctx, op, "needs at least one operand");
   if (joined >= rank) return irc_op_error(ctx, op, "needs a dimension less than the rank, %zu", rank);
-  IrcInts shape = {0};
-  for (size_t dim = 0; dim < rank; dim++) IRC_PUSH(&ctx->scratch, &shape, dim == joined ? 0 : IRC_DYNAMIC);
   for (size_t i = 0; i < op->operand_count; i++) {
     const IrcType *input = op->operands[i]->type;
     if (input->element != result->element || irc_type_rank(input) != rank)
       return irc_op_error(ctx, op, "needs operands with the rank and element type of %s, but got %s",
                           irc_type_text(ctx, result), irc_type_text(ctx, input));
-    for (size_t dim = 0; dim < rank; dim++) {
-      int64_t size = input->shape.items[dim], *known = &shape.items[dim];
-      if (dim != joined && !irc_sizes_are_compatible(size, *known))
-        return irc_op_error(ctx, op, "needs operands of one size in dimension %zu", dim);
-      if (dim == joined) IRC_TRY(add_size(ctx, op, dim, known, size));
-      else if (size != IRC_DYNAMIC) *known = size;
-    }
   }
-  return irc_shapes_are_compatible(result, irc_tensor_type(ctx, shape, result->element)) ? IRC_OK
-                                                                                         : wrong_shape(ctx, op, shape);
+  return IRC_OK;
 }
 
 IrcStatus irc_tensor_pad_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcType *source = irc_tensor_pad_source(op)->type, *result = irc_result(op)->type;
+  const IrcType *source = irc_tensor_pad_source(op)->type;
   IrcMixedList low = irc_mixed_list(op, IRC_TENSOR_PAD_LOW, IRC_TENSOR_PAD_STATIC_LOW);
   IrcMixedList high = irc_mixed_list(op, IRC_TENSOR_PAD_HIGH, IRC_TENSOR_PAD_STATIC_HIGH);
   size_t rank = irc_type_rank(source);
   IRC_TRY(irc_verify_mixed(ctx, op, "low paddings", low, rank));
   IRC_TRY(irc_verify_mixed(ctx, op, "high paddings", high, rank));
   IRC_TRY(irc_verify_same_element(ctx, op));
-  IrcInts shape = {0};
-  bool fits = irc_type_rank(result) == rank;
-  for (size_t dim = 0; dim < rank; dim++) {
-    int64_t size = low.numbers.items[dim];
-    IRC_TRY(add_size(ctx, op, dim, &size, high.numbers.items[dim]));
-    IRC_TRY(add_size(ctx, op, dim, &size, source->shape.items[dim]));
-    IRC_PUSH(&ctx->scratch, &shape, size);
-    fits = fits && (size == IRC_DYNAMIC || size == result->shape.items[dim]);
-  }
-  return fits ? verify_element_region(ctx, op) : wrong_shape(ctx, op, shape);
+  return verify_element_region(ctx, op);
 }
 
 // `slices` has the leading dimensions of `indices`, and then those of `whole`, of which the indexed ones have size 1

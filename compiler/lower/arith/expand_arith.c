@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/formula/formula.h"
 #include "compiler/dialect/index_ops.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/math_ops.h"
@@ -82,19 +83,9 @@ static IrcValue *at_least_f32(IrcBuilder *b, IrcValue *x) {
   return irc_is_narrow_float(x->type) ? irc_convert_float(b, x, irc_f32_type(b->ctx)) : x;
 }
 
-static IrcStatus expand_rsqrt(IrcBuilder *b, IrcOp *op) {
-  IrcValue *root = irc_math_sqrt(b, op->operands[0]), *one = irc_const_float(b, root->type, 1);
-  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_divf(b, one, root)));
-}
-
 static IrcStatus expand_sincos(IrcBuilder *b, IrcOp *op) {
   IrcValue *sine = irc_math_sin(b, op->operands[0]);
   return irc_lowered_to(b, op, IRC_VALUES(sine, irc_math_cos(b, op->operands[0])));
-}
-
-static IrcStatus expand_clampf(IrcBuilder *b, IrcOp *op) {
-  IrcValue *capped = irc_arith_minimumf(b, irc_math_clampf_value(op), irc_math_clampf_max(op));
-  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_maximumf(b, capped, irc_math_clampf_min(op))));
 }
 
 // Beyond 64 bits only the exponent's parity still matters: every base but 1 and -1 has long since overflowed.
@@ -116,13 +107,12 @@ static IrcStatus expand_fpowi(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(irc_convert_float(b, power, irc_result(op)->type)));
 }
 
-static IrcStatus expand_class_test(IrcBuilder *b, IrcOp *op) {
+static IrcStatus expand_isnormal(IrcBuilder *b, IrcOp *op) {
   const IrcFloatFormat *format = op->operands[0]->type->format;
   IrcValue *x = at_least_f32(b, op->operands[0]);
-  if (op->id == IRC_OP_MATH_ISNAN) return irc_lowered_to(b, op, IRC_VALUES(irc_arith_cmpf(b, x, x, IRC_CMPF_UNO)));
   IrcValue *magnitude = irc_math_absf(b, x), *infinity = irc_const_float(b, x->type, INFINITY);
-  IrcValue *result = irc_arith_cmpf(b, magnitude, infinity, op->id == IRC_OP_MATH_ISINF ? IRC_CMPF_OEQ : IRC_CMPF_OLT);
-  if (op->id == IRC_OP_MATH_ISNORMAL && format->precision > 1) {
+  IrcValue *result = irc_arith_cmpf(b, magnitude, infinity, IRC_CMPF_OLT);
+  if (format->precision > 1) {
     IrcValue *least = irc_const_float(b, x->type, irc_float_to_double(format, UINT64_C(1) << (format->precision - 1)));
     result = irc_arith_andi(b, result, irc_arith_cmpf(b, magnitude, least, IRC_CMPF_OGE));
   }
@@ -137,24 +127,23 @@ static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
     [IRC_OP_ARITH_SCALING_EXTF] = expand_scaling,
     [IRC_OP_ARITH_SCALING_TRUNCF] = expand_scaling,
     [IRC_OP_ARITH_CMPF] = expand_constant_comparison,
-    [IRC_OP_MATH_RSQRT] = expand_rsqrt,
     [IRC_OP_MATH_SINCOS] = expand_sincos,
-    [IRC_OP_MATH_CLAMPF] = expand_clampf,
     [IRC_OP_MATH_FPOWI] = expand_fpowi,
-    [IRC_OP_MATH_ISFINITE] = expand_class_test,
-    [IRC_OP_MATH_ISINF] = expand_class_test,
-    [IRC_OP_MATH_ISNAN] = expand_class_test,
-    [IRC_OP_MATH_ISNORMAL] = expand_class_test,
+    [IRC_OP_MATH_ISNORMAL] = expand_isnormal,
 };
 
 static IrcStatus expand(IrcBuilder *b, IrcOp *op) {
   if (irc_is_shaped(irc_result(op)->type)) return IRC_OK;
+  if (op->def->computes) {
+    IrcValue *result = irc_compute(b, op, irc_operands(op), NULL);
+    return result ? irc_lowered_to(b, op, IRC_VALUES(result)) : IRC_FAILED;
+  }
   return (EXPANSIONS[op->id] ? EXPANSIONS[op->id] : lower_to_twin)(b, op);
 }
 
 IrcStatus irc_expand_arith(IrcContext *ctx, IrcOp *module) {
   IrcLowering *lowerings[IRC_OP_COUNT];
   for (size_t id = 0; id < IRC_OP_COUNT; id++)
-    lowerings[id] = EXPANSIONS[id] || irc_op_defs[id]->meaning != id ? expand : NULL;
+    lowerings[id] = EXPANSIONS[id] || irc_op_defs[id]->computes || irc_op_defs[id]->meaning != id ? expand : NULL;
   return irc_lower_ops(ctx, module, lowerings);
 }

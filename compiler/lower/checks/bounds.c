@@ -184,7 +184,7 @@ static void check_generic(IrcChecker *c, const IrcOp *op) {
   IrcBuilder *b = &c->b;
   IrcValues sizes = {0};
   size_t dynamic = 0;
-  for (size_t i = 0; i < op->operand_count; i++) dynamic += irc_count_dynamic(irc_linalg_shape(op->operands[i]->type));
+  for (size_t i = 0; i < op->operand_count; i++) dynamic += irc_count_dynamic(irc_indexed_shape(op->operands[i]->type));
   if (!dynamic) return;
   IrcValue *is_empty = irc_const_int(b, irc_i1_type(b->ctx), 0), *zero = irc_const_index(b, 0);
   for (size_t loop = 0; loop < irc_linalg_loop_count(op); loop++) {
@@ -192,7 +192,7 @@ static void check_generic(IrcChecker *c, const IrcOp *op) {
     is_empty = irc_arith_ori(b, is_empty, irc_arith_cmpi(b, IRC_LAST(sizes), zero, IRC_CMPI_EQ));
   }
   for (size_t i = 0; i < op->operand_count; i++)
-    if (irc_linalg_shape(op->operands[i]->type).count)
+    if (irc_indexed_shape(op->operands[i]->type).count)
       check_operand(c, op->operands[i], irc_linalg_maps(op).items[i], sizes, is_empty);
 }
 

@@ -1,5 +1,9 @@
 // Leaves linalg.generic as the only way to compute on whole tensors.
+#include "compiler/lower/linalg/generalize.h"
+
+#include "compiler/dialect/formula/formula.h"
 #include "compiler/dialect/linalg/named.h"
+#include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/tensor/tensor.h"
 #include "compiler/lower/linalg/decompose.h"
 #include "compiler/lower/passes.h"
@@ -14,7 +18,10 @@ static IrcLowering *const DECOMPOSITIONS[IRC_OP_COUNT] = {
 };
 
 static IrcStatus generalize_structured(IrcBuilder *b, IrcOp *op) {
-  IrcAttrs maps = irc_structured_maps(b->ctx, op);
+  IrcLoopSpace space = irc_loop_space(b->ctx, op);
+  IrcAttrs maps = {0};
+  for (size_t i = 0; i < op->operand_count; i++) IRC_PUSH(&b->ctx->scratch, &maps, irc_operand_map(&space, i));
+
   IrcOp *generic =
       irc_bodiless_generic(b, irc_segment(op, IRC_STRUCTURED_INPUTS), irc_segment(op, IRC_STRUCTURED_OUTPUTS), maps,
                            irc_loops_left_out(b->ctx, IRC_LAST(maps)));
@@ -22,47 +29,84 @@ static IrcStatus generalize_structured(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, irc_results(generic));
 }
 
-// An arith.select whose condition is a scalar picks a whole tensor.
-static bool maps_over_tensors(const IrcOp *op) {
-  return irc_has_trait(op, IRC_TRAIT_ELEMENTWISE) && irc_is_tensor(op->operands[0]->type);
+IrcValues irc_begin_loops(IrcBuilder *b, const IrcLoopSpace *space, IrcValues outputs, IrcBuilder *body) {
+  IrcContext *ctx = b->ctx;
+  const IrcOp *op = space->op;
+  IrcValues inputs = {0};
+  IrcAttrs maps = {0};
+  for (size_t i = 0; i < op->operand_count; i++) {
+    if (!space->operands[i]) continue;
+    IRC_PUSH(&ctx->scratch, &inputs, op->operands[i]);
+    IRC_PUSH(&ctx->scratch, &maps, irc_operand_map(space, i));
+  }
+
+  const IrcAttr *output_map = irc_map_attr(ctx, space->sizes.count, 0, space->result);
+  for (size_t i = 0; i < outputs.count; i++) IRC_PUSH(&ctx->scratch, &maps, output_map);
+  irc_begin_generic(b, inputs, outputs, maps, irc_loops_left_out(ctx, output_map), body);
+
+  IrcValues elements = {0};
+  for (size_t i = 0, next = 0; i < op->operand_count + outputs.count; i++) {
+    bool is_indexed = i >= op->operand_count || space->operands[i];
+    IRC_PUSH(&ctx->scratch, &elements, is_indexed ? body->block->arguments.items[next++] : NULL);
+  }
+  return elements;
 }
 
-// Gives the results of a copy of `op` that works on the body's arguments.
-static IrcValues apply_to_elements(IrcBuilder *body, const IrcOp *op) {
+// A new tensor for a result, filled if the row says what it `starts` from. Null on failure.
+static IrcValue *start_result(IrcBuilder *b, const IrcLoopSpace *space, const IrcType *type) {
+  const IrcOp *op = space->op;
+  IrcValue *empty = irc_empty_result(b, space, type);
+  if (!op->def->starts) return empty;
+
+  IrcEvaluator evaluator = {b, op->def, op->attrs, .result = type->element};
+  IrcValue *start = irc_evaluate(&evaluator, op->def->starts, IRC_NO_VALUES);
+  if (!start) irc_op_error(b->ctx, op, "%s", evaluator.problem);
+  return start ? irc_fill(b, start, empty) : NULL;
+}
+
+// Gives the results of a copy of `op` that works on elements.
+static IrcValues apply_to_elements(IrcBuilder *body, const IrcOp *op, IrcValues elements) {
   IrcOp *scalar = irc_clone_op(body, op, &(IrcTable){.arena = &body->ctx->scratch});
-  for (size_t i = 0; i < op->operand_count; i++) irc_set_operand(scalar, i, body->block->arguments.items[i]);
+  for (size_t i = 0; i < op->operand_count; i++) irc_set_operand(scalar, i, elements.items[i]);
   for (size_t i = 0; i < op->result_count; i++) scalar->results[i]->type = op->results[i]->type->element;
   return irc_results(scalar);
 }
 
-static IrcStatus generalize_elementwise(IrcBuilder *b, IrcOp *op) {
+IrcStatus irc_lower_by_row(IrcBuilder *b, IrcOp *op) {
   IrcContext *ctx = b->ctx;
-  IrcValues all = irc_values_copy(ctx, irc_operands(op)), results = irc_results(op);
-  IRC_PUSH_ALL(&ctx->scratch, &all, results);
-  for (size_t i = 0; i < all.count; i++)
-    if (all.items[i]->type->is_unranked)
-      return irc_op_error(ctx, op, "cannot be compiled for %s: tensor.cast it to a rank first",
-                          irc_type_text(ctx, all.items[i]->type));
+  IrcLoopSpace space = irc_loop_space(ctx, op);
+  if (space.is_unranked)
+    return irc_op_error(ctx, op, "cannot be compiled for an unranked tensor: tensor.cast it to a rank first");
+
   IrcValues outputs = {0};
-  IrcValues sizes = irc_has_static_shape(irc_result(op)->type) ? IRC_NO_VALUES : irc_sizes_of(b, op->operands[0]);
   for (size_t i = 0; i < op->result_count; i++) {
-    IrcValue *room = irc_empty_tensor(b, sizes, op->results[i]->type);
-    IRC_PUSH(&ctx->scratch, &outputs, room);
+    IRC_PUSH(&ctx->scratch, &outputs, start_result(b, &space, op->results[i]->type));
+    if (!IRC_LAST(outputs)) return IRC_FAILED;
   }
+
   IrcBuilder body;
-  IrcOp *generic = irc_begin_generic(b, irc_operands(op), outputs, irc_pointwise_maps(ctx, all), NULL, &body);
-  irc_linalg_yield(&body, apply_to_elements(&body, op));
-  return irc_lowered_to(b, op, irc_results(generic));
+  IrcValues elements = irc_begin_loops(b, &space, outputs, &body);
+  if (op->def->computes) {
+    IrcValue *element = irc_compute(&body, op, irc_values_slice(elements, 0, op->operand_count), IRC_LAST(elements));
+    if (!element) return IRC_FAILED;
+    irc_linalg_yield(&body, IRC_VALUES(element));
+  } else {
+    irc_linalg_yield(&body, apply_to_elements(&body, op, elements));
+  }
+  return irc_lowered_to(b, op, irc_results(body.block->region->op));
 }
 
-static bool is_special(const IrcOp *op) {
-  return DECOMPOSITIONS[op->id] || maps_over_tensors(op) || (irc_is_structured(op) && op->id != IRC_OP_LINALG_GENERIC);
+static IrcLowering *lowering_of(const IrcOp *op) {
+  if (!op->def->loops) return DECOMPOSITIONS[op->id];
+  if (irc_is_structured(op)) return op->id == IRC_OP_LINALG_GENERIC ? NULL : generalize_structured;
+
+  // An arith.select whose condition is a scalar picks a whole tensor.
+  if (irc_has_trait(op, IRC_TRAIT_ELEMENTWISE)) return irc_is_tensor(op->operands[0]->type) ? irc_lower_by_row : NULL;
+  return op->def->computes ? irc_lower_by_row : NULL;
 }
 
-static IrcStatus generalize(IrcBuilder *b, IrcOp *op) {
-  if (DECOMPOSITIONS[op->id]) return DECOMPOSITIONS[op->id](b, op);
-  return (irc_is_structured(op) ? generalize_structured : generalize_elementwise)(b, op);
-}
+static bool is_special(const IrcOp *op) { return lowering_of(op); }
+static IrcStatus generalize(IrcBuilder *b, IrcOp *op) { return lowering_of(op)(b, op); }
 
 IrcStatus irc_generalize_linalg(IrcContext *ctx, IrcOp *module) {
   return irc_lower_selected_ops(ctx, module, is_special, generalize);

@@ -15,13 +15,8 @@
 
 // A tensor with the shape of the op's result.
 static IrcValue *empty_result(IrcBuilder *b, const IrcOp *op) {
-  const IrcType *type = irc_result(op)->type;
-  IrcValues sizes = {0};
-  for (size_t dim = 0; dim < irc_type_rank(type); dim++) {
-    IrcValue *size = type->shape.items[dim] == IRC_DYNAMIC ? irc_derive_size(b, op, dim) : NULL;
-    IRC_PUSH(&b->ctx->scratch, &sizes, size);
-  }
-  return irc_empty_tensor(b, sizes, type);
+  IrcLoopSpace space = irc_loop_space(b->ctx, op);
+  return irc_empty_result(b, &space, irc_result(op)->type);
 }
 
 // A generic that computes each element of `output`, from that of `input` unless it is null.
@@ -59,7 +54,7 @@ static IrcStatus expand_generate(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus expand_from_elements(IrcBuilder *b, IrcOp *op) {
   IrcInts shape = irc_result(op)->type->shape;
-  IrcValue *tensor = empty_result(b, op);
+  IrcValue *tensor = irc_tensor_empty(b, IRC_NO_VALUES, irc_result(op)->type);
   IrcValues indices = {IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, shape.count), shape.count, 0};
   for (size_t i = 0; i < op->operand_count; i++) {
     for (size_t dim = shape.count, rest = i; dim--; rest /= (size_t)shape.items[dim])
