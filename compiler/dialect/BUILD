@@ -5,7 +5,7 @@ ROWS = glob(["*/*.ops"])
 GENERATED = [
     "op_ids.h",
     "op_tables.c",
-] + [rows.split("/")[1].replace(".ops", "_ops.h") for rows in ROWS]
+] + {rows.split("/")[0] + "_ops.h": None for rows in ROWS}.keys()
 
 filegroup(
     name = "rows",

@@ -105,9 +105,15 @@ static void add_line(IrcArena *arena, Row *row, IrcStr line) {
   }
 }
 
+// A dialect's later files, NAME_PART.ops, go on from NAME.ops. Null for any other file.
+static const char *continued_dialect(const Rows *rows, const char *path) {
+  const char *dialect = rows->rows.count ? IRC_LAST(rows->rows)->dialect : NULL;
+  return dialect && strstr(path, irc_format(rows->arena, "%s/%s_", dialect, dialect)) ? dialect : NULL;
+}
+
 void read_rows(Rows *rows, const char *path) {
   IrcText text = irc_text(rows->arena->heap);
-  Row *row = &(Row){.path = path};
+  Row *row = &(Row){.dialect = continued_dialect(rows, path), .path = path};
   if (!irc_read_file(path, &text)) reject(row, "cannot read the file");
   size_t number = 0;
   for (IrcStr rest = irc_text_str(&text); rest.length;) {
