@@ -90,5 +90,12 @@ py.func @__init__() {
   %litter = call @text(%c0) : (index) -> !py.dynamic
   %item = list_getItem %list[%c0]
   call @say(%item) : (!py.dynamic) -> ()
+
+  // So can a dict that is spelled as an instance.
+  %instance = constant(#py.obj<#py.globalValue<builtins.dict>>)
+  call @put(%instance) : (!py.dynamic) -> ()
+  %more_litter = call @text(%c0) : (index) -> !py.dynamic
+  %entry = dict_tryGetItem %instance[%key hash(%hash)]
+  call @say(%entry) : (!py.dynamic) -> ()
   return
 }

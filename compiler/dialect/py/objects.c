@@ -34,10 +34,18 @@ const IrcAttr *irc_py_contents(const IrcAttr *object) {
   return object->definition && object->definition->items.count ? object->definition->items.items[0] : NULL;
 }
 
+static bool is_list_or_dict(const IrcAttr *contents) {
+  if (!irc_attr_is_py_obj(contents)) return irc_attr_is_py_list(contents) || irc_attr_is_py_dict(contents);
+
+  irc_py_layout layout;
+  irc_py_layout_of_instances(contents->items.items[1], &layout);
+  return layout == IRC_PY_LIST || layout == IRC_PY_DICT;
+}
+
 const IrcAttr *irc_py_fixed_contents(const IrcAttr *object) {
   const IrcAttr *contents = irc_py_contents(object);
   bool is_variable = object && object->definition && !object->definition->number;
-  return is_variable || irc_attr_is_py_list(contents) || irc_attr_is_py_dict(contents) ? NULL : contents;
+  return is_variable || is_list_or_dict(contents) ? NULL : contents;
 }
 
 uint64_t irc_py_low_bits(const IrcAttr *integer) {
