@@ -157,7 +157,7 @@ IRC_API uint32_t irc_py_finish(void) {
 /* Types and their instances. */
 
 static uint64_t irc_py_instance_shape(irc_word *type) {
-  if (!irc_py_mro(type)) irc_py_stop_at_layout(type, IRC_PY_TYPE);
+  irc_py_expect_type(type);
   return (uint64_t)irc_py_small_value(irc_py_get(irc_py_after_slots(type), IRC_PY_INSTANCE_SHAPE));
 }
 
@@ -182,15 +182,6 @@ IRC_API irc_word *irc_py_allocate(irc_word *type, int64_t count) {
   return object;
 }
 
-static size_t irc_py_common_slots(const irc_word *types) {
-  size_t common = IRC_PY_MOST_SLOTS;
-  for (int64_t i = 0; i < irc_py_tuple_count(types); i++) {
-    size_t slots = irc_py_slot_count(irc_py_element(types, i));
-    if (slots < common) common = slots;
-  }
-  return common;
-}
-
 /* Pylir names only the slots that a class adds, and yet the methods of its bases use theirs by position. So an
  * instance gets as many slots as the class or any base has. */
 IRC_API void irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc_word *bases, irc_word *slots) {
@@ -210,7 +201,6 @@ IRC_API void irc_py_init_type(irc_word *type, irc_word *name, irc_word *mro, irc
   irc_word *extras = irc_py_after_slots(type);
   irc_py_set(extras, IRC_PY_SLOT_NAMES, slots);
   irc_py_set(extras, IRC_PY_INSTANCE_SHAPE, irc_py_small((int64_t)irc_py_info(layout, (uint64_t)slot_count, 0)));
-  irc_py_set(extras, IRC_PY_COMMON_SLOTS, irc_py_small((int64_t)irc_py_common_slots(mro)));
 }
 
 IRC_API irc_word *irc_py_mro_lookup(const irc_word *mro, int64_t slot) {

@@ -251,22 +251,25 @@ IRC_INLINE void irc_py_init_prepend(irc_word *tuple, irc_word *first, const irc_
 
 /* Types. */
 
+IRC_PY_INLINE void irc_py_expect_type(const irc_word *type) {
+  if (!irc_py_has_layout(type, IRC_PY_TYPE) || !irc_py_payload(type)) irc_py_stop_at_layout(type, IRC_PY_TYPE);
+}
+
 IRC_INLINE irc_word *irc_py_mro(const irc_word *type) {
-  irc_py_expect(type, IRC_PY_TYPE);
+  irc_py_expect_type(type);
   return irc_py_payload(type);
 }
 IRC_INLINE irc_word *irc_py_slot_names(irc_word *type) {
-  irc_py_expect(type, IRC_PY_TYPE);
+  irc_py_expect_type(type);
   return irc_py_get(irc_py_after_slots(type), IRC_PY_SLOT_NAMES);
 }
 IRC_API irc_word *irc_py_mro_lookup(const irc_word *mro, int64_t slot);
 
-/* The same in a type's own MRO, where one check serves for all the elements. Most of a program's time may go here.
- * `type` is known to be a type: it has been checked, or is that of some object. */
-IRC_INLINE irc_word *irc_py_type_lookup(irc_word *type, int64_t slot) {
+/* The same in a type's own MRO, where most of a program's time may go. The compiler knows that `type` is a type, and
+ * that every element of every MRO is one with at least `common_slots` slots. */
+IRC_INLINE irc_word *irc_py_type_lookup(const irc_word *type, int64_t slot, int64_t common_slots) {
   const irc_word *mro = irc_py_payload(type);
-  uint64_t common_slots = (uint64_t)irc_py_small_value(irc_py_get(irc_py_after_slots(type), IRC_PY_COMMON_SLOTS));
-  if ((uint64_t)slot >= common_slots) return irc_py_mro_lookup(mro, slot);
+  if ((uint64_t)slot >= (uint64_t)common_slots) return irc_py_mro_lookup(mro, slot);
 
   irc_word *found = NULL;
   for (int64_t i = 0, length = (int64_t)irc_py_count(mro); !found && i < length; i++)

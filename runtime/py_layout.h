@@ -38,13 +38,8 @@ typedef enum {
 enum { IRC_PY_TYPE_AT = 1, IRC_PY_PAYLOAD_AT, IRC_PY_SLOTS_AT, IRC_PY_ELEMENTS_AT = IRC_PY_PAYLOAD_AT };
 enum { IRC_PY_LENGTH_AT = 1, IRC_PY_USED_AT, IRC_PY_ENTRIES_AT };
 enum { IRC_PY_ENTRY_HASH, IRC_PY_ENTRY_KEY, IRC_PY_ENTRY_VALUE, IRC_PY_ENTRY_WORDS };
-/* After the slots of a type. */
-enum {
-  IRC_PY_SLOT_NAMES,
-  IRC_PY_INSTANCE_SHAPE, /* A small integer: the irc_py_info() of an instance with a count of 0. */
-  IRC_PY_COMMON_SLOTS,   /* A small integer: the MRO is known to be a tuple of types with at least so many slots. */
-  IRC_PY_TYPE_EXTRAS
-};
+/* After the slots of a type. The shape is a small integer: the irc_py_info() of an instance with a count of 0. */
+enum { IRC_PY_SLOT_NAMES, IRC_PY_INSTANCE_SHAPE, IRC_PY_TYPE_EXTRAS };
 /* After the slots of a string. The hash is 0 until it is asked for. */
 enum { IRC_PY_TEXT_LENGTH, IRC_PY_TEXT_HASH, IRC_PY_TEXT_BYTES, IRC_PY_TEXT_WORDS };
 /* After the slots of an integer: a sign and a magnitude, least digit first, with no leading zero. */

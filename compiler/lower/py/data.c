@@ -189,16 +189,6 @@ static const IrcAttr *payload(IrcPyLowering *l, const Object *object) {
   return (irc_attr_is_py_list(contents) ? define_items : define_table)(l, contents->items);
 }
 
-// How many slots every element of the type's MRO has; 0 unless they are all known to be types.
-static size_t common_slots(IrcContext *ctx, const IrcAttr *type) {
-  const IrcAttr *mro = irc_py_contents(irc_py_mro_of(ctx, type));
-  if (!irc_attr_is_py_tuple(mro)) return 0;
-
-  for (size_t i = 0; i < mro->items.count; i++)
-    if (!irc_attr_is_py_type(irc_py_contents(mro->items.items[i]))) return 0;
-  return irc_py_slots_of_instances(ctx, irc_py_builtin(ctx, "type"));
-}
-
 // What a type, a string or a large integer has after its slots.
 static void add_extras(IrcPyLowering *l, IrcAttrs *words, const Object *object) {
   IrcContext *ctx = l->ctx;
@@ -210,7 +200,6 @@ static void add_extras(IrcPyLowering *l, IrcAttrs *words, const Object *object) 
     uint64_t shape = irc_py_info(layout, irc_py_slots_of_instances(ctx, object->constant), 0);
     add(l, words, irc_py_word_for(l, irc_py_slot_names_of(ctx, contents)));
     add(l, words, small_integer(l, (int64_t)shape));
-    add(l, words, small_integer(l, (int64_t)common_slots(ctx, contents)));
   } else if (irc_attr_is_py_str(contents)) {
     add(l, words, bits(l, contents->bytes.length));
     add(l, words, bits(l, hash_of_key(ctx, contents)));

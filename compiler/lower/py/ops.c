@@ -102,11 +102,12 @@ static IrcStatus lower_type_of(IrcPyLowering *l, IrcOp *op) {
 
 static IrcStatus lower_mro_lookup(IrcPyLowering *l, IrcOp *op) {
   const IrcOp *mro = irc_defined_by(irc_py_mro_lookup_object(op), IRC_OP_PY_TYPE_MRO);
-  if (!mro) return gives(l, op, irc_call_runtime(&l->b, "irc_py_mro_lookup", irc_operands(op), l->reference));
+  if (!mro || !l->program.common_slots)
+    return gives(l, op, irc_call_runtime(&l->b, "irc_py_mro_lookup", irc_operands(op), l->reference));
 
   IrcValue *type = irc_py_type_mro_object(mro);
-  if (!irc_defined_by(type, IRC_OP_PY_TYPE_OF)) run(l, "irc_py_expect", IRC_VALUES(type, number(l, IRC_PY_TYPE)));
-  IrcValues arguments = IRC_VALUES(type, irc_py_mro_lookup_position(op));
+  if (!irc_defined_by(type, IRC_OP_PY_TYPE_OF)) run(l, "irc_py_expect_type", IRC_VALUES(type));
+  IrcValues arguments = IRC_VALUES(type, irc_py_mro_lookup_position(op), number(l, l->program.common_slots));
   return gives(l, op, irc_call_runtime(&l->b, "irc_py_type_lookup", arguments, l->reference));
 }
 

@@ -8,6 +8,7 @@ typedef struct {
   IrcTable seen;
   IrcAttrs pending;
   bool has_imports;
+  bool has_odd_mro;  // That of some constant type may hold something other than types.
 } Search;
 
 IrcPyFunction *irc_py_function(const IrcPyProgram *program, const IrcAttr *symbol) {
@@ -51,6 +52,13 @@ static IrcStatus check_constant(IrcContext *ctx, const IrcOp *user, const IrcAtt
   return IRC_OK;
 }
 
+static bool is_tuple_of_types(const IrcAttr *tuple) {
+  if (!irc_attr_is_py_tuple(tuple)) return false;
+  for (size_t i = 0; i < tuple->items.count; i++)
+    if (!irc_attr_is_py_type(irc_py_contents(tuple->items.items[i]))) return false;
+  return true;
+}
+
 static IrcStatus scan_attrs(Search *search, const IrcOp *user) {
   IrcContext *ctx = search->program->ctx;
   while (search->pending.count) {
@@ -62,6 +70,8 @@ static IrcStatus scan_attrs(Search *search, const IrcOp *user) {
     for (size_t i = 0; i < attr->items.count; i++) reach_attr(search, attr->items.items[i]);
 
     IRC_TRY(check_constant(ctx, user, attr));
+    if (irc_attr_is_py_type(attr) && !is_tuple_of_types(irc_py_contents(irc_py_mro_of(ctx, attr))))
+      search->has_odd_mro = true;
     if (!irc_attr_is_py_function(attr)) continue;
 
     const IrcAttr *code = attr->items.items[1];
@@ -164,6 +174,11 @@ IrcStatus irc_py_program(IrcContext *ctx, IrcArena *arena, IrcOp *module, IrcPyP
   }
 
   program->is_closed = program->init && !search.has_imports;
+
+  // The runtime checks the bases of a type that it makes, and a type's own type inherits the slots of builtins.type.
+  if (program->is_closed && !search.has_odd_mro)
+    program->common_slots = irc_py_slots_of_instances(ctx, irc_py_builtin(ctx, "type"));
+
   spread_to_callers(program, arena);
   find_recursion(program, arena);
   return IRC_OK;

@@ -28,6 +28,7 @@ typedef struct {
   IrcTable by_name;
   IrcPyFunction *init, *eq, *call;  // @__init__, @pylir__eq__ and @pylir__call__, where they exist.
   bool is_closed;                   // It has an @__init__ and imports nothing, so all its code is here.
+  size_t common_slots;              // Every element of every MRO is a type with so many slots; 0 if that is not known.
 } IrcPyProgram;
 
 // Fails if a function object names no py.func.

@@ -159,6 +159,26 @@ TEST(PyLowering, ChecksTheStackOnlyWhereARecursionMayStart) {
   EXPECT_EQ(checks("%r = function_call %a(%a)"), 1u);
 }
 
+TEST(PyLowering, LooksThroughAnMroUncheckedOnlyIfAllHoldTypes) {
+  auto lowered = [](const std::string &base) {
+    return After("lower-py", Module(R"(
+#type = #py.globalValue<builtins.type, const, initializer = #py.type<instance_slots = <(#py.str<"__name__">)>>>
+py.global @class : D = #py.type<mro_tuple = #py.tuple<()" +
+                                    base + R"()>>
+py.func @__init__() {
+  %c0 = arith.constant 0 : index
+  %class = load @class : D
+  %mro = type_mro %class
+  %name = mroLookup %c0 in %mro
+  intr_print %name
+  return
+})"));
+  };
+  EXPECT_THAT(lowered("#int"), testing::AllOf(HasSubstr("irc_py_expect_type"), HasSubstr("irc_py_type_lookup")));
+  EXPECT_THAT(lowered("#py.int<5>"), Not(HasSubstr("irc_py_type_lookup")));
+  EXPECT_THAT(lowered("#py.globalValue<imported>"), Not(HasSubstr("irc_py_type_lookup")));
+}
+
 TEST(PyLowering, ALargeIndexDoesNotWrapIntoRange) {
   EXPECT_THAT(Output(Module(R"(
 py.func @f(%tuple: D) -> D {
