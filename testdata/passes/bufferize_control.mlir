@@ -40,3 +40,26 @@ func.func @branches_share_a_buffer(%c: i1, %x: f32, %i: index) -> !T {
   }
   return %r : !T
 }
+
+func.func @nested_updates_in_place(%n: index, %c: i1, %x: f32, %t: !T) -> !T {
+  %r = scf.for %i = %n to %n step %n iter_args(%outer = %t) -> !T {
+    %row = scf.for %j = %n to %n step %n iter_args(%inner = %outer) -> !T {
+      %either = scf.if %c -> !T {
+        %new = tensor.insert %x into %inner[%j] : !T
+        scf.yield %new : !T
+      } else {
+        scf.yield %inner : !T
+      }
+      scf.yield %either : !T
+    }
+    scf.yield %row : !T
+  }
+  return %r : !T
+}
+
+func.func @shared_output_is_only_read(%t: !T) {
+  %r = scf.forall (%i) in (4) shared_outs(%same = %t) -> !T {
+    func.call @read(%same) : (!T) -> ()
+  }
+  return
+}

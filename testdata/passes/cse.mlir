@@ -18,3 +18,12 @@ func.func @only_where_dominated(%c: i1, %x: i32) -> (i32, i32) {
   %right = arith.addi %x, %x : i32
   return %square, %right : i32, i32
 }
+
+// %first is found by way of %a until merging gives that too many uses.
+func.func @operand_gains_uses(%x: i32) -> (i32, i32, i32, i32, i32, i32) {
+  %a = arith.muli %x, %x : i32
+  %first = arith.addi %a, %a : i32
+  %b = arith.muli %x, %x : i32
+  %second = arith.addi %b, %b : i32
+  return %first, %second, %b, %b, %b, %b : i32, i32, i32, i32, i32, i32
+}

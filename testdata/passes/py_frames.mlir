@@ -40,3 +40,19 @@ py.func @stack_objects_share_storage() {
   intr_print %second
   return
 }
+
+py.func private @raises(%x: !O) {
+  raise %x
+}
+
+// Static data needs no root. The first call cannot raise, and the last returns whether it does or not.
+py.func @no_tests(%x: !O) {
+  %static = constant(#py.tuple<()>)
+  invoke @neither_raises_nor_collects(%x) : (!O) -> () label ^next unwind ^handler
+^next:
+  %unused = call @collects(%x) : (!O) -> !O
+  call @raises(%static) : (!O) -> ()
+  return
+^handler(%exception: !O):
+  return
+}

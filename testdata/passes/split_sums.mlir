@@ -19,3 +19,12 @@ func.func @exact_sum_stays(%x: f32, %n: index) -> f32 {
   }
   return %r : f32
 }
+
+func.func @sum_that_allows_it(%x: f32, %n: index) -> f32 {
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c1 to %n step %c1 iter_args(%sum = %x) -> f32 {
+    %next = arith.addf %sum, %x fastmath<reassoc> : f32
+    scf.yield %next : f32
+  }
+  return %r : f32
+}

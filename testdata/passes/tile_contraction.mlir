@@ -12,3 +12,12 @@ func.func @layer(%a: !A {llvm.noalias}, %b: !B {llvm.noalias}, %out: !C {llvm.no
   memref.dealloc %sums : !C
   return
 }
+
+// Five columns would leave most lanes idle, so the vectors run down the rows.
+func.func @narrow(%a: memref<256x512xf32> {llvm.noalias}, %b: memref<256x5xf32> {llvm.noalias},
+                  %c: memref<512x5xf32> {llvm.noalias}) {
+  linalg.matmul
+    indexing_maps = [affine_map<(i, j, k) -> (k, i)>, affine_map<(i, j, k) -> (k, j)>, affine_map<(i, j, k) -> (i, j)>]
+    ins(%a, %b : memref<256x512xf32>, memref<256x5xf32>) outs(%c : memref<512x5xf32>)
+  return
+}

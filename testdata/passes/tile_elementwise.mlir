@@ -21,3 +21,9 @@ func.func @order_of_the_output(%row: memref<32xf32> {llvm.noalias}, %m: !M {llvm
   }
   return
 }
+
+// An op that reads each element just before writing it needs no test for overlap.
+func.func @in_place(%m: memref<1024x1024xf32>) {
+  linalg.negf ins(%m : memref<1024x1024xf32>) outs(%m : memref<1024x1024xf32>)
+  return
+}
