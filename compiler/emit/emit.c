@@ -148,10 +148,24 @@ static bool append(void *text, IrcStr piece) {
   return true;
 }
 
-static void put_body(IrcText *out, IrcStr body, IrcBlobs blobs, IrcBlobs *postponed) {
+// The body is nearly all of a file. So the rest is moved into its memory, which `out` then takes.
+static void take_body(IrcText *out, IrcText *body) {
+  irc_text_reserve(body, out->length);
+  memmove(body->data + out->length, body->data, body->length);
+  memcpy(body->data, out->data, out->length);
+  body->length += out->length;
+
+  irc_text_free(out);
+  *out = *body;
+  *body = irc_text(out->heap);
+}
+
+static void put_body(IrcText *out, IrcText *body, IrcBlobs blobs, IrcBlobs *postponed) {
   for (size_t i = 0; postponed && i < blobs.count; i++) blobs.items[i].offset += out->length;
   if (postponed) *postponed = blobs;
-  irc_write_with_blobs(out->heap, body, postponed ? (IrcBlobs){0} : blobs, append, out);
+
+  if (postponed || !blobs.count) take_body(out, body);
+  else irc_write_with_blobs(out->heap, irc_text_str(body), blobs, append, out);
 }
 
 // The part of the runtime that `users` need under --single-file; otherwise null.
@@ -163,7 +177,7 @@ static const char *pasted_runtime(IrcEmitter *e, const IrcStr *users, size_t cou
   return irc_text_finish(&text, &e->ctx->scratch).data;
 }
 
-static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, const IrcFile *file, IrcBlobs *postponed) {
+static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFile *file, IrcBlobs *postponed) {
   const IrcText *external = &pieces->external, *body = &file->text;
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external),
                     irc_text_str(&pieces->shared), irc_text_str(body)};
@@ -181,7 +195,7 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, const 
   if (pieces->shared.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[3]));
   if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
-  put_body(out, irc_text_str(body), file->postponed, postponed);
+  put_body(out, &file->text, file->postponed, postponed);
   irc_align_for_pcc(out, postponed);
 }
 
@@ -197,11 +211,11 @@ static void put_header(IrcText *out, IrcEmitter *e, const IrcText *external) {
 IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcText *source, IrcText *header,
                    IrcFiles *others) {
   IrcEmitter e = {.ctx = ctx, .options = options};
-  IrcText empty = e.types = e.constants = irc_text(ctx->heap);
+  IrcText empty = e.types = e.constants = e.macro_like_locals = irc_text(ctx->heap);
   Pieces pieces = {.external = empty, .shared = empty};
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
-  e.defined = e.packed = e.in_records = e.global_names = e.listed_local_names = e.symbol_names = e.interface_names =
-      e.constant_names = (IrcTable){.arena = &e.module_arena};
+  e.defined = e.packed = e.in_records = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
+      (IrcTable){.arena = &e.module_arena};
   if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
   while (pieces.bodies.count < irc_max(1, options.part_count) + (options.weights != NULL))
     IRC_PUSH(&e.module_arena, &pieces.bodies, (IrcFile){.text = empty});
@@ -216,6 +230,7 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
     irc_text_free(&body->text);
   }
   if (header) put_header(header, &e, &pieces.external);
+  irc_text_free(&e.macro_like_locals);
   irc_arena_free(&e.module_arena);
   return IRC_OK;
 }

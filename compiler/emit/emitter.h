@@ -39,9 +39,8 @@ typedef struct {
   IrcTable constant_names;                 // From an attribute to its name in `constants`.
   size_t constant_count, temporary_count;
   uint32_t libc_headers;  // A bit for each of irc_libc_headers that has a function that the module declares.
-  IRC_LIST(const char *) linked_names;     // Those that a system's header may have too, but that cannot be changed.
-  IRC_LIST(const char *) local_name_list;  // Those of all the functions that a header may have made macros.
-  IrcTable listed_local_names;             // The same, as a set.
+  IRC_LIST(const char *) linked_names;  // Those that a system's header may have too, but that cannot be changed.
+  IrcText macro_like_locals;            // The local names that a header may have made macros, each ended by a space.
   bool calls_libm;
   bool uses_restrict;
   uint32_t requirements;  // Of the C compiler, beyond those that the module lists.

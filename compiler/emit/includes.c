@@ -41,6 +41,15 @@ static void undefine_linked_names(IrcText *out, const IrcEmitter *e, bool those_
   }
 }
 
+// Many functions may have used one name.
+static void undefine_local_names(IrcText *out, const IrcEmitter *e) {
+  IrcTable seen = {.arena = &e->ctx->scratch};
+  for (IrcStr rest = irc_text_str(&e->macro_like_locals); rest.length;) {
+    IrcStr name = irc_str_split(&rest, ' ');
+    if (!irc_names_entry(&seen, name)->number++) irc_putf(out, "#undef %.*s\n", IRC_STR_ARGS(name));
+  }
+}
+
 // For where only the compiler, <stddef.h> and <stdint.h> have defined macros.
 static void undefine_capitals(IrcText *out, const IrcEmitter *e) {
   for (size_t i = 0; i < e->linked_names.count; i++)
@@ -94,7 +103,7 @@ void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted) {
   put_runtime(out, pasted);
   irc_put(out, "/* The system's headers may have made macros of the module's names. */\n");
   undefine_linked_names(out, e, false);
-  for (size_t i = 0; i < e->local_name_list.count; i++) irc_putf(out, "#undef %s\n", e->local_name_list.items[i]);
+  undefine_local_names(out, e);
   if (pasted) irc_put(out, "\n/* The module. */\n");
 }
 

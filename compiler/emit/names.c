@@ -68,11 +68,10 @@ static bool may_be_macro(IrcStr name) {
 }
 
 static void list_local_name(IrcEmitter *e, IrcStr name) {
-  if (!may_be_macro(name) || irc_names_find(&e->listed_local_names, name)) return;
+  if (!may_be_macro(name)) return;
 
-  name = irc_str_copy(&e->module_arena, name);
-  irc_names_entry(&e->listed_local_names, name);
-  IRC_PUSH(&e->module_arena, &e->local_name_list, name.data);
+  irc_put_str(&e->macro_like_locals, name);
+  irc_put_char(&e->macro_like_locals, ' ');
 }
 
 const char *irc_local_name(IrcEmitter *e, IrcStr wanted) {

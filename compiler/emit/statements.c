@@ -110,6 +110,11 @@ static void emit_expression(IrcEmitter *e, const IrcOp *op) {
   irc_mention_unused(e, irc_results(op));
 }
 
+// A value's name in C is usually the one in the source, and a long function has a large table of them.
+static void prefetch_name(const IrcEmitter *e, const IrcOp *op) {
+  if (op && op->result_count) irc_names_prefetch(&e->local_names, irc_value_name(irc_result(op)));
+}
+
 void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
   static IrcEmitStatement *const writers[IRC_OP_COUNT] = {
       [IRC_OP_LOW_LOCAL] = emit_local,
@@ -125,6 +130,7 @@ void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
     IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
                                : writers[op->id]         ? writers[op->id]
                                                          : irc_control_flow_writers[op->id];
+    prefetch_name(e, op->next);
     e->loc = op->loc;
     if (writer) writer(e, op);
     else if (!e->unsupported) e->unsupported = op;

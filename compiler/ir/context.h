@@ -65,7 +65,9 @@ typedef struct IrcContext {
   bool uses_arena;       // Whether every buffer needs a bound: --arena.
   IrcUtilOptions util;
 
-  size_t *ops_made;  // By op id.
+  // What the context has ever held. Passes ask these to skip a walk that would find nothing.
+  size_t *ops_made;                       // By op id.
+  IRC_LIST(const IrcOpDef *) kinds_made;  // Those with a count above zero.
   uint32_t traits_seen;
   bool has_narrow_floats, has_tensors, has_vectors;
   bool has_indirect_elements;  // Sparse or resource ones.

@@ -30,20 +30,32 @@ void irc_replace_uses(IrcValue *from, IrcValue *to) {
   while (from != to && from->first_use) irc_set_operand(from->first_use->user, irc_use_index(from->first_use), to);
 }
 
-// The new operands get new memory, so `segments` may point into the old ones.
-void irc_set_segments(IrcContext *ctx, IrcOp *op, const IrcValues *segments) {
-  unlink_operands(op);
-  size_t count = 0, at = 0;
-  for (size_t i = 0; i < irc_segment_count(op); i++) count += segments[i].count;
-  op->operand_count = (uint32_t)count;
-  op->operands = irc_arena_alloc(&ctx->arena, count, sizeof(IrcValue *) + sizeof(IrcUse));
-  for (size_t i = 0; i < irc_segment_count(op); i++) {
+static size_t count_values(const IrcValues *segments, size_t segment_count) {
+  size_t count = 0;
+  for (size_t i = 0; i < segment_count; i++) count += segments[i].count;
+  return count;
+}
+
+// `op->operands` has room for them all and for their uses, none of which is linked yet.
+static void link_operands(IrcOp *op, const IrcValues *segments) {
+  IrcUse *uses = irc_op_uses(op);
+  size_t at = 0;
+  for (size_t i = 0, count = irc_segment_count(op); i < count; i++) {
     for (size_t j = 0; j < segments[i].count; j++, at++) {
-      irc_op_uses(op)[at].user = op;
-      irc_set_operand(op, at, segments[i].items[j]);
+      op->operands[at] = segments[i].items[j];
+      uses[at].user = op;
+      link_use(&uses[at], op->operands[at]);
     }
     if (op->segment_ends) op->segment_ends[i] = (uint32_t)at;
   }
+}
+
+// The new operands get new memory, so `segments` may point into the old ones.
+void irc_set_segments(IrcContext *ctx, IrcOp *op, const IrcValues *segments) {
+  unlink_operands(op);
+  op->operand_count = (uint32_t)count_values(segments, irc_segment_count(op));
+  op->operands = irc_arena_take(&ctx->arena, op->operand_count * (sizeof(IrcValue *) + sizeof(IrcUse)));
+  link_operands(op, segments);
 }
 
 IrcValues *irc_copy_segments(IrcContext *ctx, const IrcOp *op) {
@@ -96,28 +108,43 @@ void irc_set_regions(IrcContext *ctx, IrcOp *op, IrcRegions regions) {
   }
 }
 
-IrcOp *irc_op_new(IrcContext *ctx, const IrcOpSpec *spec) {
-  const IrcOpDef *def = spec->def;
-  IrcOp *op = irc_arena_alloc(&ctx->arena, sizeof *op + def->attr_count * sizeof *op->attrs, 1);
-  ctx->ops_made[def->id]++;
+static void count_op(IrcContext *ctx, const IrcOpDef *def) {
+  if (ctx->ops_made[def->id]++) return;
+  IRC_PUSH(&ctx->arena, &ctx->kinds_made, def);
   ctx->traits_seen |= def->traits;
+}
+
+static void make_results(IrcContext *ctx, IrcOp *op, IrcTypes types) {
+  op->result_count = (uint32_t)types.count;
+  op->results = irc_arena_take(&ctx->arena, types.count * sizeof *op->results);
+  for (size_t i = 0; i < types.count; i++) adopt_result(op, i, irc_value_new(ctx, types.items[i]));
+}
+
+// An op's parts follow it in the arena, where a walk finds them in the cache lines that it has just asked for.
+IrcOp *irc_op_new(IrcContext *ctx, const IrcOpSpec *spec) {
+  static const IrcOp blank;
+  const IrcOpDef *def = spec->def;
+  count_op(ctx, def);
+
+  IrcOp *op = irc_arena_take(&ctx->arena, sizeof *op + def->attr_count * sizeof *op->attrs);
+  *op = blank;
   op->def = def;
   op->id = def->id;
   op->loc = spec->loc;
-  for (size_t i = 0; spec->attrs && i < def->attr_count; i++) op->attrs[i] = spec->attrs[i];
-  op->successor_count = (uint32_t)spec->successors.count;
-  op->successors = irc_arena_copy(&ctx->arena, spec->successors.items, spec->successors.count, sizeof(IrcBlock *));
+  for (size_t i = 0; i < def->attr_count; i++) op->attrs[i] = spec->attrs ? spec->attrs[i] : NULL;
+
+  if (spec->successors.count) {
+    op->successor_count = (uint32_t)spec->successors.count;
+    op->successors = irc_arena_copy(&ctx->arena, spec->successors.items, op->successor_count, sizeof *op->successors);
+  }
   if (def->has_variable_operands) op->segment_ends = IRC_NEW_ARRAY(&ctx->arena, uint32_t, irc_segment_count(op));
   irc_set_segments(ctx, op, spec->segments);
-
-  op->result_count = (uint32_t)spec->result_types.count;
-  op->results = IRC_NEW_ARRAY(&ctx->arena, IrcValue *, op->result_count);
-  for (size_t i = 0; i < op->result_count; i++) adopt_result(op, i, irc_value_new(ctx, spec->result_types.items[i]));
+  make_results(ctx, op, spec->result_types);
 
   IrcRegions regions = spec->regions;
   while (regions.count < def->region_count && !def->regions[regions.count].is_many)
     IRC_PUSH(&ctx->scratch, &regions, irc_region_new(ctx));
-  irc_set_regions(ctx, op, regions);
+  if (regions.count) irc_set_regions(ctx, op, regions);
   return op;
 }
 
@@ -162,7 +189,7 @@ IrcOp *irc_walk_past(const IrcOp *root, const IrcOp *op) {
   return NULL;
 }
 
-IrcOp *irc_walk_next(const IrcOp *root, const IrcOp *op) {
+IrcOp *irc_walk_into(const IrcOp *root, const IrcOp *op) {
   IrcOp *inner = op->region_count ? first_op_from(op, 0, op->regions[0]->first) : NULL;
   return inner ? inner : irc_walk_past(root, op);
 }

@@ -61,11 +61,19 @@ struct IrcRegion {
 
 // Ops lie in memory mostly in program order, but too unevenly for the processor to see it. Asking for what lies a
 // few ops ahead makes a walk over a large module several times as fast.
+enum { IRC_BYTES_AHEAD = 2048, IRC_CACHE_LINE = 64 };
+
+// As many lines as a usual op takes, with its operands and its result.
+static inline void irc_prefetch_op(uintptr_t address) {
+  IRC_PREFETCH((const void *)address);
+  IRC_PREFETCH((const void *)(address + IRC_CACHE_LINE));
+  IRC_PREFETCH((const void *)(address + 2 * IRC_CACHE_LINE));
+  IRC_PREFETCH((const void *)(address + 3 * IRC_CACHE_LINE));
+  IRC_PREFETCH((const void *)(address + 4 * IRC_CACHE_LINE));
+}
+
 static inline IrcOp *irc_next_op(const IrcOp *op) {
-#ifdef __GNUC__
-  for (uintptr_t ahead = 2048; ahead < 2048 + 320; ahead += 64)
-    __builtin_prefetch((const void *)((uintptr_t)op + ahead));
-#endif
+  irc_prefetch_op((uintptr_t)op + IRC_BYTES_AHEAD);
   return op->next;
 }
 
@@ -83,9 +91,14 @@ static inline IrcOp *irc_next_op(const IrcOp *op) {
 #define IRC_WALK(op, root) for (IrcOp *op = irc_walk_next(root, root); op; op = irc_walk_next(root, op))
 #define IRC_FOR_USES(use, value) for (IrcUse *use = (value)->first_use; use; use = use->next)
 
-IrcOp *irc_walk_next(const IrcOp *root, const IrcOp *op);
-// The same, but does not enter `op`.
+// The op after `op` and all that is inside it, in a walk of `root`. Null at the end.
 IrcOp *irc_walk_past(const IrcOp *root, const IrcOp *op);
+// The same, but it enters `op`.
+IrcOp *irc_walk_into(const IrcOp *root, const IrcOp *op);
+// irc_walk_into(), with its usual case inline.
+static inline IrcOp *irc_walk_next(const IrcOp *root, const IrcOp *op) {
+  return !op->region_count && op->next && op != root ? irc_next_op(op) : irc_walk_into(root, op);
+}
 
 // Values.
 

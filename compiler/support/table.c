@@ -1,7 +1,10 @@
 // Open addressing with linear probing.
 #include "compiler/support/table.h"
 
-uint64_t irc_hash_bytes(uint64_t hash, const void *data, size_t size) {
+// A larger table is taken to be out of the cache.
+enum { MOST_CACHED_SLOTS = 1 << 14 };
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
   const unsigned char *bytes = data;
   uint64_t word = 0;
   for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
@@ -13,16 +16,23 @@ uint64_t irc_hash_bytes(uint64_t hash, const void *data, size_t size) {
   return irc_hash_mix(hash, word);
 }
 
+uint64_t irc_hash_bytes(uint64_t hash, const void *data, size_t size) { return hash_bytes(hash, data, size); }
+
 static size_t home_of(const IrcTable *table, uint64_t key) { return irc_hash_mix(0, key) & (table->capacity - 1); }
 static size_t after(const IrcTable *table, size_t at) { return (at + 1) & (table->capacity - 1); }
 
-IrcTableSlot *irc_table_find(const IrcTable *table, uint64_t key, IrcMatches *matches, const void *wanted) {
+// Inline, so that maps and names each get a loop with no indirect call.
+static inline IrcTableSlot *find(const IrcTable *table, uint64_t key, IrcMatches *matches, const void *wanted) {
   if (!table->count) return NULL;
   for (size_t at = home_of(table, key); table->slots[at].value; at = after(table, at)) {
     IrcTableSlot *slot = &table->slots[at];
     if (slot->key == key && (!matches || matches(slot->value, wanted))) return slot;
   }
   return NULL;
+}
+
+IrcTableSlot *irc_table_find(const IrcTable *table, uint64_t key, IrcMatches *matches, const void *wanted) {
+  return find(table, key, matches, wanted);
 }
 
 static void place(IrcTable *table, IrcTableSlot slot) {
@@ -55,29 +65,37 @@ void irc_table_remove(IrcTable *table, IrcTableSlot *slot) {
 }
 
 void *irc_map_get(const IrcTable *map, const void *key) {
-  const IrcTableSlot *slot = irc_table_find(map, (uintptr_t)key, NULL, NULL);
+  const IrcTableSlot *slot = find(map, (uintptr_t)key, NULL, NULL);
   return slot ? slot->value : NULL;
 }
 
 void irc_map_put(IrcTable *map, const void *key, const void *value) {
-  IrcTableSlot *slot = irc_table_find(map, (uintptr_t)key, NULL, NULL);
+  IrcTableSlot *slot = find(map, (uintptr_t)key, NULL, NULL);
   if (slot && value) slot->value = (void *)value;
   else if (slot) irc_table_remove(map, slot);
   else if (value) irc_table_add(map, (uintptr_t)key, (void *)value);
 }
 
-static bool has_name(const void *entry, const void *name) {
-  return irc_str_equals(((const IrcNameEntry *)entry)->name, *(const IrcStr *)name);
+static inline uint64_t hash_name(IrcStr name) { return hash_bytes(0, name.data, name.length); }
+
+// Their hashes are known to be equal. No two strings shorter than a word share a hash, so those need no comparing.
+static inline bool has_name(const void *entry, const void *name) {
+  IrcStr held = ((const IrcNameEntry *)entry)->name, wanted = *(const IrcStr *)name;
+  return held.length == wanted.length && (held.length < sizeof(uint64_t) || irc_str_equals(held, wanted));
+}
+
+void irc_names_prefetch(const IrcTable *names, IrcStr name) {
+  if (names->capacity > MOST_CACHED_SLOTS) IRC_PREFETCH(&names->slots[home_of(names, hash_name(name))]);
 }
 
 IrcNameEntry *irc_names_find(const IrcTable *names, IrcStr name) {
-  const IrcTableSlot *slot = irc_table_find(names, irc_hash_bytes(0, name.data, name.length), has_name, &name);
+  const IrcTableSlot *slot = find(names, hash_name(name), has_name, &name);
   return slot ? slot->value : NULL;
 }
 
 IrcNameEntry *irc_names_entry(IrcTable *names, IrcStr name) {
-  uint64_t hash = irc_hash_bytes(0, name.data, name.length);
-  const IrcTableSlot *slot = irc_table_find(names, hash, has_name, &name);
+  uint64_t hash = hash_name(name);
+  const IrcTableSlot *slot = find(names, hash, has_name, &name);
   if (slot) return slot->value;
   IrcNameEntry *entry = IRC_NEW(names->arena, IrcNameEntry);
   entry->name = name;
@@ -86,6 +104,5 @@ IrcNameEntry *irc_names_entry(IrcTable *names, IrcStr name) {
 }
 
 void irc_names_remove(IrcTable *names, const IrcNameEntry *entry) {
-  uint64_t hash = irc_hash_bytes(0, entry->name.data, entry->name.length);
-  irc_table_remove(names, irc_table_find(names, hash, has_name, &entry->name));
+  irc_table_remove(names, find(names, hash_name(entry->name), has_name, &entry->name));
 }

@@ -4,6 +4,12 @@
 
 #include "compiler/support/text.h"
 
+#ifdef __GNUC__
+#define IRC_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define IRC_PREFETCH(address) ((void)(address))
+#endif
+
 static inline uint64_t irc_hash_mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
   return hash ^ hash >> 32;
@@ -46,6 +52,8 @@ typedef struct {
 IrcNameEntry *irc_names_find(const IrcTable *names, IrcStr name);
 // Finds the entry, or adds one with a null value and a zero number.
 IrcNameEntry *irc_names_entry(IrcTable *names, IrcStr name);
+// A hint that the name will soon be looked up, which hides the cache miss in a large table.
+void irc_names_prefetch(const IrcTable *names, IrcStr name);
 void irc_names_remove(IrcTable *names, const IrcNameEntry *entry);
 
 #endif

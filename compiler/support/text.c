@@ -67,6 +67,14 @@ void irc_put_formatted(IrcText *text, const char *format, va_list arguments) {
 }
 
 const char *irc_vformat(IrcArena *arena, const char *format, va_list arguments) {
+  // Most results are names, which need not pass through the heap.
+  char small[128];
+  va_list first;
+  va_copy(first, arguments);
+  int length = vsnprintf(small, sizeof small, format, first);
+  va_end(first);
+  if (length >= 0 && (size_t)length < sizeof small) return irc_str_copy(arena, (IrcStr){small, (size_t)length}).data;
+
   IrcText text = irc_text(arena->heap);
   irc_put_formatted(&text, format, arguments);
   return irc_text_finish(&text, arena).data;

@@ -14,6 +14,7 @@ static ResultNames parse_result_names(IrcParser *p) {
   if (*p->at != '%') return names;
   do {
     IrcStr name = irc_parse_sigil_name(p, '%', "a result's name");
+    irc_expect_definition(p, name);
     int64_t count = irc_accept(p, ":") ? irc_parse_int(p) : 1;
     if (count < 1 || count > UINT32_MAX) irc_parse_error(p, name.data, "a name must stand for at least one result");
     IRC_PUSH(&p->ctx->scratch, &names, (ResultName){name, (size_t)count});

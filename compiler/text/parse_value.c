@@ -15,7 +15,7 @@ typedef struct {
   IrcTable defined;  // An entry has the first value and their number.
   IrcTable awaited;  // An entry has a chain of ForwardUse.
   IRC_LIST(ForwardUse *) forward_uses;
-  IRC_LIST(IrcNameEntry *) visible;
+  IRC_LIST(IrcNameEntry *) visible;  // Those of nested scopes, which leave the table before the rest do.
 } Namespace;
 
 struct IrcValueScope {
@@ -24,6 +24,8 @@ struct IrcValueScope {
   size_t visible_before;
   IrcArenaMark mark;
 };
+
+static bool is_nested(const IrcValueScope *scope) { return scope->outer && scope->outer->names == scope->names; }
 
 void irc_open_value_scope(IrcParser *p, bool is_isolated) {
   IrcArenaMark mark = irc_arena_mark(&p->scope_arena);
@@ -38,7 +40,7 @@ void irc_close_value_scope(IrcParser *p) {
   IrcValueScope scope = *p->values;
   Namespace *names = scope.names;
   p->values = scope.outer;
-  if (scope.outer && scope.outer->names == names) {
+  if (is_nested(&scope)) {
     // Removed, so that the table stays as small as what is visible.
     while (names->visible.count > scope.visible_before) irc_names_remove(&names->defined, IRC_POP(&names->visible));
     return;
@@ -69,6 +71,8 @@ void irc_check_types(IrcParser *p, const char *at, IrcValues values, IrcTypes ty
   for (size_t i = 0; i < values.count; i++) check_type(p, at, values.items[i], types.items[i]);
 }
 
+void irc_expect_definition(const IrcParser *p, IrcStr name) { irc_names_prefetch(&p->values->names->defined, name); }
+
 void irc_define_values(IrcParser *p, IrcStr name, IrcValues values) {
   Namespace *names = p->values->names;
   IrcNameEntry *entry = irc_names_entry(&names->defined, name);
@@ -79,7 +83,7 @@ void irc_define_values(IrcParser *p, IrcStr name, IrcValues values) {
   }
   entry->value = values.items[0];
   entry->number = values.count;
-  IRC_PUSH(&p->scope_arena, &names->visible, entry);
+  if (is_nested(p->values)) IRC_PUSH(&p->scope_arena, &names->visible, entry);
   for (size_t i = 0; i < values.count; i++) irc_set_name(values.items[i], irc_str_from(name, 1));
 
   IrcNameEntry *awaited = names->awaited.count ? irc_names_find(&names->awaited, name) : NULL;

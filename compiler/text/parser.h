@@ -167,6 +167,8 @@ size_t irc_count_forward_uses(const IrcParser *p);
 void irc_forget_forward_uses(IrcParser *p, size_t count);
 void irc_open_value_scope(IrcParser *p, bool is_isolated);
 void irc_close_value_scope(IrcParser *p);
+// A hint that `name` is about to be defined.
+void irc_expect_definition(const IrcParser *p, IrcStr name);
 // `values` are one block argument, or adjacent results of one op. `name` has its sigil.
 void irc_define_values(IrcParser *p, IrcStr name, IrcValues values);
 

@@ -21,7 +21,8 @@ void irc_expected(IrcParser *p, const char *what) {
   irc_parse_error(p, at, "expected %s", what);
 }
 
-void irc_advance(IrcParser *p, const char *to) {
+// Inline, since it follows every token.
+static inline void advance(IrcParser *p, const char *to) {
   for (;;) {
     while (irc_is_space(*to)) to++;
     if (to[0] != '/' || to[1] != '/') break;
@@ -30,11 +31,22 @@ void irc_advance(IrcParser *p, const char *to) {
   p->at = to;
 }
 
-static bool is_identifier_char(char c) { return irc_is_word_char(c) || c == '.' || c == '$'; }
+void irc_advance(IrcParser *p, const char *to) { advance(p, to); }
+
+// Letters, digits and `_.$`, as a set of bits. Names mix them too freely for a chain of tests to be predicted.
+static bool is_identifier_char(char c) {
+  static const uint64_t members[4] = {
+      UINT64_C(1) << '$' | UINT64_C(1) << '.' | UINT64_C(0x3FF) << '0',
+      UINT64_C(0x3FFFFFF) << ('A' - 64) | UINT64_C(1) << ('_' - 64) | UINT64_C(0x3FFFFFF) << ('a' - 64)};
+  unsigned char byte = (unsigned char)c;
+  return members[byte / 64] >> byte % 64 & 1;
+}
 
 // Where `text` ends if it comes next, otherwise null.
-static const char *match(const IrcParser *p, const char *text) {
+static inline const char *match(const IrcParser *p, const char *text) {
   const char *at = p->at;
+  if (*at != *text && *text) return NULL;
+
   while (*text && *at == *text) at++, text++;
   return *text || (irc_is_word_char(at[-1]) && is_identifier_char(*at)) ? NULL : at;
 }
@@ -45,7 +57,7 @@ bool irc_looking_at_brace(const IrcParser *p) { return *p->at == '{' && !irc_loo
 
 bool irc_accept(IrcParser *p, const char *text) {
   const char *end = match(p, text);
-  if (end) irc_advance(p, end);
+  if (end) advance(p, end);
   return end != NULL;
 }
 
@@ -69,7 +81,7 @@ IrcStr irc_peek_identifier(const IrcParser *p) {
 IrcStr irc_parse_identifier(IrcParser *p, const char *what) {
   IrcStr name = irc_peek_identifier(p);
   if (!name.length) irc_expected(p, what);
-  irc_advance(p, name.data + name.length);
+  advance(p, name.data + name.length);
   return name;
 }
 
@@ -82,7 +94,7 @@ IrcStr irc_parse_sigil_name(IrcParser *p, char sigil, const char *what) {
     while (is_identifier_char(*end) || *end == '-') end++;
   }
   if (end == start + 1) irc_parse_error(p, start, "expected a name after '%c'", sigil);
-  irc_advance(p, end);
+  advance(p, end);
   return (IrcStr){start, (size_t)(end - start)};
 }
 

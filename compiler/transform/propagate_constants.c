@@ -14,54 +14,93 @@ struct Feed {
   Feed *next;
 };
 
+// What is known of a value. Most values never get one.
+typedef struct {
+  IrcValue *value;
+  const IrcAttr *state;  // Null, a constant, or VARYING.
+  Feed *feeds;
+} Node;
+
 typedef struct {
   IrcContext *ctx;
   IrcArena arena;
-  IrcTable states;  // From a value to a constant or VARYING. Most values never get one.
-  IrcTable feeds;
+  IRC_LIST(Node) nodes;  // A value's `note` is its position here.
   IrcValues sources, changed;
   IrcValues candidates;  // The values that have been constant.
+  bool has_constant_sources;
   bool is_retracting;
 } Solver;
 
+// Null if it has none. Notes are never cleared, so one counts only if its node points back.
+static Node *find_node(const Solver *solver, const IrcValue *value) {
+  uintptr_t position = (uintptr_t)value->note;
+  if (position >= solver->nodes.count) return NULL;
+
+  Node *node = &solver->nodes.items[position];
+  return node->value == value ? node : NULL;
+}
+
+// Valid until the next node is made.
+static Node *node_for(Solver *solver, IrcValue *value) {
+  Node *node = find_node(solver, value);
+  if (node) return node;
+
+  value->note = (void *)(uintptr_t)solver->nodes.count;
+  IRC_PUSH(&solver->arena, &solver->nodes, (Node){.value = value});
+  return &IRC_LAST(solver->nodes);
+}
+
+static const IrcAttr *inferred_state(const Solver *solver, const IrcValue *value) {
+  const Node *node = find_node(solver, value);
+  return node ? node->state : NULL;
+}
+
 static const IrcAttr *state_of(const Solver *solver, const IrcValue *value) {
-  return irc_constant_of(value) ? irc_constant_of(value) : irc_map_get(&solver->states, value);
+  return irc_constant_of(value) ? irc_constant_of(value) : inferred_state(solver, value);
 }
 
 static void meet(Solver *solver, IrcValue *value, const IrcAttr *state) {
-  const IrcAttr *old = irc_map_get(&solver->states, value);
+  const IrcAttr *old = inferred_state(solver, value);
   if (old == state || old == &VARYING || (!old && solver->is_retracting)) return;
-  irc_map_put(&solver->states, value, old ? &VARYING : state);
+
+  node_for(solver, value)->state = old ? &VARYING : state;
   IRC_PUSH(&solver->arena, &solver->changed, value);
   if (!old) IRC_PUSH(&solver->arena, &solver->candidates, value);
 }
 
 static void connect(Solver *solver, IrcValues sources, IrcValues targets) {
   for (size_t i = 0; i < sources.count; i++) {
-    Feed feed = {targets.items[i], irc_map_get(&solver->feeds, sources.items[i])};
-    if (!feed.next) IRC_PUSH(&solver->arena, &solver->sources, sources.items[i]);
-    irc_map_put(&solver->feeds, sources.items[i], irc_arena_copy(&solver->arena, &feed, 1, sizeof feed));
+    Node *source = node_for(solver, sources.items[i]);
+    if (!source->feeds) IRC_PUSH(&solver->arena, &solver->sources, source->value);
+    if (irc_constant_of(source->value)) solver->has_constant_sources = true;
+
+    Feed *feed = IRC_NEW(&solver->arena, Feed);
+    *feed = (Feed){targets.items[i], source->feeds};
+    source->feeds = feed;
   }
 }
 
 static void feed_targets(Solver *solver, const IrcValue *source, const IrcAttr *state) {
-  for (const Feed *feed = irc_map_get(&solver->feeds, source); feed; feed = feed->next)
-    meet(solver, feed->target, state);
+  const Node *node = find_node(solver, source);
+  for (const Feed *feed = node ? node->feeds : NULL; feed; feed = feed->next) meet(solver, feed->target, state);
 }
 
 static void evaluate(Solver *solver, IrcOp *op) {
   if (!op->def->fold) return;
   for (size_t i = 0; i < op->operand_count; i++)
     if (!state_of(solver, op->operands[i])) return;
+
   IrcArenaMark mark = irc_arena_mark(&solver->ctx->scratch);
-  const IrcAttr **constants = IRC_NEW_ARRAY(&solver->ctx->scratch, const IrcAttr *, op->operand_count),
-                *state = &VARYING;
+  const IrcAttr **constants = IRC_NEW_ARRAY(&solver->ctx->scratch, const IrcAttr *, op->operand_count);
   for (size_t i = 0; i < op->operand_count; i++)
     if (state_of(solver, op->operands[i]) != &VARYING) constants[i] = state_of(solver, op->operands[i]);
   IrcFold fold = op->def->fold(&(IrcFolder){solver->ctx, constants}, op);
+
   // A value that is not an operand could change without this op being looked at again.
+  const IrcAttr *state = &VARYING;
   for (size_t i = 0; i < op->operand_count; i++)
     if (fold.value == op->operands[i]) state = state_of(solver, fold.value);
+
   meet(solver, irc_result(op), fold.constant ? fold.constant : state);
   irc_arena_release(&solver->ctx->scratch, mark);
 }
@@ -79,6 +118,7 @@ static void connect_channels(Solver *solver, IrcOp *op) {
   IrcChannels channels = {0};
   irc_prune_regions(&solver->ctx->scratch, op);
   irc_collect_channels(&solver->ctx->scratch, op, &channels);
+
   for (const IrcChannel *channel = channels.items; channels.count--; channel++)
     for (size_t i = 0; i < channel->targets.count; i++)
       for (size_t j = 0; j < channel->sources.count; j++)
@@ -89,6 +129,7 @@ static void connect_channels(Solver *solver, IrcOp *op) {
 static void connect_calls(Solver *solver, const IrcCallNode *node) {
   IrcBlock *entry = irc_entry_block(node->function);
   if (!entry || !node->callers.count) return;
+
   // Every return meets in the first call's results, which feed the others'.
   IrcValues results = irc_results(node->callers.items[0]);
   for (size_t i = 0; i < node->callers.count; i++) {
@@ -96,6 +137,7 @@ static void connect_calls(Solver *solver, const IrcCallNode *node) {
     if (i) connect(solver, results, irc_results(call));
     if (irc_is_internal(node)) connect(solver, irc_call_arguments(call), entry->arguments);
   }
+
   IRC_FOR_BLOCKS(block, entry->region) {
     if (irc_has_trait(block->last, IRC_TRAIT_RETURNS)) connect(solver, irc_operands(block->last), results);
   }
@@ -103,29 +145,46 @@ static void connect_calls(Solver *solver, const IrcCallNode *node) {
 
 static void replace_with_constant(IrcContext *ctx, IrcValue *value, const IrcAttr *state) {
   if (state == &VARYING || !value->first_use) return;
+
   IrcBlock *block = irc_value_block(value);
   IrcBuilder b = {ctx, block, value->is_argument ? block->first : value->owner.op, irc_value_loc(value), NULL};
   irc_replace_value(&b, value, irc_constant(&b, state, value->type));
 }
 
+static void connect_module(Solver *solver, IrcOp *module) {
+  IRC_WALK(op, module) {
+    if (op->region_count) connect_channels(solver, op);
+    else evaluate(solver, op);
+  }
+  if (!irc_may_have_trait(solver->ctx, IRC_TRAIT_CALL)) return;
+
+  IrcCallGraph graph = irc_call_graph(solver->ctx, &solver->arena, module);
+  for (size_t i = 0; i < graph.nodes.count; i++) connect_calls(solver, graph.nodes.items[i]);
+}
+
+static void spread_constants(Solver *solver) {
+  for (size_t i = 0; solver->has_constant_sources && i < solver->sources.count; i++) {
+    const IrcValue *source = solver->sources.items[i];
+    if (irc_constant_of(source)) feed_targets(solver, source, irc_constant_of(source));
+  }
+  settle(solver);
+}
+
+static void retract_constants(Solver *solver) {
+  solver->is_retracting = true;
+  for (size_t i = 0; solver->candidates.count && i < solver->sources.count; i++) {
+    const IrcValue *source = solver->sources.items[i];
+    if (!state_of(solver, source)) feed_targets(solver, source, &VARYING);
+  }
+  settle(solver);
+}
+
 IrcStatus irc_propagate_constants(IrcContext *ctx, IrcOp *module) {
   Solver solver = {.ctx = ctx, .arena = irc_arena(ctx->heap)};
-  solver.feeds.arena = solver.states.arena = &solver.arena;
-  IRC_WALK(op, module) {
-    if (op->region_count) connect_channels(&solver, op);
-    else evaluate(&solver, op);
-  }
-  IrcCallGraph graph =
-      irc_may_have_trait(ctx, IRC_TRAIT_CALL) ? irc_call_graph(ctx, &solver.arena, module) : (IrcCallGraph){0};
-  for (size_t i = 0; i < graph.nodes.count; i++) connect_calls(&solver, graph.nodes.items[i]);
-  IrcValues sources = solver.sources;
-  for (size_t i = 0; i < sources.count; i++)
-    if (irc_constant_of(sources.items[i])) feed_targets(&solver, sources.items[i], irc_constant_of(sources.items[i]));
-  settle(&solver);
-  solver.is_retracting = true;
-  for (size_t i = 0; i < sources.count; i++)
-    if (!state_of(&solver, sources.items[i])) feed_targets(&solver, sources.items[i], &VARYING);
-  settle(&solver);
+  connect_module(&solver, module);
+  spread_constants(&solver);
+  retract_constants(&solver);
+
   for (size_t i = 0; i < solver.candidates.count; i++)
     replace_with_constant(ctx, solver.candidates.items[i], state_of(&solver, solver.candidates.items[i]));
   irc_arena_free(&solver.arena);
