@@ -17,6 +17,7 @@
   (void)ctx
 
 extern const IrcOpDef *const irc_op_defs[];
+extern const IrcOpDef *const irc_op_defs_by_name[];
 extern const IrcTypeDef *const irc_type_defs[];
 extern const IrcDialectAttrDef *const irc_dialect_attr_defs[];
 

@@ -22,6 +22,8 @@ static IrcStatus verify_annotations(IrcContext *ctx, const IrcOp *op) {
 
 const IrcRegistry irc_registry = {
     .ops = irc_op_defs,
+    .ops_by_name = irc_op_defs_by_name,
+    .op_count = IRC_OP_COUNT,
     .types = irc_type_defs,
     .attrs = irc_dialect_attr_defs,
     .module = &irc_builtin_module_def,

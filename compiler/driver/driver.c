@@ -56,6 +56,12 @@ static bool has_py(const IrcContext *ctx) {
          irc_may_have_op(ctx, IRC_OP_PY_EXTERNAL);
 }
 
+static bool has_named_ops(const IrcContext *ctx) {
+  for (size_t i = 0; i < ctx->kinds_made.count; i++)
+    if (ctx->kinds_made.items[i]->level <= IRC_LEVEL_NAMED_OPS) return true;
+  return ctx->has_tensors;
+}
+
 // Those that hold now. Passes change some of them.
 static unsigned conditions(const Compilation *c) {
   const IrcOptions *options = c->options;
@@ -65,6 +71,7 @@ static unsigned conditions(const Compilation *c) {
   if (!options->passes) met |= IRC_WITHOUT_CHOSEN_PASSES | (options->optimizes ? IRC_TO_OPTIMIZE : 0);
   if (irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC)) met |= IRC_WITH_LINALG;
   if (has_py(c->ctx)) met |= IRC_WITH_PY;
+  if (has_named_ops(c->ctx)) met |= IRC_WITH_NAMED_OPS;
   return met;
 }
 

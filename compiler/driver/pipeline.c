@@ -50,7 +50,7 @@ const IrcStep irc_pipeline[] = {
     {"lower-vector-masks", irc_lower_vector_masks, "gives the mask of a vector.mask to the op inside it",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"generalize-linalg", irc_generalize_linalg, "named linalg ops, and arithmetic on tensors, to linalg.generic",
-     .takes = IRC_LEVEL_FRONT_ENDS},
+     .takes = IRC_LEVEL_FRONT_ENDS, .when = IRC_WITH_NAMED_OPS},
     {"expand-tensor", irc_expand_tensor, "compound tensor ops to simple ones and linalg.generic",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith", .leaves = IRC_LEVEL_TENSORS},

@@ -6,9 +6,7 @@ IrcContext *irc_context_new(IrcHeap *heap, const IrcRegistry *registry) {
   IrcContext *ctx = irc_heap_resize(heap, NULL, sizeof *ctx);
   *ctx = (IrcContext){.heap = heap, .arena = irc_arena(heap), .scratch = irc_arena(heap), .registry = registry};
   ctx->types = ctx->attrs = ctx->affines = ctx->debug_locs = ctx->resources_by_name = (IrcTable){.arena = &ctx->arena};
-  size_t op_count = 0;
-  while (registry->ops[op_count]) op_count++;
-  ctx->ops_made = IRC_NEW_ARRAY(&ctx->arena, size_t, op_count);
+  ctx->ops_made = IRC_NEW_ARRAY(&ctx->arena, size_t, registry->op_count);
   ctx->source_name = "<none>";
   ctx->source = irc_str("");
   ctx->index = irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_INDEX, .width = 64});

@@ -243,7 +243,9 @@ struct IrcOpDef {
 
 // Every op, type and dialect attribute that a context knows.
 struct IrcRegistry {
-  const IrcOpDef *const *ops;             // By id. Ends with null.
+  const IrcOpDef *const *ops;          // By id. Ends with null.
+  const IrcOpDef *const *ops_by_name;  // In the order of strcmp().
+  size_t op_count;
   const IrcTypeDef *const *types;         // Ends with null.
   const IrcDialectAttrDef *const *attrs;  // Ends with null.
   const IrcOpDef *module;

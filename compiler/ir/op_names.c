@@ -1,4 +1,6 @@
 // The one place where an op's name is looked up, and what to say when there is no such op.
+#include <stdlib.h>
+
 #include "compiler/ir/foreign.h"
 #include "compiler/ir/upgrade.h"
 
@@ -6,11 +8,9 @@
 enum { TOO_MANY_EDITS = 4 };
 
 // An entry's number is one more than the position of its upgrade.
-static void load_names(IrcAssembler *a) {
+static void load_old_names(IrcAssembler *a) {
   const IrcRegistry *registry = a->ctx->registry;
   a->op_names.arena = a->arena;
-  for (const IrcOpDef *const *def = registry->ops; *def; def++)
-    irc_names_entry(&a->op_names, irc_str((*def)->name))->value = (void *)*def;
 
   const IrcOpUpgrade *upgrades = registry->upgrades->ops;
   for (size_t i = 0; upgrades[i].name; i++) {
@@ -20,9 +20,25 @@ static void load_names(IrcAssembler *a) {
   }
 }
 
+static int compare_name(const void *name, const void *def) {
+  return irc_str_compare(*(const IrcStr *)name, irc_str((*(const IrcOpDef *const *)def)->name));
+}
+
+// Names enter the table as they are met, so that a module pays only for the ops that it uses.
+static const IrcNameEntry *load_name(IrcAssembler *a, IrcStr name) {
+  const IrcRegistry *registry = a->ctx->registry;
+  const IrcOpDef *const *def = bsearch(&name, registry->ops_by_name, registry->op_count, sizeof *def, compare_name);
+  if (!def) return NULL;
+
+  IrcNameEntry *entry = irc_names_entry(&a->op_names, irc_str((*def)->name));
+  entry->value = (void *)*def;
+  return entry;
+}
+
 bool irc_draft_find(IrcAssembler *a, IrcOpDraft *op, IrcStr name) {
-  if (!a->op_names.arena) load_names(a);
+  if (!a->op_names.arena) load_old_names(a);
   const IrcNameEntry *entry = irc_names_find(&a->op_names, name);
+  if (!entry) entry = load_name(a, name);
   if (!entry) return false;
 
   op->def = entry->value;

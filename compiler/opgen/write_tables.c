@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "compiler/opgen/write.h"
 
 static const char *doc_of(const Row *row) {
@@ -210,6 +212,19 @@ static void write_defattrs(IrcText *out, const Rows *rows) {
   irc_put(out, "  NULL,\n};\n");
 }
 
+static int compare_op_names(const void *a, const void *b) {
+  return strcmp(((const Op *)a)->row->name, ((const Op *)b)->row->name);
+}
+
+static void write_ops_by_name(IrcText *out, IrcArena *arena, Ops ops) {
+  Op *sorted = irc_arena_copy(arena, ops.items, ops.count, sizeof *sorted);
+  if (ops.count) qsort(sorted, ops.count, sizeof *sorted, compare_op_names);
+
+  irc_put(out, "\nconst IrcOpDef *const irc_op_defs_by_name[] = {\n");
+  for (size_t i = 0; i < ops.count; i++) irc_putf(out, "  &irc_%s_def,\n", sorted[i].c_name);
+  irc_put(out, "};\n");
+}
+
 void write_tables(IrcText *out, const Rows *rows, Ops ops) {
   IrcArena *arena = rows->arena;
   IrcText types = irc_text(out->heap);
@@ -227,6 +242,7 @@ void write_tables(IrcText *out, const Rows *rows, Ops ops) {
   write_defattrs(out, rows);
   write_formulas(out, rows, ops);
   for (size_t i = 0; i < ops.count; i++) write_op(out, &ops.items[i]);
+  write_ops_by_name(out, arena, ops);
   irc_put(out, "\nconst IrcOpDef *const irc_op_defs[] = {\n");
   for (size_t i = 0; i < ops.count; i++) irc_putf(out, "  &irc_%s_def,\n", ops.items[i].c_name);
   irc_put(out, "  NULL,\n};\n\nconst IrcTypeDef *const irc_type_defs[] = {\n");

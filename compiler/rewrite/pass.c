@@ -71,12 +71,16 @@ static IrcStatus lower_each(IrcContext *ctx, IrcOps ops, IrcLowering *const *low
   return IRC_OK;
 }
 
+static bool may_have_any(const IrcContext *ctx, IrcLowering *const *lowerings) {
+  for (size_t i = 0; i < ctx->kinds_made.count; i++)
+    if (lowerings[ctx->kinds_made.items[i]->id]) return true;
+  return false;
+}
+
 IrcStatus irc_lower_ops(IrcContext *ctx, IrcOp *module, IrcLowering *const *lowerings) {
+  if (!may_have_any(ctx, lowerings)) return IRC_OK;
+
   IrcOps ops = {0};
-  bool has_work = false;
-  for (unsigned id = 0; ctx->registry->ops[id]; id++)
-    has_work = has_work || (lowerings[id] && irc_may_have_op(ctx, id));
-  if (!has_work) return IRC_OK;
   IRC_WALK(op, module) {
     if (lowerings[op->id]) IRC_PUSH(&ctx->scratch, &ops, op);
   }

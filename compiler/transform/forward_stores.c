@@ -58,5 +58,5 @@ static void forward_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *functio
 }
 
 IrcStatus irc_forward_stores(IrcContext *ctx, IrcOp *module) {
-  return irc_run_on_functions(ctx, module, forward_in_function);
+  return irc_may_have_trait(ctx, IRC_TRAIT_ACCESS) ? irc_run_on_functions(ctx, module, forward_in_function) : IRC_OK;
 }

@@ -20,6 +20,6 @@ static void hoist_from(IrcContext *ctx, IrcOp *loop) {
 }
 
 IrcStatus irc_licm(IrcContext *ctx, IrcOp *module) {
-  irc_visit_inside_out(ctx, module, hoist_from);
+  if (irc_may_have_trait(ctx, IRC_TRAIT_LOOP)) irc_visit_inside_out(ctx, module, hoist_from);
   return IRC_OK;
 }

@@ -106,6 +106,7 @@ static void promote_in_loop(IrcContext *ctx, IrcOp *loop) {
 }
 
 IrcStatus irc_promote_reductions(IrcContext *ctx, IrcOp *module) {
-  irc_visit_inside_out(ctx, module, promote_in_loop);
+  if (irc_may_have_op(ctx, IRC_OP_SCF_FOR) && irc_may_have_trait(ctx, IRC_TRAIT_ACCESS))
+    irc_visit_inside_out(ctx, module, promote_in_loop);
   return IRC_OK;
 }

@@ -142,8 +142,10 @@ static IrcStatus expand(IrcBuilder *b, IrcOp *op) {
 }
 
 IrcStatus irc_expand_arith(IrcContext *ctx, IrcOp *module) {
-  IrcLowering *lowerings[IRC_OP_COUNT];
-  for (size_t id = 0; id < IRC_OP_COUNT; id++)
-    lowerings[id] = EXPANSIONS[id] || irc_op_defs[id]->computes || irc_op_defs[id]->meaning != id ? expand : NULL;
+  IrcLowering *lowerings[IRC_OP_COUNT] = {0};
+  for (size_t i = 0; i < ctx->kinds_made.count; i++) {
+    const IrcOpDef *def = ctx->kinds_made.items[i];
+    if (EXPANSIONS[def->id] || def->computes || def->meaning != def->id) lowerings[def->id] = expand;
+  }
   return irc_lower_ops(ctx, module, lowerings);
 }

@@ -48,5 +48,6 @@ static IrcStatus count_trips(IrcBuilder *b, IrcOp *op) {
 }
 
 IrcStatus irc_normalize_loops(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_op(ctx, IRC_OP_SCF_FOR)) return IRC_OK;
   return irc_lower_selected_ops(ctx, module, may_overflow, count_trips);
 }

@@ -129,7 +129,16 @@ static void split_loop(IrcContext *ctx, IrcOp *loop) {
   irc_set_segment(ctx, loop, IRC_SCF_FOR_INIT_ARGS, irc_results(branch));
 }
 
+static bool may_have_sums(const IrcContext *ctx) {
+  static const unsigned combiners[] = {IRC_OP_ARITH_ADDF,     IRC_OP_ARITH_SUBF,     IRC_OP_ARITH_MULF,
+                                       IRC_OP_ARITH_MAXIMUMF, IRC_OP_ARITH_MINIMUMF, IRC_OP_ARITH_MAXNUMF,
+                                       IRC_OP_ARITH_MINNUMF};
+  for (size_t i = 0; i < IRC_COUNT(combiners); i++)
+    if (irc_may_have_op(ctx, combiners[i])) return irc_may_have_op(ctx, IRC_OP_SCF_FOR);
+  return false;
+}
+
 IrcStatus irc_split_sums(IrcContext *ctx, IrcOp *module) {
-  irc_visit_inside_out(ctx, module, split_loop);
+  if (may_have_sums(ctx)) irc_visit_inside_out(ctx, module, split_loop);
   return IRC_OK;
 }
