@@ -1,5 +1,5 @@
 // The host's definitions replace weak ones, and a weak reference to nothing is null.
-// not on pcc mingw: it has no weak symbols
+// not on pcc mingw macos: it has no weak references
 llvm.mlir.global weak constant @replaced_number(1 : i32) : i32
 llvm.mlir.global weak @kept_number(20 : i32) : i32
 llvm.mlir.global extern_weak @absent_number() : i32

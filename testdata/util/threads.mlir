@@ -1,7 +1,7 @@
 // cc: -pthread -fsanitize=thread
 // The host runs one callback on several threads, which all update one aggregate.
 // not on mingw: the host uses POSIX threads
-// not on pcc: it loses a parameter, and has no atomics
+// not on pcc: it loses a parameter, and stops
 !totals = tuple<i64, f64, i8, i32, i128>
 
 func.func private @run_on_threads((index, index, !util.ref<i8>) -> (), !util.ref<i8>, index)

@@ -86,11 +86,24 @@ static bool is_declaration(const IrcOp *global) {
          (linkage == IRC_LLVM_LINKAGE_EXTERNAL || linkage == IRC_LLVM_LINKAGE_EXTERN_WEAK);
 }
 
+// Such a table has its effect through its name or its section, and C keeps neither.
+static bool is_run_by_loader(const IrcOp *global) {
+  static const char *const sections[] = {".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"};
+  const IrcAttr *section = irc_find_attr(global, "section");
+  for (size_t i = 0; section && i < IRC_COUNT(sections); i++)
+    if (irc_str_starts_with(section->bytes, sections[i])) return true;
+
+  IrcStr name = irc_symbol_name(global)->bytes;
+  return irc_str_is(name, "llvm.global_ctors") || irc_str_is(name, "llvm.global_dtors");
+}
+
 static IrcStatus lower_global(IrcStartup *startup, IrcOp *op) {
   IrcContext *ctx = startup->ctx;
   const IrcType *type = irc_llvm_mlir_global_global_type(op);
   if (irc_llvm_mlir_global_thread_local_(op))
     return irc_op_error(ctx, op, "cannot be compiled: C99 has no thread-local variables");
+  if (is_run_by_loader(op))
+    return irc_op_error(ctx, op, "cannot be compiled: list its functions in llvm.mlir.global_ctors or global_dtors");
   if (is_declaration(op) && irc_is_llvm_struct(type) && type->flags & IRC_LLVM_OPAQUE) type = irc_i8_type(ctx);
   if ((uint64_t)irc_llvm_layout(type).size.on[0] > IRC_MAX_CONSTANT_BYTES)
     return irc_op_error(ctx, op, "cannot be compiled: it needs a size of at most %d bytes", IRC_MAX_CONSTANT_BYTES);

@@ -41,6 +41,7 @@ TEST(LlvmTest, RefusesWhatIsWrong) {
 
 TEST(LlvmTest, RefusesWhatCHasNoWayToSay) {
   EXPECT_THAT(Refusal("llvm.mlir.global thread_local @g(1 : i32) : i32"), HasSubstr("no thread-local"));
+  EXPECT_THAT(Refusal("llvm.mlir.global @g(0 : i64) {section = \".init_array\"} : i64"), HasSubstr("global_ctors"));
   EXPECT_THAT(Refusal("llvm.func @g(!llvm.ptr {llvm.byval = i32})"), HasSubstr("the function's body"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.load %p : !llvm.ptr -> !llvm.array<70000 x i8>")),
               HasSubstr("limit of 65536"));

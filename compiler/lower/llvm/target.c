@@ -69,14 +69,15 @@ static IrcStatus read_llvm_layout(Target *t, IrcStr text) {
 
 // `value` starts at "dense<", which has the alignment first; for a pointer, the size and then that.
 static IrcStatus read_dlti_entry(Target *t, IrcStr key, IrcStr value) {
-  Entry entry = {.kind = irc_str_starts_with(key, "!llvm.ptr") ? 'p' : key.data[0]};
-  if (entry.kind != 'p' && (key.length < 2 || !strchr("if", key.data[0]) || !irc_is_digit(key.data[1]))) return IRC_OK;
+  bool is_pointer = irc_str_starts_with(key, "!llvm.ptr");
+  if (!is_pointer && (key.length < 2 || !strchr("if", key.data[0]) || !irc_is_digit(key.data[1]))) return IRC_OK;
 
   IrcStr numbers = irc_str_split(&value, '>');
   int64_t first = next_number(&numbers), second = next_number(&numbers);
-  if (entry.kind == 'p') entry = (Entry){'p', next_number(&key), first, second ? second : first};
-  else entry = (Entry){entry.kind, 0, next_number(&key), first};
-  return add_entry(t, entry);
+  if (is_pointer) return add_entry(t, (Entry){'p', next_number(&key), first, second ? second : first});
+
+  char kind = key.data[0];
+  return add_entry(t, (Entry){kind, 0, next_number(&key), first});
 }
 
 // The word before `end`, less the `=` or `,` between them.
@@ -121,7 +122,7 @@ static bool is_aligned_otherwise(const Target *t, const IrcType *type) {
   if (!irc_is_number(type) && !irc_is_vector(type)) return false;
 
   IrcLlvmLayout layout = irc_llvm_layout(type);
-  char kind = irc_is_vector(type) ? 'v' : irc_is_float(type) ? 'f' : 'i';
+  int kind = irc_is_vector(type) ? 'v' : irc_is_float(type) ? 'f' : 'i';
   int64_t size = irc_is_vector(type) ? irc_static_mul(8, layout.size.on[0]) : type->width;
   for (size_t i = 0; i < t->foreign.count; i++) {
     Entry entry = t->foreign.items[i];
