@@ -75,6 +75,11 @@ __attribute__((const, noipa, unused)) static float irc_opaque_one(void) { return
 #if IRC_FLOAT_BITS == 64 && __DBL_MANT_DIG__ != 53
 #error "this module needs a 64-bit double, and the target's is not: use a flag such as -mdouble=64"
 #endif
+/* No macro shows that flag of gcc's, which would cut every literal short. */
+#if IRC_FLOAT_BITS == 64 && IRC_GCC && !defined(IRC_CHECKED_LITERALS)
+#define IRC_CHECKED_LITERALS
+typedef char irc_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double) ? 1 : -1];
+#endif
 #endif
 
 /* Contraction: whether a multiplication and an addition may be fused, and so rounded once. */

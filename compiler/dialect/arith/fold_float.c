@@ -1,5 +1,7 @@
 // Floats are folded in double. For a narrower format that rounds twice, which for these operations gives
 // the same as rounding once, since double has over twice the precision.
+#define IRC_FLOAT_BITS 64  // So that runtime/rounding.h holds the compiler of irc itself to one rounding.
+
 #include <math.h>
 
 #include "compiler/dialect/arith/fold.h"
