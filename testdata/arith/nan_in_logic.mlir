@@ -1,4 +1,5 @@
 // A comparison with a NaN stays false under a negation, in a disjunction, and as a loop's condition.
+// not on gcc-11: it miscompiles a loop that starts from a constant NaN, in any C program
 func.func @compare(%a: f64, %b: f64) attributes {no_inline} {
   %true = arith.constant true
   %0 = arith.cmpf uge, %a, %b : f64
