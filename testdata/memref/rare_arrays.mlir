@@ -1,4 +1,5 @@
 // Recursions 2,000 deep, whose last call alone needs 64 KB: in a branch, in a callee, or for a vector.
+// not on msp430: its arrays are larger than memory there
 func.func private @use(%table: memref<16384xi32>, %at: index) -> i32 attributes {no_inline} {
   %seven = arith.constant 7 : i32
   memref.store %seven, %table[%at] : memref<16384xi32>
