@@ -32,7 +32,7 @@ int pthread_attr_getstack(const pthread_attr_t *, void **, size_t *);
 /* The last part of a stack is left for the frames between two checks, and for the C library. */
 enum { IRC_PY_RESERVE_DIVISOR = 4 };
 
-static uintptr_t irc_py_stack_bytes(uint64_t limit) {
+IRC_INLINE uintptr_t irc_py_stack_bytes(uint64_t limit) {
   return limit >= IRC_PY_MOST_STACK ? IRC_PY_UNLIMITED_STACK : (uintptr_t)limit;
 }
 
