@@ -40,6 +40,8 @@ const IrcStep irc_pipeline[] = {
      .needs_earlier = true, .when = IRC_WITH_PY},
     {"keep-entry-point", keep_entry_point, "makes @main public, since C's main calls it", .when = IRC_FOR_C},
     {.again = "symbol-dce", .when = IRC_FOR_C},
+    {"lower-stablehlo", irc_lower_stablehlo, "stablehlo and chlo to linalg, tensor and scf, with shapes refined",
+     .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-llvm", irc_lower_llvm, "llvm to func, cf, arith, math, vector, tuples and low", .needs_earlier = true},

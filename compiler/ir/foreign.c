@@ -12,8 +12,6 @@ static const struct {
     {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization --sparse-storage-specifier-to-llvm"},
     {"quant", LOWER_WITH "mlir-opt --lower-quant-ops --strip-func-quant-types"},
     {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},
-    {"stablehlo", LOWER_WITH "stablehlo-opt --stablehlo-legalize-to-linalg"},
-    {"chlo", LOWER_WITH "stablehlo-opt --chlo-legalize-to-stablehlo --stablehlo-legalize-to-linalg"},
     {"mhlo", LOWER_WITH "mlir-hlo-opt --hlo-legalize-to-linalg"},
     {"torch", LOWER_WITH "torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline, or export the model "
                          "with output_type=\"linalg-on-tensors\""},

@@ -131,9 +131,10 @@ void read_rows(Rows *rows, const char *path) {
 
 const char *snake_case(IrcArena *arena, const char *name) {
   IrcText text = irc_text(arena->heap);
+  bool is_camel_case = strpbrk(name, "abcdefghijklmnopqrstuvwxyz");  // A name such as LT is one word.
   for (; *name; name++) {
     bool is_capital = *name >= 'A' && *name <= 'Z';
-    if (is_capital || !irc_is_word_char(*name)) irc_put_char(&text, '_');
+    if ((is_capital && is_camel_case) || !irc_is_word_char(*name)) irc_put_char(&text, '_');
     if (irc_is_word_char(*name)) irc_put_char(&text, (char)(is_capital ? *name - 'A' + 'a' : *name));
   }
   return irc_text_finish(&text, arena).data;

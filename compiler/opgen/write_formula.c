@@ -179,7 +179,7 @@ static void read_chosen_call(Compiler *c, const Part *attr) {
   Words choices = enum_cases(c->arena, attr->rule);
   for (size_t i = 0; i < choices.count; i++) {
     const Op *op = op_named(c, irc_format(c->arena, "%s.%s", c->row->dialect, choices.items[i]));
-    const Row *function = op && is_inlined(op) ? op->row : function_named(c, choices.items[i]);
+    const Row *function = op && is_inlined(op) ? op->row : function_named(c, snake_case(c->arena, choices.items[i]));
     if (!function) reject(c->row, "there is no function '%s'", choices.items[i]);
     choices.items[i] = formula_of(c, function);
   }

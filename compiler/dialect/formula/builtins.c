@@ -65,3 +65,74 @@ bool irc_index_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *resul
   *result = irc_term(irc_linalg_index(e->b, arguments[0].integer));
   return true;
 }
+
+bool irc_bitcast_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  const IrcType *from = arguments[0].type, *to = arguments[1].type;
+  IrcValue *value = irc_term_value(e, arguments[0]);
+  if (!value || !irc_is_number(from) || !irc_is_number(to) || from->width != to->width) return false;
+
+  *result = (IrcTerm){.value = irc_convert_bits(e->b, value, irc_signless_type(e->b->ctx, to)), .type = to};
+  return true;
+}
+
+bool irc_bits_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  if (!irc_is_number(arguments[0].type)) return false;
+  IrcTerm like = {.type = irc_integer_type(e->b->ctx, arguments[0].type->width)};
+  return irc_bitcast_builtin(e, (IrcTerm[]){arguments[0], like}, result);
+}
+
+bool irc_make_complex_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  const IrcType *part = arguments[0].type;
+  if (!irc_is_float(part) || arguments[1].type != part) return false;
+
+  IrcValue *real = irc_term_value(e, arguments[0]);
+  IrcValue *imaginary = irc_term_value(e, arguments[1]);
+  *result = irc_term(irc_complex_create(e->b, real, imaginary, irc_complex_type(e->b->ctx, part)));
+  return true;
+}
+
+// What a type can hold.
+
+static bool limit_of(const IrcType *type, bool is_highest, IrcTerm *result) {
+  *result = (IrcTerm){.type = type, .is_real = irc_is_float(type)};
+  if (irc_is_float(type)) {
+    result->real = irc_float_limit(type->format, is_highest);
+    return true;
+  }
+  if (!irc_is_integer(type) || !type->width || type->width > 64) return false;
+
+  int64_t signed_highest = INT64_MAX >> (64 - type->width);
+  if (irc_kind_of(type) == IRC_KIND_SIGNED) result->integer = is_highest ? signed_highest : -signed_highest - 1;
+  else result->integer = is_highest ? -1 : 0;
+  return true;
+}
+
+bool irc_lowest_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  (void)e;
+  return limit_of(arguments[0].type, false, result);
+}
+
+bool irc_highest_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  (void)e;
+  return limit_of(arguments[0].type, true, result);
+}
+
+bool irc_width_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  (void)e;
+  *result = (IrcTerm){.type = arguments[0].type, .integer = arguments[0].type->width};
+  return irc_is_integer(result->type);
+}
+
+bool irc_fraction_bits_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  const IrcType *type = arguments[0].type;
+  if (!irc_is_float(type)) return false;
+  *result = (IrcTerm){.type = irc_i64_type(e->b->ctx), .integer = type->format->precision - 1};
+  return true;
+}
+
+bool irc_exponent_bits_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  const IrcType *type = arguments[0].type;
+  if (!irc_is_float(type)) return false;
+  *result = (IrcTerm){.type = irc_i64_type(e->b->ctx), .integer = type->width - type->format->precision};
+  return true;
+}

@@ -78,6 +78,8 @@ const IrcType *irc_signless_type(IrcContext *ctx, const IrcType *type) {
 }
 
 IrcValue *irc_with_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type) {
+  const IrcOp *cast = irc_defined_by(value, IRC_OP_LOW_CAST);
+  if (cast && irc_low_cast_source(cast)->type == type) return irc_low_cast_source(cast);
   return value->type == type ? value : irc_low_cast(b, value, type);
 }
 

@@ -1,0 +1,27 @@
+// What the hooks of stablehlo and chlo share.
+#ifndef IRC_DIALECT_STABLEHLO_STABLEHLO_H
+#define IRC_DIALECT_STABLEHLO_STABLEHLO_H
+
+#include "compiler/dialect/stablehlo_ops.h"
+#include "compiler/ir/verify.h"
+
+// Whether an element stands for a float by an integer and a scale.
+bool irc_is_quantized(const IrcType *element);
+// Quantised elements may differ in their scales.
+bool irc_hlo_elements_match(const IrcType *x, const IrcType *y);
+// Whether one value could have both types: tensors may differ in how much of their shape they know.
+bool irc_hlo_types_match(const IrcType *x, const IrcType *y);
+// A tensor of rank 0.
+const IrcType *irc_hlo_scalar_type(IrcContext *ctx, const IrcType *element);
+
+// The stablehlo.return that ends a region.
+static inline IrcValues irc_hlo_returned(const IrcRegion *region) { return irc_operands(region->first->last); }
+
+// These fail with "'op' op needs WHAT to ...". Types need only match.
+IrcStatus irc_hlo_expect_types(IrcContext *ctx, const IrcOp *op, const char *what, IrcValues actual, IrcTypes expected);
+IrcStatus irc_hlo_expect_element(IrcContext *ctx, const IrcOp *op, const char *what, const IrcValue *tensor,
+                                 const IrcType *element);
+IrcStatus irc_hlo_expect_shape(IrcContext *ctx, const IrcOp *op, const char *what, const IrcValue *tensor,
+                               IrcInts shape);
+
+#endif

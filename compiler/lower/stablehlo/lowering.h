@@ -1,0 +1,57 @@
+// What the files of lower-stablehlo share.
+//
+// Ops are lowered in program order, parents first. A lowering builds before its op, and then replaces it. It may build
+// other ops of stablehlo or chlo, even inside new regions: those are lowered in turn. It erases no other op.
+// When it runs, its operands have no tuples, tokens or bounds, and may know more of their shapes than its results do.
+//
+// Small tensors are kept out of memory by *boxes*: a box is a tensor.from_elements, whose elements are read without it.
+// Lowerings may treat one as any tensor. Those that nothing needs are removed at the end.
+#ifndef IRC_LOWER_STABLEHLO_LOWERING_H
+#define IRC_LOWER_STABLEHLO_LOWERING_H
+
+#include "compiler/dialect/stablehlo/stablehlo.h"
+#include "compiler/rewrite/pass.h"
+
+// Each file has a table, which lower_stablehlo.c lists. An op that is in none, and whose row has `loops` and
+// `computes`, gets irc_hlo_lower_by_row.
+typedef IrcLowering *const IrcHloLowerings[IRC_OP_COUNT];
+
+extern IrcHloLowerings irc_hlo_elementwise_lowerings;
+
+// A linalg.generic, or scalar ops if the result is small enough for a box.
+IrcLowering irc_hlo_lower_by_row;
+
+// The last step of a lowering. A result is cast if it knows more or less of its shape than the op's own.
+IrcStatus irc_hlo_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results);
+// `type` matches that of `value`.
+IrcValue *irc_hlo_cast(IrcBuilder *b, IrcValue *value, const IrcType *type);
+
+// Scalars.
+
+// A tensor of rank 0, and the reverse. The scalar keeps the element's signedness.
+IrcValue *irc_hlo_box(IrcBuilder *b, IrcValue *scalar);
+IrcValue *irc_hlo_unbox(IrcBuilder *b, IrcValue *tensor);
+// The element at a row-major position in a tensor with a static shape.
+IrcValue *irc_hlo_element(IrcBuilder *b, IrcValue *tensor, size_t position);
+// An integer of any type as an index. One that an index cannot hold becomes the nearest that it can.
+IrcValue *irc_hlo_to_index(IrcBuilder *b, IrcValue *integer);
+// The same, limited to the range from 0 to the index `most`, as the start of a slice is.
+IrcValue *irc_hlo_clamped_index(IrcBuilder *b, IrcValue *integer, IrcValue *most);
+// The elements of an `hlo_shape`, as indices. irc_match_int() tells which are constant.
+IrcValues irc_hlo_indices(IrcBuilder *b, IrcValue *shape);
+// What stablehlo.convert gives.
+IrcValue *irc_hlo_convert(IrcBuilder *b, IrcValue *scalar, const IrcType *element);
+// The formula of an elementwise op that has no attributes, such as &irc_stablehlo_add_def, on scalars that it accepts.
+IrcValue *irc_hlo_compute(IrcBuilder *b, const IrcOpDef *def, IrcValues scalars, const IrcType *result);
+
+// Builds a copy of a region whose arguments and results have rank 0, such as a reducer or a comparator, to run on
+// `scalars`, and gives the scalars that it returns. Each is first converted to the element of its argument. The region
+// may hold calls and control flow, and use values from outside. It is left as it was, so it can be applied again.
+IrcValues irc_hlo_apply(IrcBuilder *b, const IrcRegion *region, IrcValues scalars);
+
+// Between the pass's own steps.
+
+// Gives ops the scalars of boxes in place of the boxes, and removes what is then unused.
+void irc_hlo_remove_boxes(IrcContext *ctx, IrcOp *function);
+
+#endif
