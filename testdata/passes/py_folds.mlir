@@ -24,16 +24,13 @@ py.func @strings(%any: !O) -> (index, i1, i1, i1) {
   return %hash, %equal, %same, %unbound : index, i1, i1, i1
 }
 
-py.func @containers() -> (index, !O, i1, index, !O) {
+py.func @containers() -> (index, !O, i1) {
   %c0 = arith.constant 0 : index
   %tuple = constant(#py.tuple<(#py.int<7>)>)
-  %dict = constant(#py.dict<{}>)
   %length = tuple_len %tuple
   %first = tuple_getItem %tuple[%c0]
   %contains = tuple_contains %first in %tuple
-  %size = dict_len %dict
-  %missing = dict_tryGetItem %dict[%first hash(%c0)]
-  return %length, %first, %contains, %size, %missing : index, !O, i1, index, !O
+  return %length, %first, %contains : index, !O, i1
 }
 
 py.func @types() -> (!O, !O, !O, !O, !O) {

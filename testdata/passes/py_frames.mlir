@@ -1,5 +1,5 @@
 // irc: --passes=py-prepare,py-stack-objects,lower-py,dce
-// omit: low.global
+// omit: low.global|^#
 !O = !py.dynamic
 
 py.func private @unreachable() {

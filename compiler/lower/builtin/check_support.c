@@ -106,7 +106,12 @@ static IrcStatus check_op(IrcContext *ctx, const IrcOp *op) {
 }
 
 IrcStatus irc_check_support(IrcContext *ctx, IrcOp *module) {
-  irc_reconcile_casts(ctx, module);
-  IRC_WALK(op, module) IRC_TRY(check_op(ctx, op));
+  if (irc_may_have_op(ctx, IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST)) irc_reconcile_casts(ctx, module);
+
+  // What is unreachable need not compile.
+  IRC_WALK(op, module) {
+    if (op->region_count) irc_prune_regions(&ctx->scratch, op);
+    IRC_TRY(check_op(ctx, op));
+  }
   return IRC_OK;
 }

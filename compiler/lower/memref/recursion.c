@@ -14,11 +14,14 @@ struct Vertex {
   IrcRecursion recursion;
 };
 
-static bool calls_unknown(const IrcOp *function) {
+static bool calls_unknown(const IrcContext *ctx, const IrcOp *function) {
+  if (!irc_entry_block(function)) return true;
+  if (!irc_may_have_op(ctx, IRC_OP_FUNC_CALL_INDIRECT)) return false;
+
   IRC_WALK(op, function) {
     if (op->id == IRC_OP_FUNC_CALL_INDIRECT) return true;
   }
-  return !irc_entry_block(function);
+  return false;
 }
 
 // The last is the unknown callee.
@@ -31,7 +34,7 @@ static Vertex *make_vertices(const IrcCallGraph *graph, IrcArena *arena) {
     const IrcCallNode *node = graph->nodes.items[i];
     for (size_t j = 0; j < node->calls.count; j++)
       IRC_PUSH(arena, &vertices[i].callees, irc_map_get(&by_node, irc_callee_node(graph, node->calls.items[j])));
-    if (calls_unknown(node->function)) IRC_PUSH(arena, &vertices[i].callees, unknown);
+    if (calls_unknown(graph->ctx, node->function)) IRC_PUSH(arena, &vertices[i].callees, unknown);
     if (node->is_referenced) IRC_PUSH(arena, &unknown->callees, &vertices[i]);
   }
   return vertices;
