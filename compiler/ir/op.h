@@ -61,15 +61,16 @@ struct IrcRegion {
 
 // Ops lie in memory mostly in program order, but too unevenly for the processor to see it. Asking for what lies a
 // few ops ahead makes a walk over a large module several times as fast.
-enum { IRC_BYTES_AHEAD = 2048, IRC_CACHE_LINE = 64 };
+enum { IRC_BYTES_AHEAD = 2048 };
 
-// As many lines as a usual op takes, with its operands and its result.
+// As many cache lines as a usual op takes, with its operands and its result.
 static inline void irc_prefetch_op(uintptr_t address) {
+  const uintptr_t line = 64;
   IRC_PREFETCH((const void *)address);
-  IRC_PREFETCH((const void *)(address + IRC_CACHE_LINE));
-  IRC_PREFETCH((const void *)(address + 2 * IRC_CACHE_LINE));
-  IRC_PREFETCH((const void *)(address + 3 * IRC_CACHE_LINE));
-  IRC_PREFETCH((const void *)(address + 4 * IRC_CACHE_LINE));
+  IRC_PREFETCH((const void *)(address + line));
+  IRC_PREFETCH((const void *)(address + 2 * line));
+  IRC_PREFETCH((const void *)(address + 3 * line));
+  IRC_PREFETCH((const void *)(address + 4 * line));
 }
 
 static inline IrcOp *irc_next_op(const IrcOp *op) {
