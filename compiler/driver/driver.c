@@ -11,6 +11,8 @@
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 
+enum { MOST_DEFERRED = 8 };
+
 typedef struct {
   IrcContext *ctx;
   const IrcOptions *options;
@@ -21,6 +23,9 @@ typedef struct {
   const IrcStep *next_step;  // Those before it have been run, or passed over.
   IrcLevel level;
   bool writes_c;
+
+  const IrcStep *deferred[MOST_DEFERRED];  // Local passes that are still to run.
+  size_t deferred_count;
 } Compilation;
 
 static void finish_step(Compilation *c, const char *name) {
@@ -36,7 +41,35 @@ static bool is_listed(const char *list, const char *name) {
   return false;
 }
 
+// A run of local passes takes one function at a time, which then stays in the cache.
+static IrcStatus run_deferred(Compilation *c) {
+  size_t count = c->deferred_count;
+  if (!count) return IRC_OK;
+  c->deferred_count = 0;
+
+  IrcOps functions = irc_defined_functions(&c->ctx->scratch, c->module);
+  IrcArenaMark mark = irc_arena_mark(&c->ctx->scratch);
+  for (size_t i = 0; i < functions.count; i++) {
+    for (size_t j = 0; j < count; j++) {
+      IRC_TRY(c->deferred[j]->run(c->ctx, functions.items[i]));
+      irc_arena_release(&c->ctx->scratch, mark);
+    }
+  }
+  return IRC_OK;
+}
+
+// Whether the options ask about the module after each pass.
+static bool watches_passes(const IrcOptions *options) {
+  return options->passes || options->verifies_each_pass || options->print_after || options->times_passes;
+}
+
 static IrcStatus run_pass(Compilation *c, const IrcStep *pass) {
+  if (pass->is_local && !watches_passes(c->options) && c->deferred_count < MOST_DEFERRED) {
+    c->deferred[c->deferred_count++] = pass;
+    return IRC_OK;
+  }
+
+  IRC_TRY(run_deferred(c));
   IRC_TRY(pass->run(c->ctx, c->module));
 
   if (c->options->verifies_each_pass &&
@@ -77,6 +110,7 @@ static unsigned conditions(const Compilation *c) {
 
 static IrcStatus take_step(Compilation *c) {
   const IrcStep *step = c->next_step++;
+  if (step->when & (IRC_WITH_LINALG | IRC_WITH_PY | IRC_WITH_NAMED_OPS)) IRC_TRY(run_deferred(c));
   if (step->when & ~conditions(c)) return IRC_OK;
 
   if (step->leaves > c->level) c->level = step->leaves;
@@ -103,6 +137,7 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
     return irc_error(c->ctx, c->module->loc, "with --single-file, the parts of --split could not share Python's heap");
 
   while (c->next_step < irc_pipeline + irc_pipeline_length) IRC_TRY(take_step(c));
+  IRC_TRY(run_deferred(c));
 
   if (options->needs_entry_point && !irc_entry_point(c->ctx, c->module))
     return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
@@ -115,8 +150,7 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   ctx->has_fast_floats = options->has_fast_floats;
   ctx->uses_arena = options->uses_arena;
   ctx->util = options->util;
-  return (Compilation){
-      ctx, options, log, module, options->times_passes ? clock() : 0, irc_pipeline, IRC_LEVEL_FRONT_ENDS, false};
+  return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0, .next_step = irc_pipeline};
 }
 
 static IrcStatus transform(Compilation *c) {

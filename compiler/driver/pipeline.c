@@ -15,14 +15,15 @@ static IrcStatus keep_entry_point(IrcContext *ctx, IrcOp *module) {
 
 const IrcStep irc_pipeline[] = {
     // Clean-ups, which run at several levels.
-    {"canonicalize", irc_canonicalize, "folds constants and simplifies ops, branches and loops",
-     .when = IRC_ONLY_AGAIN},
+    {"canonicalize", irc_canonicalize, "folds constants and simplifies ops, branches and loops", .when = IRC_ONLY_AGAIN,
+     .is_local = true},
     {"sccp", irc_propagate_constants, "propagates constants through loops, branches and calls", .when = IRC_ONLY_AGAIN},
-    {"cse", irc_cse, "merges equal computations", .when = IRC_ONLY_AGAIN},
-    {"dce", irc_dce, "removes unused ops, blocks, block arguments and loop-carried values", .when = IRC_ONLY_AGAIN},
+    {"cse", irc_cse, "merges equal computations", .when = IRC_ONLY_AGAIN, .is_local = true},
+    {"dce", irc_dce, "removes unused ops, blocks, block arguments and loop-carried values", .when = IRC_ONLY_AGAIN,
+     .is_local = true},
     {"symbol-dce", irc_symbol_dce, "removes unused private functions and globals", .when = IRC_ONLY_AGAIN},
     {"inline", irc_inline, "inlines small functions", .takes = IRC_LEVEL_NAMED_OPS, .when = IRC_ONLY_AGAIN},
-    {"licm", irc_licm, "moves invariant computations out of loops", .when = IRC_ONLY_AGAIN},
+    {"licm", irc_licm, "moves invariant computations out of loops", .when = IRC_ONLY_AGAIN, .is_local = true},
     {"mem2reg", irc_mem2reg, "turns small local buffers into values", .when = IRC_ONLY_AGAIN},
 
     // Front ends to the core dialects.
@@ -84,7 +85,7 @@ const IrcStep irc_pipeline[] = {
     {"infer-noalias", irc_infer_noalias, "marks the memref arguments that can be restrict", .when = IRC_TO_OPTIMIZE},
     {.again = "sccp,canonicalize,licm,cse,dce", .when = IRC_TO_OPTIMIZE},
     {"optimize-loops", irc_optimize_loops, "reorders nests of loops, and gives them threads",
-     .takes = IRC_LEVEL_BUFFERS, .when = IRC_TO_OPTIMIZE},
+     .takes = IRC_LEVEL_BUFFERS, .when = IRC_TO_OPTIMIZE, .is_local = true},
     {.again = "cse", .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {"tile-linalg", irc_tile_linalg, "schedules linalg.generic on memrefs as kernels", .takes = IRC_LEVEL_BUFFERS,
      .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
@@ -94,13 +95,13 @@ const IrcStep irc_pipeline[] = {
     // Loops.
     {.again = "canonicalize,mem2reg,licm,cse", .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {"promote-reductions", irc_promote_reductions, "keeps an element that a loop updates in a variable",
-     .when = IRC_TO_OPTIMIZE},
+     .when = IRC_TO_OPTIMIZE, .is_local = true},
     {"forward-stores", irc_forward_stores, "replaces loads by values that were just stored or loaded",
-     .when = IRC_TO_OPTIMIZE},
+     .when = IRC_TO_OPTIMIZE, .is_local = true},
     {"prefetch-columns", irc_prefetch_columns, "prefetches the wide columns that a scan reads behind a filter",
-     .when = IRC_TO_OPTIMIZE},
+     .when = IRC_TO_OPTIMIZE, .is_local = true},
     {"split-sums", irc_split_sums, "deals a sum of floats that may be reordered out among partial sums",
-     .when = IRC_TO_OPTIMIZE},
+     .when = IRC_TO_OPTIMIZE, .is_local = true},
     {"lower-parallel", irc_lower_parallel, "scf.parallel and scf.forall to scf.for", .takes = IRC_LEVEL_LOOPS},
     {"lower-vectors", irc_lower_vectors, "vectors to SIMD pieces, and to loops over arrays", .takes = IRC_LEVEL_LOOPS,
      .needs_earlier = true},

@@ -29,6 +29,8 @@ typedef struct {
   bool needs_earlier;  // ...and perhaps every lowering above it in the table, too.
   IrcLevel leaves;     // In its place in the table, it is the last pass that this level needs.
   unsigned when;
+
+  bool is_local;  // It reads and changes one function at a time, and `run` may be given a function for the module.
 } IrcStep;
 
 extern const IrcStep irc_pipeline[];

@@ -5,7 +5,7 @@
 
 IrcOps irc_defined_functions(IrcArena *arena, IrcOp *module) {
   IrcOps functions = {0};
-  for (IrcOp *op = irc_walk_next(module, module); op;) {
+  for (IrcOp *op = module; op;) {
     if (irc_is_defined_function(op)) IRC_PUSH(arena, &functions, op);
     op = (irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE) ? irc_walk_next : irc_walk_past)(module, op);
   }
