@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//scripts/bazel:internal.bzl", "compiler_layer")
 
 ROWS = glob(["*/*.ops"])
@@ -33,4 +34,17 @@ compiler_layer(
         "//compiler/text",
         "//runtime:headers",
     ],
+)
+
+FOLDERS = glob([
+    "*/*.c",
+    "*/*.h",
+])
+
+sh_test(
+    name = "layers_test",
+    size = "small",
+    srcs = ["layers_test.sh"],
+    args = ["$(location %s)" % file for file in FOLDERS],
+    data = FOLDERS,
 )

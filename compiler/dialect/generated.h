@@ -21,4 +21,7 @@ extern const IrcOpDef *const irc_op_defs_by_name[];
 extern const IrcTypeDef *const irc_type_defs[];
 extern const IrcDialectAttrDef *const irc_dialect_attr_defs[];
 
+// The builtin types have no rows. Each of these is in its dialect's type.c, and the tuple's in builtin/tuple.c.
+extern const IrcTypeHooks irc_complex_hooks, irc_tuple_hooks, irc_vector_hooks, irc_tensor_hooks, irc_memref_hooks;
+
 #endif

@@ -3,16 +3,14 @@
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/bufferization/annotations.h"
 #include "compiler/dialect/builtin_ops.h"
-#include "compiler/dialect/complex_ops.h"
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/llvm/llvm.h"
 #include "compiler/dialect/older/older.h"
-#include "compiler/dialect/py_ops.h"
 #include "compiler/dialect/region_arguments.h"
 
-static IrcValue *materialize(IrcBuilder *b, const IrcAttr *constant, const IrcType *type) {
-  if (irc_is_py_dynamic(type)) return irc_py_constant(b, constant);
-  return irc_is_complex(type) ? irc_complex_constant(b, constant, type) : irc_arith_constant(b, constant);
+static IrcValue *arith_constant(IrcBuilder *b, const IrcAttr *value, const IrcType *type) {
+  (void)type;
+  return irc_arith_constant(b, value);
 }
 
 static IrcStatus verify_annotations(IrcContext *ctx, const IrcOp *op) {
@@ -27,7 +25,15 @@ const IrcRegistry irc_registry = {
     .types = irc_type_defs,
     .attrs = irc_dialect_attr_defs,
     .module = &irc_builtin_module_def,
-    .materialize = materialize,
+    .builtin_types =
+        {
+            [IRC_TYPE_COMPLEX] = &irc_complex_hooks,
+            [IRC_TYPE_TUPLE] = &irc_tuple_hooks,
+            [IRC_TYPE_VECTOR] = &irc_vector_hooks,
+            [IRC_TYPE_TENSOR] = &irc_tensor_hooks,
+            [IRC_TYPE_MEMREF] = &irc_memref_hooks,
+        },
+    .default_constant = arith_constant,
     .upgrades = &irc_upgrades,
     .verify_annotations = verify_annotations,
     .leading_arguments = irc_leading_arguments,

@@ -4,7 +4,6 @@
 
 #include "compiler/dialect/op_ids.h"
 #include "compiler/dialect/registry.h"
-#include "compiler/dialect/util/util.h"
 #include "compiler/driver/pipeline.h"
 #include "compiler/ir/upgrade.h"
 #include "compiler/ir/verify.h"
@@ -149,7 +148,6 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   ctx->index_bits = options->index_bits;
   ctx->has_fast_floats = options->has_fast_floats;
   ctx->uses_arena = options->uses_arena;
-  ctx->util = options->util;
   return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0, .next_step = irc_pipeline};
 }
 
@@ -160,7 +158,7 @@ static IrcStatus transform(Compilation *c) {
     IRC_TRY(irc_settle_release(c->ctx, c->module, c->options->mlir_version));
 
   IRC_TRY(irc_verify(c->ctx, c->module));
-  IRC_TRY(irc_util_pin_index(c->ctx, c->module));
+  IRC_TRY(irc_util_configure(c->ctx, c->module, c->options->util));
   finish_step(c, "verify");
 
   for (IrcStr rest = irc_str(c->options->passes ? c->options->passes : ""); rest.length;)

@@ -2,6 +2,7 @@
 #ifndef IRC_DRIVER_DRIVER_H
 #define IRC_DRIVER_DRIVER_H
 
+#include "compiler/dialect/util/util.h"
 #include "compiler/emit/emit.h"
 
 #define IRC_VERSION "0.1.0"

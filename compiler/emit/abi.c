@@ -1,6 +1,7 @@
 // Finds the functions whose C declaration does not mean what MLIR's LLVM lowering means, and gives them another
 // symbol. runtime/abi.h says why.
 #include "compiler/emit/emitter.h"
+#include "compiler/ir/dense.h"
 
 enum {
   WIDEST_NATIVE_INTEGER = 128,
@@ -30,7 +31,7 @@ static bool referent_differs(IrcContext *ctx, const IrcType *type) {
 
 // LLVM has f16 and bf16 in float registers, vectors in SIMD registers, and a very wide integer in many registers.
 static bool differs_by_value(IrcContext *ctx, const IrcType *type) {
-  const IrcType *scalar = irc_is_complex(type) ? type->element : type;
+  const IrcType *scalar = irc_number_type(type);
   if (irc_is_narrow_float(scalar)) return irc_container_width(scalar->width) == 16;
   if (irc_is_integer(scalar)) return scalar->width > WIDEST_NATIVE_INTEGER;
   return irc_is_vector(type) || referent_differs(ctx, type);
@@ -38,7 +39,7 @@ static bool differs_by_value(IrcContext *ctx, const IrcType *type) {
 
 // As a member of a struct. LLVM aligns vectors and very wide integers more than irc does.
 static bool differs_in_struct(IrcContext *ctx, const IrcType *type) {
-  return !irc_is_float(irc_is_complex(type) ? type->element : type) && differs_by_value(ctx, type);
+  return !irc_is_float(irc_number_type(type)) && differs_by_value(ctx, type);
 }
 
 static bool any_of(IrcContext *ctx, IrcTypes types, bool differs(IrcContext *ctx, const IrcType *type)) {

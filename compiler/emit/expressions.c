@@ -113,9 +113,9 @@ static const char *accessor_family(IrcEmitter *e, const IrcType *type) {
   if (irc_is_narrow_float(type) || (type->signedness == IRC_UNSIGNED && type->width <= 64))
     return irc_format(&e->ctx->scratch, "u%u", irc_container_width(type->width));
   if (irc_is_integer_or_index(type)) return irc_integer_family(e, type);
-  if (irc_is_util_ref(type)) return "ref";
+  if (irc_is_low_ptr(type)) return "pointer";
   if (irc_is_vector(type)) return irc_value_c_type(e, type) + strlen("irc_");
-  return irc_is_float(type) ? type->format->name : irc_is_function(type) ? "function" : "pointer";
+  return irc_type_c_name(e->ctx, type);
 }
 
 static bool put_address(IrcEmitter *e, const IrcValue *base, IrcValues terms) {

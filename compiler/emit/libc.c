@@ -5,7 +5,7 @@
 static IrcStr parameters_of(const char *shape) { return irc_str_n(shape + 2, strcspn(shape + 2, ".)")); }
 bool irc_libc_is_variadic(const char *shape) { return shape[2 + parameters_of(shape).length] == '.'; }
 static bool is_address(const IrcType *type) {
-  return irc_is_low_ptr(type) || irc_is_function(type) || irc_is_util_ref(type);
+  return irc_is_function(type) || (irc_refers_to_memory(type) && !irc_is_aggregate(type));
 }
 
 static bool can_be(char letter, const IrcType *type) {

@@ -108,7 +108,7 @@ bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant) {
 }
 
 void irc_put_zero(IrcEmitter *e, const IrcType *type) {
-  if (type->width <= 64) irc_put(e->out, irc_is_number(type) || irc_is_util_ref(type) ? "0" : "NULL");
+  if (type->width <= 64) irc_put(e->out, irc_is_low_ptr(type) || irc_is_function(type) ? "NULL" : "0");
   else irc_putf(e->out, "irc_%s_from_u64(0)", irc_integer_family(e, type));
 }
 

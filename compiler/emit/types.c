@@ -19,11 +19,6 @@ static const char *wide_type(IrcEmitter *e, uint32_t container) {
   return name;
 }
 
-static const char *ref_type(IrcEmitter *e) {
-  if (irc_is_first_use(e, "irc_ref")) define(e, "irc_ref", "IRC_UTIL_CHECK_POINTER_WIDTH;");
-  return "irc_ref";
-}
-
 static const char *integer_type(IrcEmitter *e, uint32_t width, bool is_signed) {
   static const char *const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
   if (width > 64) return wide_type(e, irc_container_width(width));
@@ -37,46 +32,34 @@ const char *irc_integer_family(IrcEmitter *e, const IrcType *type) {
   return names[(type->width > 8) + (type->width > 16) + (type->width > 32)];
 }
 
-static const char *mangled(IrcContext *ctx, const IrcType *type) {
-  IrcArena *arena = &ctx->scratch;
-  if (irc_is_ranked_memref(type))
-    return irc_format(arena, "memref%zu_%s", irc_type_rank(type), mangled(ctx, type->element));
-  if (irc_is_memref(type)) return "unranked_memref";
-  if (irc_is_complex(type)) return irc_format(arena, "complex_%s", mangled(ctx, type->element));
-  if (irc_is_vector(type)) return irc_vector_name(ctx, type);
-  if (irc_is_low_simd(type)) return irc_simd_name(ctx, type);
-  if (irc_is_low_word(type)) return "word";
-  if (irc_is_low_ptr(type)) return irc_format(arena, "ptr_%s", mangled(ctx, irc_pointee(type)));
-  if (irc_is_util_type(type)) return irc_is_util_ref(type) ? "ref" : "i128";
-  return irc_is_function(type) ? "function" : irc_type_text(ctx, type);
+// The emitter, as the hooks of a type see it.
+typedef struct {
+  IrcCScope scope;
+  IrcEmitter *emitter;
+} Scope;
+
+static const char *stored_type(IrcCScope *scope, const IrcType *type) {
+  return irc_memory_c_type(((Scope *)scope)->emitter, type);
 }
 
-static const char *aggregate_type(IrcEmitter *e, const IrcType *type) {
-  IrcArena *arena = &e->ctx->scratch;
-  const char *name = irc_format(arena, "irc_%s", mangled(e->ctx, type));
-  if (type->is_unranked || !irc_is_first_use(e, name)) return name;
-  const char *element = irc_memory_c_type(e, type->element);
-  if (irc_is_complex(type))
-    define(e, name, irc_format(arena, "typedef struct %s {\n  %s re, im;\n} %s;", name, element, name));
-  else if (irc_type_rank(type))
-    define(e, name, irc_format(arena, "IRC_MEMREF_TYPE(%s, %s, %zu);", name, element, irc_type_rank(type)));
-  else define(e, name, irc_format(arena, "IRC_MEMREF0_TYPE(%s, %s);", name, element));
-  return name;
-}
-
-static const char *vector_type(IrcEmitter *e, const IrcType *type) {
-  IrcArena *arena = &e->ctx->scratch;
-  const char *name = irc_format(arena, "irc_%s", mangled(e->ctx, type));
+// A type that its hooks name and define.
+static const char *named_type(IrcEmitter *e, const IrcType *type) {
+  const char *name = irc_format(&e->ctx->scratch, "irc_%s", irc_type_c_name(e->ctx, type));
   if (!irc_is_first_use(e, name)) return name;
-  const char *lane = irc_memory_c_type(e, type->element);
-  define(e, name,
-         irc_format(arena, "IRC_VECTOR_TYPE(%s, %s, %d)", mangled(e->ctx, type), lane, (int)irc_element_count(type)));
+
+  Scope scope = {{e->ctx, stored_type}, e};
+  const char *definition = irc_type_c_definition(&scope.scope, type, name);
+  if (definition) define(e, name, definition);
   return name;
+}
+
+static const char *pointer_type(IrcEmitter *e, const IrcType *pointee) {
+  return irc_format(&e->ctx->scratch, "%s%s*", irc_memory_c_type(e, pointee), irc_is_low_ptr(pointee) ? "" : " ");
 }
 
 // Its definition depends on the target's registers, so a host never sees it.
 static const char *simd_type(IrcEmitter *e, const IrcType *type) {
-  const char *name = irc_format(&e->ctx->scratch, "irc_%s", mangled(e->ctx, type));
+  const char *name = irc_format(&e->ctx->scratch, "irc_%s", irc_type_c_name(e->ctx, type));
   const IrcType *lane = irc_simd_vector(type)->element;
   int count = (int)irc_element_count(irc_simd_vector(type));
   if (!irc_is_first_use(e, name)) return name;
@@ -86,6 +69,7 @@ static const char *simd_type(IrcEmitter *e, const IrcType *type) {
 }
 
 const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
+  type = type->held_as;
   switch (type->kind) {
     case IRC_TYPE_INDEX: return "irc_index";
     case IRC_TYPE_INTEGER: return type->width == 1 ? "bool" : integer_type(e, type->width, false);
@@ -93,19 +77,16 @@ const char *irc_value_c_type(IrcEmitter *e, const IrcType *type) {
       return irc_is_narrow_float(type) ? integer_type(e, type->width, false) : type->width == 32 ? "float" : "double";
     case IRC_TYPE_FUNCTION: return "irc_function";
     case IRC_TYPE_NONE: return "void";
-    case IRC_TYPE_VECTOR: return vector_type(e, type);
     default: break;
   }
-  if (irc_is_aggregate(type)) return aggregate_type(e, type);
-  if (irc_is_util_type(type)) return irc_is_util_ref(type) ? ref_type(e) : wide_type(e, 128);
-  if (irc_is_low_simd(type)) return simd_type(e, type);
-  if (irc_is_low_word(type)) return "irc_word";
-  const char *pointee = irc_memory_c_type(e, irc_pointee(type));
-  return irc_format(&e->ctx->scratch, "%s%s*", pointee, irc_is_low_ptr(irc_pointee(type)) ? "" : " ");
+
+  if (irc_is_low_ptr(type)) return pointer_type(e, irc_pointee(type));
+  return irc_is_low_simd(type) ? simd_type(e, type) : named_type(e, type);
 }
 
 const char *irc_memory_c_type(IrcEmitter *e, const IrcType *type) {
-  if (irc_is_vector(type)) return irc_format(&e->ctx->scratch, "%s_stored", vector_type(e, type));
+  type = type->held_as;
+  if (irc_is_vector(type)) return irc_format(&e->ctx->scratch, "%s_stored", named_type(e, type));
   return irc_is_integer(type) ? integer_type(e, type->width, type->signedness != IRC_UNSIGNED)
                               : irc_value_c_type(e, type);
 }
@@ -121,11 +102,11 @@ void irc_put_declarator(IrcText *out, const char *type, const char *name) {
 }
 
 const char *irc_results_c_type(IrcEmitter *e, IrcTypes results) {
-  if (results.count == 1) return aggregate_type(e, results.items[0]);
+  if (results.count == 1) return named_type(e, results.items[0]);
   IrcArena *arena = &e->ctx->scratch;
   IrcText text = irc_text(arena->heap);
   irc_put(&text, "irc_results");
-  for (size_t i = 0; i < results.count; i++) irc_putf(&text, "_%s", mangled(e->ctx, results.items[i]));
+  for (size_t i = 0; i < results.count; i++) irc_putf(&text, "_%s", irc_type_c_name(e->ctx, results.items[i]));
   const char *name = irc_text_finish(&text, arena).data;
   if (!irc_is_first_use(e, name)) return name;
   irc_putf(&text, "typedef struct %s {\n", name);

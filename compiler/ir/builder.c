@@ -44,7 +44,8 @@ IrcValue *irc_build_simple(IrcBuilder *b, const IrcOpDef *def, IrcValues operand
 }
 
 IrcValue *irc_constant(IrcBuilder *b, const IrcAttr *value, const IrcType *type) {
-  return b->ctx->registry->materialize(b, value, type);
+  IrcTypeConstantHook *own = irc_type_hooks(type)->constant;
+  return (own ? own : b->ctx->registry->default_constant)(b, value, type);
 }
 
 void irc_enqueue(const IrcBuilder *b, IrcOp *op) {

@@ -6,6 +6,7 @@ IrcContext *irc_context_new(IrcHeap *heap, const IrcRegistry *registry) {
   IrcContext *ctx = irc_heap_resize(heap, NULL, sizeof *ctx);
   *ctx = (IrcContext){.heap = heap, .arena = irc_arena(heap), .scratch = irc_arena(heap), .registry = registry};
   ctx->types = ctx->attrs = ctx->affines = ctx->debug_locs = ctx->resources_by_name = (IrcTable){.arena = &ctx->arena};
+  ctx->dialect_options = (IrcTable){.arena = &ctx->arena};
   ctx->ops_made = IRC_NEW_ARRAY(&ctx->arena, size_t, registry->op_count);
   ctx->source_name = "<none>";
   ctx->source = irc_str("");

@@ -47,23 +47,15 @@ typedef struct {
   uint32_t alignment;
 } IrcResource;
 
-// The versions of LingoDB whose hashes or strings differ, newest first.
-typedef enum { IRC_UTIL_ABI_HEAD, IRC_UTIL_ABI_0_0_5, IRC_UTIL_ABI_0_0_4 } IrcUtilAbi;
-
-typedef struct {
-  IrcUtilAbi abi;
-  const char *masks;  // The name of the host's table of tag masks; null for one inside the module.
-} IrcUtilOptions;
-
 typedef struct IrcContext {
   IrcHeap *heap;
   IrcArena arena;    // The IR. Nothing in it is freed before the context is, so erased ops can still be looked at.
   IrcArena scratch;  // Temporaries. Whoever calls a hook or a pass releases what it left here.
   const IrcRegistry *registry;
-  uint32_t index_bits;   // 32 or 64 if pinned, otherwise 0.
-  bool has_fast_floats;  // Whether results may differ in their rounding: --fp=fast.
-  bool uses_arena;       // Whether every buffer needs a bound: --arena.
-  IrcUtilOptions util;
+  uint32_t index_bits;       // 32 or 64 if pinned, otherwise 0.
+  bool has_fast_floats;      // Whether results may differ in their rounding: --fp=fast.
+  bool uses_arena;           // Whether every buffer needs a bound: --arena.
+  IrcTable dialect_options;  // A map, in which a dialect keeps its own under an address that only it knows.
 
   // What the context has ever held. Passes ask these to skip a walk that would find nothing.
   size_t *ops_made;                       // By op id.

@@ -26,6 +26,19 @@ bool irc_is_removable(const IrcOp *op) {
   return true;
 }
 
+bool irc_is_destination(const IrcOp *op, size_t operand) {
+  size_t group = op->def->effects.writes ? irc_segment_of(op, operand) : IRC_MAX_SLOTS;
+  return group < IRC_MAX_SLOTS && op->def->effects.writes >> group & 1;
+}
+
+IrcValue *irc_destination_of(const IrcValue *result) {
+  const IrcOp *op = irc_defining_op(result);
+  if (!op || !irc_has_trait(op, IRC_TRAIT_ON_TENSORS)) return NULL;
+  for (size_t i = 0, seen = 0; i < op->operand_count; i++)
+    if (irc_is_destination(op, i) && seen++ == result->index) return op->operands[i];
+  return NULL;
+}
+
 IrcAccess irc_access(const IrcOp *op) {
   size_t buffer = op->def->effects.writes ? 1 : 0;
   const IrcAttr *map = op->def->attr_count && irc_attr_is(op->attrs[0], IRC_ATTR_AFFINE_MAP) ? op->attrs[0] : NULL;

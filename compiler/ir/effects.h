@@ -31,6 +31,10 @@ static inline bool irc_accesses_operand(const IrcOp *op, size_t operand) {
   unsigned groups = declared->reads | declared->writes | declared->frees;
   return groups && groups >> irc_segment_of(op, operand) & 1;
 }
+// Whether the op's row says that it writes that operand.
+bool irc_is_destination(const IrcOp *op, size_t operand);
+// The tensor that `result` is an update of, or null.
+IrcValue *irc_destination_of(const IrcValue *result);
 // Whether the op could be erased if its results were unused.
 bool irc_is_removable(const IrcOp *op);
 // Whether it may run where it otherwise would not have.

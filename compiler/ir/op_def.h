@@ -5,6 +5,7 @@
 
 #include "compiler/ir/attr.h"
 #include "compiler/ir/level.h"
+#include "compiler/ir/type_hooks.h"
 
 typedef struct IrcFormula IrcFormula;
 typedef struct IrcLoopSpace IrcLoopSpace;
@@ -206,6 +207,8 @@ typedef struct {
 
 // Checks what the row cannot say. Every op of the module has already passed the checks of its row.
 typedef IrcStatus IrcVerifyHook(IrcContext *ctx, const IrcOp *op);
+// Refuses a valid op that cannot be compiled. It also answers for the types among the op's attributes.
+typedef IrcStatus IrcSupportHook(IrcContext *ctx, const IrcOp *op);
 // For an op with one result. It never changes the IR.
 typedef IrcFold IrcFoldHook(const IrcFolder *folder, const IrcOp *op);
 // A canonicalisation that edits through `b`, which stands before `op`. Returns whether it changed anything.
@@ -236,6 +239,7 @@ struct IrcOpDef {
   const IrcFormula *starts;        // What each is before a reduction.
   const IrcIndexing *indexing;
   IrcVerifyHook *verify;
+  IrcSupportHook *support;
   IrcFoldHook *fold;
   IrcSimplifyHook *simplify;
   IrcLoopsHook *loops;
@@ -249,8 +253,8 @@ struct IrcRegistry {
   const IrcTypeDef *const *types;         // Ends with null.
   const IrcDialectAttrDef *const *attrs;  // Ends with null.
   const IrcOpDef *module;
-  // Builds an op whose result is `constant`.
-  IrcValue *(*materialize)(IrcBuilder *b, const IrcAttr *constant, const IrcType *type);
+  const IrcTypeHooks *builtin_types[IRC_TYPE_KIND_COUNT];  // Null for a kind that has only the defaults.
+  IrcTypeConstantHook *default_constant;
   const IrcUpgrades *upgrades;        // The spellings of older releases.
   IrcVerifyHook *verify_annotations;  // Of the attributes that a dialect puts on any op, or on a function's arguments.
   // For ir/implied.h: the arguments of a region that no flow accounts for, and the body of an op that has a formula.

@@ -1,7 +1,7 @@
 #include "compiler/ir/type.h"
 
 #include "compiler/ir/affine.h"
-#include "compiler/ir/attr.h"
+#include "compiler/ir/op_def.h"
 
 bool irc_ints_equal(IrcInts a, IrcInts b) {
   return a.count == b.count && (!a.count || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
@@ -55,6 +55,12 @@ static void derive_strides(IrcContext *ctx, IrcType *type) {
   }
 }
 
+static const IrcTypeHooks *hooks_of(const IrcContext *ctx, const IrcType *type) {
+  static const IrcTypeHooks defaults = {0};
+  const IrcTypeHooks *hooks = type->def ? type->def->hooks : ctx->registry->builtin_types[type->kind];
+  return hooks ? hooks : &defaults;
+}
+
 const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   uint64_t hash = hash_type(key);
   const IrcTableSlot *found = irc_table_find(&ctx->types, hash, same_type, key);
@@ -75,7 +81,12 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   type->offset = 0;
   type->strides = (IrcInts){0};
   if (irc_is_ranked_memref(type)) derive_strides(ctx, type);
+  type->hooks = hooks_of(ctx, type);
+  type->held_as = type;
   irc_table_add(&ctx->types, hash, type);
+
+  // The hook may ask for this very type, so it runs once that can be found.
+  if (type->hooks->held_as) type->held_as = type->hooks->held_as(ctx, type);
   return type;
 }
 

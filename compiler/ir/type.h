@@ -24,9 +24,12 @@ typedef enum {
   IRC_TYPE_OPAQUE,   // Of a dialect that irc does not know, kept as written.
 } IrcTypeKind;
 
+enum { IRC_TYPE_KIND_COUNT = IRC_TYPE_OPAQUE + 1 };
+
 typedef enum { IRC_SIGNLESS, IRC_SIGNED, IRC_UNSIGNED } IrcSignedness;
 
 typedef struct IrcParser IrcParser;
+typedef struct IrcTypeHooks IrcTypeHooks;
 
 // A type with a syntax of its own has both functions, which deal with what follows `!name`.
 typedef struct {
@@ -34,6 +37,7 @@ typedef struct {
   size_t member_count;
   const IrcType *(*parse)(IrcParser *parser);
   void (*print)(IrcText *text, const IrcType *type);
+  const IrcTypeHooks *hooks;
 } IrcTypeDef;
 
 // The fields that a kind does not use are zero.
@@ -55,6 +59,8 @@ struct IrcType {
   IrcStr text;
 
   // Derived when the type is interned.
+  const IrcTypeHooks *hooks;
+  const IrcType *held_as;  // What its hook of that name gave, or the type itself.
   IrcExtent extent;
   bool is_strided;  // A ranked memref whose layout is `offset` and `strides`.
   int64_t offset;
@@ -102,6 +108,11 @@ static inline bool irc_is_ranked_memref(const IrcType *type) { return irc_is_mem
 static inline bool irc_is_strided_memref(const IrcType *type) { return type->is_strided; }
 static inline bool irc_is_shaped(const IrcType *type) {
   return irc_is_vector(type) || irc_is_tensor(type) || irc_is_memref(type);
+}
+
+// The width of the C type that holds an integer or a narrow float.
+static inline uint32_t irc_container_width(uint32_t width) {
+  return width <= 8 ? 8 : width <= 16 ? 16 : width <= 32 ? 32 : width <= 64 ? 64 : (width + 127) / 128 * 128;
 }
 
 static inline size_t irc_type_rank(const IrcType *type) { return type->shape.count; }

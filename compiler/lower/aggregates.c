@@ -48,19 +48,11 @@ static IrcConverter *converter_for(const IrcOp *op) {
   return NULL;
 }
 
-// The pointer that accesses go through has the memref's own name.
-static const char *part_suffix(IrcContext *ctx, const IrcType *type, size_t part) {
-  size_t rank = irc_type_rank(type), dim = part - IRC_PART_SIZES;
-  if (irc_is_tuple(type)) return irc_format(&ctx->scratch, "_%zu", part);
-  if (irc_is_util_type(type) || (irc_is_ranked_memref(type) && part == IRC_PART_ALIGNED)) return "";
-  if (part < IRC_PART_SIZES) return irc_format(&ctx->scratch, "_%s", irc_part_member(ctx, type, part));
-  return irc_format(&ctx->scratch, dim < rank ? "_size%zu" : "_stride%zu", dim % rank);
-}
-
 static IrcStatus convert_function(IrcContext *ctx, IrcArena *arena, const IrcCallNode *node, IrcRecursion recursion) {
   IrcArenaMark own = irc_arena_mark(arena), scratch = irc_arena_mark(&ctx->scratch);
   IrcStack stack = irc_stack(arena, node->function, recursion);
-  IrcConversion conversion = {ctx, arena, irc_is_split, irc_part_types, part_suffix, converter_for, .state = &stack};
+  IrcConversion conversion = {ctx,           arena,          irc_is_split, irc_part_types, irc_part_suffix,
+                              converter_for, .state = &stack};
   IRC_TRY(irc_convert_body(&conversion, node->function));
   irc_finish_stack(ctx, &stack);
   irc_convert_signature(ctx, node->function, irc_is_internal(node));

@@ -21,6 +21,7 @@ IrcPass irc_expose_writes;
 IrcPass irc_bufferize;
 IrcPass irc_lower_runner_functions;
 IrcPass irc_lower_linalg;
+IrcPass irc_prefetch_columns;
 IrcPass irc_lower_parallel;
 IrcPass irc_lower_vectors;
 IrcPass irc_normalize_loops;

@@ -15,20 +15,25 @@ const char *slot_of(const Op *op, const Part *part) {
 }
 
 // `fold` is named after the op or family that lists it, and `fold=NAME` is irc_NAME_fold.
-const char *hook_name(const Op *op, const char *hook) {
-  IrcArena *arena = op->rows->arena;
-  for (size_t i = op->row->fields.count; i--;) {
-    Field hooks = op->row->fields.items[i];
+const char *row_hook(IrcArena *arena, const Row *row, const char *known, const char *hook) {
+  for (size_t i = row->fields.count; i--;) {
+    Field hooks = row->fields.items[i];
     Words words = strcmp(hooks.key, "hooks") == 0 ? split(arena, hooks.value, ' ') : (Words){0};
     for (size_t j = 0; j < words.count; j++) {
       Words sides = split(arena, words.items[j], '=');
-      if (!has_word(split(arena, "verify fold simplify loops", ' '), sides.items[0]))
-        reject(hooks.row, "unknown hook '%s'", sides.items[0]);
+      if (!has_word(split(arena, known, ' '), sides.items[0])) reject(hooks.row, "unknown hook '%s'", sides.items[0]);
       if (strcmp(sides.items[0], hook) != 0) continue;
-      return irc_format(arena, "irc_%s_%s", sides.count > 1 ? sides.items[1] : snake_case(arena, hooks.row->name),
-                        hook);
+
+      const char *owner = sides.count > 1 ? sides.items[1] : snake_case(arena, hooks.row->name);
+      return irc_format(arena, "irc_%s_%s", owner, hook);
     }
   }
+  return NULL;
+}
+
+const char *hook_name(const Op *op, const char *hook) {
+  const char *name = row_hook(op->rows->arena, op->row, OP_HOOKS, hook);
+  if (name) return name;
   return strcmp(hook, "loops") == 0 && has_word(op->traits, "elementwise") ? "irc_pointwise_loops" : NULL;
 }
 

@@ -40,7 +40,13 @@ static inline bool has_own_syntax(const Row *defattr) { return !field(defattr, "
 // The op's own, or else its dialect's.
 const char *level_of(const Op *op);
 Part *find_part(const Op *op, const char *name);
-// The C function for that hook, or null.
+// The members of IrcOpDef and of IrcTypeHooks that a `hooks` field may name.
+#define OP_HOOKS "verify support fold simplify loops"
+#define TYPE_HOOKS \
+  "objection held_as parts part_member part_suffix layout refers_to_memory c_name c_definition zero constant"
+
+// The C function for that hook, or null. `known` is one of those lists.
+const char *row_hook(IrcArena *arena, const Row *row, const char *known, const char *hook);
 const char *hook_name(const Op *op, const char *hook);
 // Whether the row alone gives the type of every result, and their number.
 bool results_are_inferred(const Op *op);

@@ -104,13 +104,20 @@ static void write_builder(IrcText *out, const Op *op) {
   irc_putf(out, "  return irc_build(b, spec)%s;\n}\n", gives_value ? "->results[0]" : "");
 }
 
+// The hook `held_as` of a type has the C type IrcTypeHeldAsHook.
+static void declare_hook(IrcText *out, const char *prefix, const char *hook, const char *function) {
+  irc_put(out, prefix);
+  for (const char *c = hook; *c; c++)
+    if (*c != '_') irc_put_char(out, c == hook || c[-1] == '_' ? (char)(*c - 'a' + 'A') : *c);
+  irc_putf(out, "Hook %s;\n", function);
+}
+
 static void write_op(IrcText *out, const Op *op) {
-  static const char *const hooks[][2] = {
-      {"verify", "Verify"}, {"fold", "Fold"}, {"simplify", "Simplify"}, {"loops", "Loops"}};
   IrcArena *arena = op->rows->arena;
   irc_putf(out, "\n// %s\nextern const IrcOpDef irc_%s_def;\n", op->row->name, op->c_name);
-  for (size_t i = 0; i < IRC_COUNT(hooks); i++)
-    if (hook_name(op, hooks[i][0])) irc_putf(out, "Irc%sHook %s;\n", hooks[i][1], hook_name(op, hooks[i][0]));
+  Words hooks = split(arena, OP_HOOKS, ' ');
+  for (size_t i = 0; i < hooks.count; i++)
+    if (hook_name(op, hooks.items[i])) declare_hook(out, "Irc", hooks.items[i], hook_name(op, hooks.items[i]));
   if (field(op->row, "computes")) irc_putf(out, "extern const IrcFormula irc_%s_computes;\n", op->c_name);
   for (size_t i = 0; i < op->directives.count; i++)
     irc_putf(out, "IrcDirectiveParser irc_parse_%s;\nIrcDirectivePrinter irc_print_%s;\n", op->directives.items[i],
@@ -125,7 +132,13 @@ static void write_op(IrcText *out, const Op *op) {
   write_builder(out, op);
 }
 
-static void write_deftype(IrcText *out, const Row *row, const char *name) {
+static void write_deftype(IrcText *out, IrcArena *arena, const Row *row, const char *name) {
+  Words hooks = split(arena, TYPE_HOOKS, ' ');
+  for (size_t i = 0; i < hooks.count; i++) {
+    const char *function = row_hook(arena, row, TYPE_HOOKS, hooks.items[i]);
+    if (function) declare_hook(out, "IrcType", hooks.items[i], function);
+  }
+
   const char *members = field(row, "members");
   irc_putf(out, "extern const IrcTypeDef irc_%s_type_def;\n", name);
   irc_putf(out, "static inline bool irc_is_%s(const IrcType *type) { return type->def == &irc_%s_type_def; }\n", name,
@@ -176,7 +189,7 @@ static void write_rule(IrcText *out, const Rows *rows, const Row *row) {
   if (row_is(row, "type")) irc_putf(out, "const IrcType *irc_%s_type(IrcContext *ctx);\n", name);
   if (row_is(row, "relation"))
     irc_putf(out, "const IrcType *irc_derive_%s(IrcContext *ctx, const IrcType *source);\n", name);
-  if (row_is(row, "deftype")) write_deftype(out, row, name);
+  if (row_is(row, "deftype")) write_deftype(out, arena, row, name);
   if (row_is(row, "defattr")) write_defattr(out, rows, row, name);
   if (row_is(row, "function")) irc_putf(out, "extern const IrcFormula irc_%s_computes;\n", name);
   if (row_is(row, "function") && !field(row, "computes")) irc_putf(out, "IrcBuiltin irc_%s_builtin;\n", name);

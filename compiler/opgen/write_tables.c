@@ -12,14 +12,30 @@ static const char *op_def(const Op *op, const char *name) {
   return irc_format(op->rows->arena, "&irc_%s_def", snake_case(op->rows->arena, name));
 }
 
-static void write_type_rule(IrcText *out, const Row *row, const char *name) {
+static void write_type_hooks(IrcText *out, IrcArena *arena, const Row *row) {
+  if (!row_hook(arena, row, TYPE_HOOKS, "parts") != !row_hook(arena, row, TYPE_HOOKS, "part_member"))
+    reject(row, "%s needs both of the hooks parts and part_member, or neither", row->name);
+
+  Words hooks = split(arena, TYPE_HOOKS, ' ');
+  irc_put(out, ", .hooks = &(const IrcTypeHooks){");
+  for (size_t i = 0; i < hooks.count; i++) {
+    const char *function = row_hook(arena, row, TYPE_HOOKS, hooks.items[i]);
+    if (function) irc_putf(out, ".%s = %s, ", hooks.items[i], function);
+  }
+  irc_put(out, "}");
+}
+
+static void write_type_rule(IrcText *out, IrcArena *arena, const Row *row) {
+  const char *name = snake_case(arena, row->name);
   bool is_deftype = row_is(row, "deftype"), has_members = field(row, "members") != NULL;
   if (is_deftype) {
     irc_putf(out, "const IrcTypeDef irc_%s_type_def = {.name = \"%s\", .member_count = %d", name, row->name,
              has_members);
     if (field(row, "syntax")) irc_putf(out, ", .parse = irc_parse_%s_body, .print = irc_put_%s_body", name, name);
+    if (field(row, "hooks")) write_type_hooks(out, arena, row);
     irc_put(out, "};\n");
   }
+
   irc_putf(out, "const IrcTypeRule irc_%s_type_rule = {.summary = \"%s%s\", ", name, is_deftype ? "!" : "",
            is_deftype ? row->name : doc_of(row));
   if (is_deftype) irc_putf(out, ".def = &irc_%s_type_def, ", name);
@@ -153,8 +169,7 @@ static void write_effects(IrcText *out, const Op *op) {
 }
 
 static void write_op(IrcText *out, const Op *op) {
-  static const char *const hooks[] = {"verify", "fold", "simplify", "loops"}, *const strings[] = {"default_dialect",
-                                                                                                  "libm"};
+  static const char *const strings[] = {"default_dialect", "libm"};
   IrcArena *arena = op->rows->arena;
   const char *like = field(op->row, "like");
   irc_putf(out,
@@ -177,8 +192,9 @@ static void write_op(IrcText *out, const Op *op) {
   for (size_t i = 0; i < parents.count; i++) irc_putf(out, "%s, ", op_def(op, parents.items[i]));
   if (parents.count) irc_put(out, "NULL},\n");
   if (op->format) irc_putf(out, "  .format = (const IrcFormatItem[]){\n%s  },\n", op->format);
-  for (size_t i = 0; i < IRC_COUNT(hooks); i++)
-    if (hook_name(op, hooks[i])) irc_putf(out, "  .%s = %s,\n", hooks[i], hook_name(op, hooks[i]));
+  Words hooks = split(arena, OP_HOOKS, ' ');
+  for (size_t i = 0; i < hooks.count; i++)
+    if (hook_name(op, hooks.items[i])) irc_putf(out, "  .%s = %s,\n", hooks.items[i], hook_name(op, hooks.items[i]));
   for (size_t i = 0; i < IRC_COUNT(strings); i++)
     if (field(op->row, strings[i])) irc_putf(out, "  .%s = \"%s\",\n", strings[i], field(op->row, strings[i]));
   irc_put(out, "};\n");
@@ -234,7 +250,7 @@ void write_tables(IrcText *out, const Rows *rows, Ops ops) {
       irc_putf(out, "#include \"compiler/dialect/%s_ops.h\"\n", rows->rows.items[i]->name);
   for (size_t i = 0; i < rows->rows.count; i++) {
     const Row *row = rows->rows.items[i];
-    if (row_is(row, "constraint type relation deftype")) write_type_rule(out, row, snake_case(arena, row->name));
+    if (row_is(row, "constraint type relation deftype")) write_type_rule(out, arena, row);
     if (row_is(row, "deftype")) irc_putf(&types, "  &irc_%s_type_def,\n", snake_case(arena, row->name));
     if (row_is(row, "attribute")) write_attr_rule(out, row);
     if (row_is(row, "enum")) write_enum(out, arena, row);

@@ -13,7 +13,7 @@ static bool reaches_other_memory(const IrcOp *op) {
   unsigned effects = irc_own_effects(op);
   if (!is_call && effects & IRC_UNKNOWN_MEMORY) return true;
   for (size_t i = 0; effects & (IRC_READS | IRC_WRITES) && i < op->operand_count; i++) {
-    if (irc_is_util_type(op->operands[i]->type)) return true;
+    if (irc_is_opaque_reference(op->operands[i]->type)) return true;
     IrcOriginKind origin = is_buffer(op->operands[i]) ? irc_origin(op->operands[i]).kind : IRC_ORIGIN_ALLOCATION;
     // A buffer is freed through another pointer than the one that it is accessed by.
     if (origin == IRC_ORIGIN_UNKNOWN || (op->def->effects.frees && origin != IRC_ORIGIN_ALLOCATION)) return true;

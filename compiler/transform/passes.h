@@ -17,7 +17,6 @@ IrcPass irc_forward_stores;
 IrcPass irc_mem2reg;
 IrcPass irc_promote_reductions;
 IrcPass irc_split_sums;
-IrcPass irc_prefetch_columns;
 IrcPass irc_fuse_elementwise;
 IrcPass irc_optimize_loops;
 IrcPass irc_tile_linalg;

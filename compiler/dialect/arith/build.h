@@ -26,8 +26,5 @@ IrcValue *irc_convert_bits(IrcBuilder *b, IrcValue *value, const IrcType *type);
 bool irc_atomic_kind_fits(int64_t kind, const IrcType *type);
 // Null for `assign`.
 const IrcOpDef *irc_combining_op(int64_t kind);
-IrcValue *irc_combine(IrcBuilder *b, int64_t kind, IrcValue *old, IrcValue *value);
-// What combining leaves any value unchanged with.
-IrcValue *irc_neutral_value(IrcBuilder *b, int64_t kind, const IrcType *type);
 
 #endif

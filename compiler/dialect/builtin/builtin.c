@@ -35,3 +35,8 @@ bool irc_builtin_unrealized_conversion_cast_simplify(IrcBuilder *b, IrcOp *op) {
   }
   return false;
 }
+
+// Those that cancel are gone by the time that this is asked.
+IrcStatus irc_builtin_unrealized_conversion_cast_support(IrcContext *ctx, const IrcOp *op) {
+  return irc_op_error(ctx, op, "is not undone by another cast, so cannot be compiled");
+}

@@ -1,7 +1,5 @@
 #include "compiler/dialect/builtin/directives.h"
 
-#include "compiler/dialect/affine_ops.h"
-#include "compiler/dialect/memref_ops.h"
 #include "compiler/ir/dense.h"
 
 IrcMixedList irc_parse_mixed(IrcParser *p, const char *brackets) {
@@ -41,8 +39,6 @@ IrcStatus irc_verify_mixed(IrcContext *ctx, const IrcOp *op, const char *what, I
   return irc_op_error(ctx, op, "has %zu operands for %zu dynamic %s", list.values.count,
                       irc_count_dynamic(list.numbers), what);
 }
-
-// custom<mixed_list>($values, $numbers) and its twin in parentheses.
 
 void irc_parse_mixed_list(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   irc_set_mixed(p, op, slots[0].index, slots[1].index, irc_parse_mixed(p, "[]"));

@@ -18,6 +18,9 @@ void irc_put_mixed(IrcText *text, IrcMixedList list, const char *brackets);
 // Sets an operand group and an array<i64> attribute.
 void irc_set_mixed(IrcParser *p, IrcParsedOp *op, size_t group, size_t attr, IrcMixedList list);
 IrcMixedList irc_mixed_list(const IrcOp *op, size_t group, size_t attr);
+// custom<mixed_list>($values, $numbers), and its twin in parentheses.
+IrcDirectiveParser irc_parse_mixed_list, irc_parse_mixed_tuple;
+IrcDirectivePrinter irc_print_mixed_list, irc_print_mixed_tuple;
 // Checks that there are `length` entries, and a value for each dynamic one.
 IrcStatus irc_verify_mixed(IrcContext *ctx, const IrcOp *op, const char *what, IrcMixedList list, size_t length);
 

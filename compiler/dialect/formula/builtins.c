@@ -2,7 +2,6 @@
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/complex_ops.h"
 #include "compiler/dialect/formula/formula.h"
-#include "compiler/dialect/linalg_ops.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/ir/diagnostic.h"
 
@@ -57,12 +56,6 @@ bool irc_signed_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *resu
 
 bool irc_unsigned_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
   *result = with_signedness(e->b->ctx, arguments[0], IRC_UNSIGNED);
-  return true;
-}
-
-bool irc_index_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
-  if (arguments[0].value || arguments[0].is_real) return false;
-  *result = irc_term(irc_linalg_index(e->b, arguments[0].integer));
   return true;
 }
 

@@ -46,3 +46,10 @@ IrcStatus irc_imply_body(IrcContext *ctx, IrcOp *op) {
   const char *problem = irc_fill_named_body(ctx, op->def, op->attrs, body);
   return problem ? irc_op_error(ctx, op, "%s", problem) : IRC_OK;
 }
+
+// The `index` of formulas.
+bool irc_index_builtin(IrcEvaluator *e, const IrcTerm *arguments, IrcTerm *result) {
+  if (arguments[0].value || arguments[0].is_real) return false;
+  *result = irc_term(irc_linalg_index(e->b, arguments[0].integer));
+  return true;
+}

@@ -14,19 +14,6 @@ bool irc_any_is_tensor(IrcValues values) {
   return false;
 }
 
-bool irc_is_destination(const IrcOp *op, size_t operand) {
-  size_t group = op->def->effects.writes ? irc_segment_of(op, operand) : IRC_MAX_SLOTS;
-  return group < IRC_MAX_SLOTS && op->def->effects.writes >> group & 1;
-}
-
-IrcValue *irc_destination_of(const IrcValue *result) {
-  const IrcOp *op = irc_defining_op(result);
-  if (!op || !irc_has_trait(op, IRC_TRAIT_ON_TENSORS)) return NULL;
-  for (size_t i = 0, seen = 0; i < op->operand_count; i++)
-    if (irc_is_destination(op, i) && seen++ == result->index) return op->operands[i];
-  return NULL;
-}
-
 IrcLoopSource irc_loop_source(const IrcOp *generic, size_t loop) {
   IrcLoopSource found = {SIZE_MAX, 0};
   for (size_t operand = 0; operand < generic->operand_count; operand++) {

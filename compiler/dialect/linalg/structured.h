@@ -3,14 +3,11 @@
 #define IRC_DIALECT_LINALG_STRUCTURED_H
 
 #include "compiler/dialect/linalg/linalg.h"
+#include "compiler/ir/effects.h"
 
 static inline IrcBlock *irc_generic_body(const IrcOp *generic) { return irc_linalg_generic_body(generic)->first; }
 
 bool irc_any_is_tensor(IrcValues values);
-// Whether the op's row says that it writes that operand.
-bool irc_is_destination(const IrcOp *op, size_t operand);
-// The tensor that `result` is an update of, or null.
-IrcValue *irc_destination_of(const IrcValue *result);
 // Whether each point of a generic's loops has an element of that operand to itself, and every element has a point.
 bool irc_visits_each_once(const IrcOp *generic, size_t operand);
 // Whether the op replaces all of that operand, and reads none of it.

@@ -1,6 +1,5 @@
 #include "compiler/dialect/llvm/layout.h"
 
-#include "compiler/dialect/low/low.h"
 #include "compiler/ir/diagnostic.h"
 
 static IrcBytes everywhere(int64_t bytes) { return (IrcBytes){{bytes, bytes, bytes}}; }

@@ -1,9 +1,8 @@
-// How aggregates are made of scalars, and shorthands for building the low dialect.
+// The attributes that passes leave for the emitter, and shorthands for building the low dialect.
 #ifndef IRC_DIALECT_LOW_LOW_H
 #define IRC_DIALECT_LOW_LOW_H
 
 #include "compiler/dialect/low_ops.h"
-#include "compiler/dialect/util/util.h"
 
 // On a function that code outside the module may call or define: its type before aggregates were split.
 #define IRC_SIGNATURE_ATTR "low.signature"
@@ -36,26 +35,12 @@ enum { IRC_PART_ALLOCATED, IRC_PART_ALIGNED, IRC_PART_OFFSET, IRC_PART_SIZES };
 // The parts of an unranked one.
 enum { IRC_PART_RANK, IRC_PART_DESCRIPTOR };
 
-// An aggregate is a struct in C's memory, and its parts everywhere else, in the order of MLIR's ABI.
-static inline bool irc_is_aggregate(const IrcType *type) { return irc_is_memref(type) || irc_is_complex(type); }
-// What every ref becomes: !util.ref<none>.
-const IrcType *irc_untyped_ref_type(IrcContext *ctx);
-// Whether lower-aggregates replaces values of this type. Beside aggregates, a tuple becomes the parts of its
-// members, a ref an untyped ref, and a string or a buffer an i128.
-bool irc_is_split(const IrcType *type);
-// A function type with only those last three replaced, which is how C sees it.
-const IrcType *irc_flat_signature(IrcContext *ctx, const IrcType *signature);
-IrcTypes irc_flat_types(IrcContext *ctx, IrcTypes types);
-// A scalar is its own one part. These lists are in the scratch arena.
-IrcTypes irc_part_types(IrcContext *ctx, const IrcType *type);
-IrcTypes irc_split_types(IrcContext *ctx, IrcTypes types);
-// The member of the C struct that holds a part of an aggregate, such as "sizes[1]".
-const char *irc_part_member(IrcContext *ctx, const IrcType *type, size_t part);
-
-// The width of the C type that holds an integer or a narrow float.
-static inline uint32_t irc_container_width(uint32_t width) {
-  return width <= 8 ? 8 : width <= 16 ? 16 : width <= 32 ? 32 : width <= 64 ? 64 : (width + 127) / 128 * 128;
+// Whether it is a dialect's own kind of reference. Unlike with a memref or a pointer, no analysis follows where it
+// points.
+static inline bool irc_is_opaque_reference(const IrcType *type) {
+  return type->def && !irc_is_low_ptr(type) && irc_refers_to_memory(type);
 }
+
 // A float that C has no type for, and that is held as its bits.
 static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_float(type) && type->width < 32; }
 
@@ -63,6 +48,11 @@ static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_floa
 const IrcType *irc_signless_type(IrcContext *ctx, const IrcType *type);
 // `type` differs from that of `value` at most in its signedness.
 IrcValue *irc_with_signedness(IrcBuilder *b, IrcValue *value, const IrcType *type);
+
+// `kind` is a case of arith's `atomic` enum.
+IrcValue *irc_combine(IrcBuilder *b, int64_t kind, IrcValue *old, IrcValue *value);
+// What combining leaves any value unchanged with.
+IrcValue *irc_neutral_value(IrcBuilder *b, int64_t kind, const IrcType *type);
 
 // In bits: from the narrowest of common SIMD registers to the widest.
 enum { IRC_NARROWEST_SIMD = 128, IRC_WIDEST_SIMD = 512 };
@@ -72,10 +62,6 @@ bool irc_is_valid_simd(const IrcType *simd);
 const IrcType *irc_simd_of(IrcContext *ctx, const IrcType *lane, int64_t count);
 static inline const IrcType *irc_simd_vector(const IrcType *simd) { return simd->members.items[0]; }
 static inline bool irc_has_lanes(const IrcType *type) { return irc_is_vector(type) || irc_is_low_simd(type); }
-// "vector4x8_f32", in the scratch arena.
-const char *irc_vector_name(IrcContext *ctx, const IrcType *vector);
-// "f32x8", in the scratch arena.
-const char *irc_simd_name(IrcContext *ctx, const IrcType *simd);
 
 static inline const IrcType *irc_pointee(const IrcType *pointer) { return pointer->members.items[0]; }
 const IrcType *irc_void_pointer_type(IrcContext *ctx);

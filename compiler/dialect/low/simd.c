@@ -19,18 +19,6 @@ const IrcType *irc_simd_of(IrcContext *ctx, const IrcType *lane, int64_t count) 
   return irc_low_simd_type(ctx, irc_vector_type(ctx, (IrcInts){&count, 1, 0}, lane));
 }
 
-const char *irc_simd_name(IrcContext *ctx, const IrcType *simd) {
-  const IrcType *vector = irc_simd_vector(simd);
-  return irc_format(&ctx->scratch, "%sx%d", irc_type_text(ctx, vector->element), (int)irc_element_count(vector));
-}
-
-const char *irc_vector_name(IrcContext *ctx, const IrcType *vector) {
-  const char *name = "vector";
-  for (size_t dim = 0; dim < irc_type_rank(vector); dim++)
-    name = irc_format(&ctx->scratch, "%s%s%d", name, dim ? "x" : "", (int)vector->shape.items[dim]);
-  return irc_format(&ctx->scratch, "%s_%s", name, irc_type_text(ctx, vector->element));
-}
-
 IrcStatus irc_low_lanes_verify(IrcContext *ctx, const IrcOp *op) {
   bool stores = op->id == IRC_OP_LOW_STORE_LANES;
   const IrcType *type = (stores ? op->operands[0] : irc_result(op))->type;

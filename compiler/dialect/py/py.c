@@ -77,3 +77,15 @@ void irc_parse_closure_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots
 void irc_print_closure_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
   irc_print_attr(p, op->attrs[slots[1].index]);
 }
+
+// lower-py has replaced every one that it could.
+const char *irc_py_object_objection(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  (void)type;
+  return "only the ops of a py.func may use it";
+}
+
+IrcValue *irc_py_dynamic_constant(IrcBuilder *b, const IrcAttr *value, const IrcType *type) {
+  (void)type;
+  return irc_py_constant(b, value);
+}

@@ -1,6 +1,7 @@
 #include "compiler/dialect/builtin/directives.h"
+#include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/scf_ops.h"
-#include "compiler/dialect/tensor_ops.h"
+#include "compiler/ir/effects.h"
 
 IrcStatus irc_scf_for_verify(IrcContext *ctx, const IrcOp *op) {
   IrcValues variable = irc_values_slice(irc_scf_for_body(op)->first->arguments, 0, 1);
@@ -73,15 +74,27 @@ IrcStatus irc_scf_forall_verify(IrcContext *ctx, const IrcOp *op) {
   return irc_verify_induction_variables(ctx, op, rank, shared);
 }
 
+// What an op updates, if its row says that it belongs in `parent`; or null.
+static const IrcValue *updated_inside(const IrcOp *update, const IrcOp *parent) {
+  if (!update->def->parents || update->def->parents[0] != parent->def) return NULL;
+  for (size_t i = 0; i < update->operand_count; i++)
+    if (irc_is_destination(update, i)) return update->operands[i];
+  return NULL;
+}
+
 IrcStatus irc_scf_forall_in_parallel_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcBlock *body = irc_scf_forall_in_parallel_body(op)->first;
   if (body->arguments.count) return irc_op_error(ctx, op, "needs a body with no arguments");
   IRC_FOR_OPS(update, body) {
-    if (update->id != IRC_OP_TENSOR_PARALLEL_INSERT_SLICE)
+    const IrcValue *dest = updated_inside(update, op);
+    if (!dest)
       return irc_op_error(ctx, update, "does not update a shared tensor, so cannot be inside '%s'", op->def->name);
-    const IrcValue *dest = irc_tensor_parallel_insert_slice_dest(update);
     if (!dest->is_argument || dest->owner.block != op->block)
       return irc_op_error(ctx, update, "can insert only into a shared tensor of its 'scf.forall'");
   }
   return IRC_OK;
+}
+
+IrcStatus irc_scf_parallel_support(IrcContext *ctx, const IrcOp *op) {
+  return irc_has_spare_bounds(op) ? irc_op_error(ctx, op, "has more bounds than steps, so cannot be compiled") : IRC_OK;
 }

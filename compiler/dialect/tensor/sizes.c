@@ -1,9 +1,9 @@
 // The size of a tensor, from the loops of the op that made it. Asking for it then keeps no tensor alive.
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/tensor/tensor.h"
+#include "compiler/ir/effects.h"
 
 // Keeps the canonicaliser linear on a long chain of updates.
 enum { LONGEST_CHAIN = 256 };

@@ -1,46 +1,11 @@
-#include "compiler/dialect/low/low.h"
+// The ops that depend on where a type's parts lie in memory.
 #include "compiler/dialect/util/util.h"
+#include "compiler/ir/diagnostic.h"
 
-enum { WORD = 8, LARGEST_ALIGNMENT = 16 };
-
-static int64_t round_up(int64_t bytes, int64_t alignment) {
-  return alignment ? (bytes + alignment - 1) / alignment * alignment : bytes;
-}
-
-int64_t irc_util_place_member(IrcLayout *tuple, const IrcType *member) {
-  IrcLayout layout = irc_util_layout(member);
-  int64_t offset = round_up(tuple->size, layout.alignment);
-  tuple->size = offset + layout.size;
-  if (tuple->alignment && (!layout.alignment || layout.alignment > tuple->alignment))
-    tuple->alignment = layout.alignment;
-  return offset;
-}
-
-int64_t irc_util_member_offset(const IrcType *tuple, size_t member) {
-  IrcLayout before = {0, 1};
-  for (size_t i = 0; i < member; i++) irc_util_place_member(&before, tuple->members.items[i]);
-  return irc_util_place_member(&before, tuple->members.items[member]);
-}
-
-static IrcLayout tuple_layout(const IrcType *tuple) {
-  IrcLayout layout = {0, 1};
-  for (size_t i = 0; i < tuple->members.count; i++) irc_util_place_member(&layout, tuple->members.items[i]);
-  return (IrcLayout){round_up(layout.size, layout.alignment), layout.alignment};
-}
-
-IrcLayout irc_util_layout(const IrcType *type) {
-  if (irc_is_tuple(type)) return tuple_layout(type);
-  if (irc_is_util_ref(type) || irc_is_function(type)) return (IrcLayout){WORD, WORD};
-  if (irc_is_util_type(type)) return (IrcLayout){2 * (int64_t)WORD, LARGEST_ALIGNMENT};
-  if (irc_is_memref(type))
-    return (IrcLayout){WORD * (type->is_unranked ? 2 : IRC_PART_SIZES + 2 * (int64_t)irc_type_rank(type)), WORD};
-  if (irc_is_complex(type)) {
-    IrcLayout element = irc_util_layout(type->element);
-    return (IrcLayout){2 * element.size, element.alignment};
-  }
-  if (!irc_is_number(type)) return (IrcLayout){0, 0};
-  int64_t size = irc_container_width(type->width) / 8;
-  return (IrcLayout){size, size < LARGEST_ALIGNMENT ? size : LARGEST_ALIGNMENT};
+int64_t irc_util_member_offset(IrcContext *ctx, const IrcType *tuple, size_t member) {
+  IrcLayout before = IRC_EMPTY_STRUCT;
+  for (size_t i = 0; i < member; i++) irc_place_member(ctx, &before, tuple->members.items[i]);
+  return irc_place_member(ctx, &before, tuple->members.items[member]);
 }
 
 const IrcType *irc_util_measured_type(const IrcOp *op) {
@@ -59,4 +24,10 @@ const IrcType *irc_util_measured_type(const IrcOp *op) {
     case IRC_OP_UTIL_BUFFER_GETELEMENTREF: return irc_util_element(op->operands[0]->type);
     default: return NULL;
   }
+}
+
+IrcStatus irc_util_layout_support(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *measured = irc_util_measured_type(op);
+  if (irc_type_layout(ctx, measured).alignment) return IRC_OK;
+  return irc_op_error(ctx, op, "cannot be compiled: %s has no layout in memory", irc_type_text(ctx, measured));
 }

@@ -1,4 +1,4 @@
-// The layouts of the util dialect, which are LingoDB's on every target.
+// The util dialect's options and layouts. The layouts are LingoDB's, and so a 64-bit target's, on every target.
 #ifndef IRC_DIALECT_UTIL_UTIL_H
 #define IRC_DIALECT_UTIL_UTIL_H
 
@@ -10,19 +10,24 @@ static inline bool irc_is_util_type(const IrcType *type) {
 // Of a ref or a buffer.
 static inline const IrcType *irc_util_element(const IrcType *type) { return type->members.items[0]; }
 
-// In bytes. The alignment is 0 for a type that has no layout.
-typedef struct {
-  int64_t size, alignment;
-} IrcLayout;
+// What every ref is held as: !util.ref<none>.
+const IrcType *irc_untyped_ref_type(IrcContext *ctx);
 
-IrcLayout irc_util_layout(const IrcType *type);
-// Adds a member to the end of a tuple that is being laid out, and gives its offset.
-int64_t irc_util_place_member(IrcLayout *tuple, const IrcType *member);
-int64_t irc_util_member_offset(const IrcType *tuple, size_t member);
+int64_t irc_util_member_offset(IrcContext *ctx, const IrcType *tuple, size_t member);
 // The type whose size or offsets an op depends on, beside those of the values that it loads or stores; or null.
 const IrcType *irc_util_measured_type(const IrcOp *op);
 
-// Hashes and tags need a 64-bit index, so this pins it in a module that uses the dialect, or refuses a narrower one.
-IrcStatus irc_util_pin_index(IrcContext *ctx, const IrcOp *module);
+// The versions of LingoDB whose hashes or strings differ, newest first.
+typedef enum { IRC_UTIL_ABI_HEAD, IRC_UTIL_ABI_0_0_5, IRC_UTIL_ABI_0_0_4 } IrcUtilAbi;
+
+typedef struct {
+  IrcUtilAbi abi;
+  const char *masks;  // The name of the host's table of tag masks; null for one inside the module.
+} IrcUtilOptions;
+
+// Keeps the options for the lowerings. Hashes and tags need a 64-bit index, so in a module that uses the dialect this
+// also pins that, or refuses a narrower one.
+IrcStatus irc_util_configure(IrcContext *ctx, const IrcOp *module, IrcUtilOptions options);
+IrcUtilOptions irc_util_options(const IrcContext *ctx);
 
 #endif

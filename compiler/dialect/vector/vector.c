@@ -4,6 +4,7 @@
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
 
 static const char PARALLEL[] = "#vector.iterator_type<parallel>", REDUCTION[] = "#vector.iterator_type<reduction>";
 
@@ -176,4 +177,8 @@ const IrcType *irc_transfer_mask_type(IrcContext *ctx, const IrcAttr *map, const
   for (size_t i = 0; i < dims.count; i++) irc_take_dimension(ctx, &shape, vector, (size_t)dims.items[i]);
   if (!dims.count) IRC_PUSH(&ctx->scratch, &shape.sizes, 1);
   return irc_vector_of_shape(ctx, shape, irc_i1_type(ctx));
+}
+
+IrcStatus irc_vector_vscale_support(IrcContext *ctx, const IrcOp *op) {
+  return irc_op_error(ctx, op, "cannot be compiled: C99 has no scalable vectors");
 }

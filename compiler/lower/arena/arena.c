@@ -17,7 +17,7 @@ enum { MOST_INLINED_OPS = 1 << 22 };
 static bool is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
 
 static const char *objection_to(const IrcType *type, bool is_result) {
-  if (irc_is_tuple(type) || irc_is_util_type(type)) return "it must be a number, a vector, a tensor or a memref";
+  if (irc_is_tuple(type) || irc_is_opaque_reference(type)) return "it must be a number, a vector, a tensor or a memref";
   if (!irc_is_passed_by_address(type)) return NULL;
   if (!irc_has_static_shape(type) || irc_element_count(type) == IRC_DYNAMIC) return "its shape must be static";
   bool has_dynamic_layout = type->layout && (type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides));

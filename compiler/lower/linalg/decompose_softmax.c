@@ -1,6 +1,7 @@
 // linalg.softmax as four passes: the maxima, the exponentials, their sums, and the quotients.
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/linalg/named.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/math_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/tensor/tensor.h"

@@ -113,7 +113,7 @@ IrcValue *irc_llvm_load_from(IrcBuilder *b, IrcLlvmPlace place, const IrcType *t
   const IrcLlvmPlace *places = places_in(b, place, type);
   for (size_t i = 0; i < lowered->members.count; i++)
     IRC_PUSH(&ctx->scratch, &values, irc_llvm_load_from(b, places[i], irc_llvm_member(type, i)));
-  if (irc_is_tuple(lowered)) return irc_llvm_tuple_of(b, values);
+  if (irc_is_tuple(lowered)) return irc_tuple_of(b, values);
   for (int64_t i = 0; i < irc_element_count(type); i++)
     IRC_PUSH(&ctx->scratch, &values,
              irc_llvm_convert(b, irc_llvm_load_from(b, places[i], type->element), lowered->element));
@@ -137,7 +137,7 @@ void irc_llvm_store_to(IrcBuilder *b, IrcLlvmPlace place, const IrcType *type, I
   } else if (irc_is_tuple(value->type)) {
     const IrcLlvmPlace *places = places_in(b, place, type);
     for (size_t i = 0; i < value->type->members.count; i++)
-      irc_llvm_store_to(b, places[i], irc_llvm_member(type, i), irc_llvm_member_of(b, value, i));
+      irc_llvm_store_to(b, places[i], irc_llvm_member(type, i), irc_tuple_member(b, value, i));
   } else if (is_plain(place, type)) {
     IrcValues terms;
     IrcValue *base = subscripted(b, place.address, value->type, &terms);

@@ -129,7 +129,7 @@ static IrcStatus lower_cmpxchg(IrcBuilder *b, IrcOp *op) {
     old = irc_call_runtime(b, function, irc_operands(op), type);
   }
   fence_for(b, ordering);
-  return irc_lowered_to(b, op, IRC_VALUES(irc_llvm_tuple_of(b, IRC_VALUES(old, are_equal(b, old, expected)))));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, IRC_VALUES(old, are_equal(b, old, expected)))));
 }
 
 static IrcStatus lower_fence(IrcBuilder *b, IrcOp *op) {

@@ -35,7 +35,7 @@ static void add_leaves(IrcBuilder *b, IrcValues *leaves, IrcValue *value) {
     for (size_t i = 0; i < children.count; i++)
       add_leaves(b, leaves,
                  irc_is_tuple(type)
-                     ? irc_llvm_member_of(b, value, i)
+                     ? irc_tuple_member(b, value, i)
                      : irc_vector_extract(b, value, IRC_NO_VALUES, IRC_INTS((int64_t)i), children.items[i]));
   } else if (irc_is_aggregate(type)) {
     IrcValues parts = irc_results(irc_low_regroup(b, IRC_VALUES(value), irc_part_types(b->ctx, type)));
@@ -93,7 +93,7 @@ static IrcValue *assemble(IrcBuilder *b, IrcValues *leaves, const IrcType *type)
   IrcValues children = {0};
   for (size_t i = 0; i < types.count; i++) IRC_PUSH(&b->ctx->scratch, &children, assemble(b, leaves, types.items[i]));
   if (irc_is_aggregate(type)) return irc_result(irc_low_regroup(b, children, IRC_TYPES(type)));
-  if (irc_is_tuple(type)) return irc_llvm_tuple_of(b, children);
+  if (irc_is_tuple(type)) return irc_tuple_of(b, children);
   IrcValue *vector = irc_llvm_int(b, type, 0);
   for (size_t i = 0; i < children.count; i++)
     vector = irc_vector_insert(b, children.items[i], vector, IRC_NO_VALUES, IRC_INTS((int64_t)i));

@@ -1,6 +1,5 @@
 // Constants. An attribute need not have the type of its value: only its scalars count, in order.
 #include "compiler/dialect/low/records.h"
-#include "compiler/dialect/util_ops.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/llvm/lowering.h"
 
@@ -34,7 +33,7 @@ static const IrcAttr *read_dense(Reader *reader, const IrcType *type) {
   IrcContext *ctx = reader->ctx;
   size_t size = irc_number_bytes(type->element), count = (size_t)irc_element_count(type);
   if (reader->attr->kind == IRC_ATTR_OPAQUE ||
-      (irc_attr_is_splat(reader->attr) && !irc_is_complex(reader->attr->type->element)))
+      (irc_attr_is_splat(reader->attr) && irc_numbers_per_element(reader->attr->type->element) == 1))
     count = irc_min(count, 1);
   char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, size *count + 1);
   for (size_t i = 0; i < count; i++) irc_int_to_bytes(read_scalar(reader, type->element), bytes + i * size);
@@ -106,7 +105,7 @@ static IrcValue *read_value(IrcBuilder *b, Reader *reader, const IrcType *type) 
   if (!irc_is_tuple(type)) return irc_zero_of(b, type);
   for (size_t i = 0; i < type->members.count; i++)
     IRC_PUSH(&b->ctx->scratch, &members, read_value(b, reader, type->members.items[i]));
-  return irc_llvm_tuple_of(b, members);
+  return irc_tuple_of(b, members);
 }
 
 static IrcValue *build_constant(IrcBuilder *b, const IrcAttr *value, const IrcType *type) {
@@ -118,7 +117,7 @@ static IrcValue *build_constant(IrcBuilder *b, const IrcAttr *value, const IrcTy
     IRC_PUSH(&b->ctx->scratch, &members, build_constant(b, value->items.items[i], type->members.items[i]));
     if (!IRC_LAST(members)) return NULL;
   }
-  return irc_llvm_tuple_of(b, members);
+  return irc_tuple_of(b, members);
 }
 
 static IrcStatus lower_to(IrcBuilder *b, IrcOp *op, const IrcAttr *value) {

@@ -8,6 +8,7 @@
 #include "compiler/dialect/llvm/layout.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/low/requirements.h"
+#include "compiler/lower/util/tuples.h"
 #include "compiler/rewrite/pass.h"
 
 // On a func.func that was an llvm.func, for irc_llvm_is_replaceable().
@@ -71,8 +72,6 @@ IrcLowering irc_llvm_lower_alike;
 // A constant integer, or a vector of them.
 IrcValue *irc_llvm_constant(IrcBuilder *b, const IrcType *type, IrcInt bits);
 IrcValue *irc_llvm_int(IrcBuilder *b, const IrcType *type, int64_t value);
-IrcValue *irc_llvm_member_of(IrcBuilder *b, IrcValue *tuple, size_t position);
-IrcValue *irc_llvm_tuple_of(IrcBuilder *b, IrcValues members);
 // Between pointers and integers, or vectors of them. Integers are filled with zeros.
 IrcValue *irc_llvm_convert(IrcBuilder *b, IrcValue *value, const IrcType *type);
 // The same bits as another number or vector.

@@ -104,7 +104,7 @@ static IrcStatus lower_checked(IrcBuilder *b, IrcOp *op) {
   IrcValue *wrapped = CHECKED[op->id].compute(b, x, op->operands[1], CHECKED[op->id].is_signed, &overflows);
   return irc_lowered_to(
       b, op,
-      IRC_VALUES(irc_is_tuple(irc_result(op)->type) ? irc_llvm_tuple_of(b, IRC_VALUES(wrapped, overflows))
+      IRC_VALUES(irc_is_tuple(irc_result(op)->type) ? irc_tuple_of(b, IRC_VALUES(wrapped, overflows))
                                                     : irc_arith_select(b, overflows, limit_for(b, op, x), wrapped)));
 }
 
@@ -133,7 +133,7 @@ static IrcStatus lower_powi(IrcBuilder *b, IrcOp *op) {
 }
 
 static IrcStatus lower_sincos(IrcBuilder *b, IrcOp *op) {
-  return irc_lowered_to(b, op, IRC_VALUES(irc_llvm_tuple_of(b, irc_results(irc_math_sincos(b, op->operands[0])))));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, irc_results(irc_math_sincos(b, op->operands[0])))));
 }
 
 static IrcStatus lower_rounding(IrcBuilder *b, IrcOp *op) {

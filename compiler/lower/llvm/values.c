@@ -1,5 +1,4 @@
 // Ops with a twin in another dialect, aggregates, comparisons of addresses, casts, and hints.
-#include "compiler/dialect/util_ops.h"
 #include "compiler/dialect/vector_ops.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/llvm/lowering.h"
@@ -35,43 +34,16 @@ IrcValue *irc_llvm_int(IrcBuilder *b, const IrcType *type, int64_t value) {
   return irc_llvm_constant(b, type, irc_int(&b->ctx->scratch, irc_scalar_of(type)->width, value));
 }
 
-IrcValue *irc_llvm_member_of(IrcBuilder *b, IrcValue *tuple, size_t position) {
-  const IrcOp *pack = irc_defined_by(tuple, IRC_OP_UTIL_PACK);
-  return pack ? pack->operands[position]
-              : irc_util_get_tuple(b, tuple, (int64_t)position, tuple->type->members.items[position]);
-}
-
-IrcValue *irc_llvm_tuple_of(IrcBuilder *b, IrcValues members) {
-  return irc_util_pack(b, members, irc_tuple_type(b->ctx, irc_types_of(b->ctx, members)));
-}
-
 static IrcStatus lower_extractvalue(IrcBuilder *b, IrcOp *op) {
   IrcInts path = irc_llvm_extractvalue_position(op);
   IrcValue *value = irc_llvm_extractvalue_container(op);
-  for (size_t i = 0; i < path.count; i++) value = irc_llvm_member_of(b, value, (size_t)path.items[i]);
+  for (size_t i = 0; i < path.count; i++) value = irc_tuple_member(b, value, (size_t)path.items[i]);
   return irc_lowered_to(b, op, IRC_VALUES(value));
-}
-
-// A tuple that nothing else uses is changed in place, so that a chain of insertions takes linear time.
-static IrcValue *with_member(IrcBuilder *b, IrcValue *tuple, IrcInts path, IrcValue *value) {
-  if (!path.count) return value;
-  if (!irc_defined_by(tuple, IRC_OP_UTIL_PACK) || !irc_has_one_use(tuple)) {
-    IrcValues members = {0};
-    for (size_t i = 0; i < tuple->type->members.count; i++)
-      IRC_PUSH(&b->ctx->scratch, &members, irc_llvm_member_of(b, tuple, i));
-    tuple = irc_llvm_tuple_of(b, members);
-  }
-  IrcOp *pack = tuple->owner.op;
-  size_t position = (size_t)path.items[0];
-  irc_set_operand(pack, position,
-                  with_member(b, pack->operands[position], (IrcInts){path.items + 1, path.count - 1, 0}, value));
-  irc_op_move(pack, b->block, b->before);
-  return tuple;
 }
 
 static IrcStatus lower_insertvalue(IrcBuilder *b, IrcOp *op) {
   IrcValue *container = irc_llvm_insertvalue_container(op), *value = irc_llvm_insertvalue_value(op);
-  return irc_lowered_to(b, op, IRC_VALUES(with_member(b, container, irc_llvm_insertvalue_position(op), value)));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_with_member(b, container, irc_llvm_insertvalue_position(op), value)));
 }
 
 IrcValue *irc_llvm_convert(IrcBuilder *b, IrcValue *value, const IrcType *type) {

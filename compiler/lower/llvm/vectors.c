@@ -132,7 +132,7 @@ static IrcStatus lower_interleave(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus lower_deinterleave(IrcBuilder *b, IrcOp *op) {
   IrcValues halves = irc_results(irc_vector_deinterleave(b, op->operands[0]));
-  return irc_lowered_to(b, op, IRC_VALUES(irc_llvm_tuple_of(b, halves)));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, halves)));
 }
 
 // A column-major matrix as a vector of rank 2, whose rows are its columns.

@@ -26,10 +26,11 @@ static bool is_on_cycle(IrcStack *stack, const IrcBlock *block) {
 // How often an op may run within its scope.
 typedef enum { ONCE, IN_ALLOCATION_SCOPES, REPEATEDLY } Frequency;
 
-// Only what memref.alloca made ends with a memref.alloca_scope. Descriptors may leave it, and what
-// util.alloca made outlasts every allocation scope but the function.
+// Only what memref.alloca made ends with a memref.alloca_scope. Descriptors may leave it, and the room
+// behind an opaque reference outlasts every allocation scope but the function.
 static IrcOp *find_scope(IrcStack *stack, const IrcOp *op, Frequency *frequency) {
-  bool is_ref = op->id == IRC_OP_UTIL_ALLOCA, is_alloca = irc_has_trait(op, IRC_TRAIT_STACK) && !is_ref;
+  bool is_ref = irc_has_trait(op, IRC_TRAIT_STACK) && irc_is_opaque_reference(irc_result(op)->type);
+  bool is_alloca = irc_has_trait(op, IRC_TRAIT_STACK) && !is_ref;
   for (*frequency = ONCE;; op = irc_parent(op)) {
     IrcOp *parent = irc_parent(op);
     if (*frequency == ONCE && is_on_cycle(stack, op->block)) *frequency = REPEATEDLY;
@@ -42,8 +43,10 @@ static IrcOp *find_scope(IrcStack *stack, const IrcOp *op, Frequency *frequency)
 }
 
 static bool may_return_buffer(const IrcOp *op) {
-  for (size_t i = 0; i < op->result_count; i++)
-    if (irc_is_split(op->results[i]->type) && !irc_is_complex(op->results[i]->type)) return true;
+  for (size_t i = 0; i < op->result_count; i++) {
+    const IrcType *type = op->results[i]->type;
+    if (irc_is_tuple(type) || (irc_is_split(type) && irc_refers_to_memory(type))) return true;
+  }
   return false;
 }
 

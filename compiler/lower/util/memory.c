@@ -3,15 +3,18 @@
 #include "compiler/lower/memref/stack.h"
 #include "compiler/lower/util/refs.h"
 
-static int64_t element_size(const IrcOp *op) { return irc_util_layout(irc_util_measured_type(op)).size; }
+static int64_t element_size(IrcContext *ctx, const IrcOp *op) {
+  return irc_type_layout(ctx, irc_util_measured_type(op)).size;
+}
 
-static int64_t member_offset(const IrcOp *op) {
-  return irc_util_member_offset(irc_util_measured_type(op), (size_t)irc_attr_int(op->attrs[0]));
+static int64_t member_offset(IrcContext *ctx, const IrcOp *op) {
+  return irc_util_member_offset(ctx, irc_util_measured_type(op), (size_t)irc_attr_int(op->attrs[0]));
 }
 
 // The product wraps.
 static IrcValue *bytes_of(IrcBuilder *b, const IrcOp *op, IrcValue *count) {
-  return element_size(op) == 1 ? count : irc_arith_muli(b, count, irc_const_index(b, element_size(op)));
+  int64_t size = element_size(b->ctx, op);
+  return size == 1 ? count : irc_arith_muli(b, count, irc_const_index(b, size));
 }
 
 static IrcValue *allocated_count(IrcBuilder *b, const IrcOp *op) {
@@ -20,7 +23,7 @@ static IrcValue *allocated_count(IrcBuilder *b, const IrcOp *op) {
 
 static IrcStatus convert_alloc(IrcConversion *conversion, IrcOp *op) {
   IrcBuilder *b = &conversion->builder;
-  IrcValue *count = allocated_count(b, op), *size = irc_const_index(b, element_size(op)),
+  IrcValue *count = allocated_count(b, op), *size = irc_const_index(b, element_size(conversion->ctx, op)),
            *padding = irc_const_index(b, 0);
   IrcValue *block = irc_call_runtime(b, "irc_alloc", IRC_VALUES(count, size, padding), irc_void_pointer_type(b->ctx));
   return irc_converted_to(conversion, op, IRC_VALUES(irc_pointer_to_ref(b, block)));
@@ -29,7 +32,7 @@ static IrcStatus convert_alloc(IrcConversion *conversion, IrcOp *op) {
 // An array of integers as wide as the alignment. C does not promise the widest its alignment, so that is asked for.
 static IrcStatus convert_alloca(IrcConversion *conversion, IrcOp *op) {
   IrcBuilder *b = &conversion->builder;
-  IrcLayout layout = irc_util_layout(irc_util_measured_type(op));
+  IrcLayout layout = irc_type_layout(b->ctx, irc_util_measured_type(op));
   const IrcType *unit = irc_integer_type(b->ctx, (uint32_t)layout.alignment * 8);
   IrcValue *count = allocated_count(b, op);
   IrcValue *units = irc_multiply_indices(b, count, irc_const_index(b, layout.size / layout.alignment));
@@ -47,8 +50,9 @@ static IrcStatus convert_dealloc(IrcConversion *conversion, IrcOp *op) {
 // After the ref comes either an optional index or the attribute that names a member.
 static IrcRefPlace place_of(const IrcConversion *conversion, const IrcOp *op, size_t ref_group) {
   IrcValue *ref = irc_only_part(conversion, op, ref_group);
-  if (op->def->attr_count) return (IrcRefPlace){.ref = ref, .offset = member_offset(op)};
-  return (IrcRefPlace){.ref = ref, .index = irc_optional_operand(op, ref_group + 1), .step = element_size(op)};
+  if (op->def->attr_count) return (IrcRefPlace){.ref = ref, .offset = member_offset(conversion->ctx, op)};
+  return (IrcRefPlace){
+      .ref = ref, .index = irc_optional_operand(op, ref_group + 1), .step = element_size(conversion->ctx, op)};
 }
 
 static IrcStatus convert_load(IrcConversion *conversion, IrcOp *op) {
@@ -75,17 +79,19 @@ static IrcStatus convert_element_address(IrcConversion *conversion, IrcOp *op) {
   IrcBuilder *b = &conversion->builder;
   IrcValue *start = irc_only_part(conversion, op, 0);
   if (irc_is_util_buffer(op->operands[0]->type)) start = buffer_ref(b, start);
-  IrcValue *size = irc_const_index(b, element_size(op));
+  IrcValue *size = irc_const_index(b, element_size(conversion->ctx, op));
   return irc_converted_to_apply(conversion, op, "irc_ref_element", IRC_VALUES(start, op->operands[1], size));
 }
 
 static IrcStatus convert_member_address(IrcConversion *conversion, IrcOp *op) {
-  IrcValue *member = irc_member_address(&conversion->builder, irc_only_part(conversion, op, 0), member_offset(op));
+  IrcValue *member =
+      irc_member_address(&conversion->builder, irc_only_part(conversion, op, 0), member_offset(conversion->ctx, op));
   return irc_converted_to(conversion, op, IRC_VALUES(member));
 }
 
 static IrcStatus convert_sizeof(IrcConversion *conversion, IrcOp *op) {
-  return irc_converted_to(conversion, op, IRC_VALUES(irc_const_index(&conversion->builder, element_size(op))));
+  return irc_converted_to(conversion, op,
+                          IRC_VALUES(irc_const_index(&conversion->builder, element_size(conversion->ctx, op))));
 }
 
 static IrcStatus convert_buffer_create(IrcConversion *conversion, IrcOp *op) {
@@ -97,7 +103,8 @@ static IrcStatus convert_buffer_create(IrcConversion *conversion, IrcOp *op) {
 static IrcStatus convert_buffer_getlen(IrcConversion *conversion, IrcOp *op) {
   IrcBuilder *b = &conversion->builder;
   IrcValue *length = buffer_bytes(b, irc_only_part(conversion, op, 0));
-  if (element_size(op) > 1) length = irc_arith_divui(b, length, irc_const_index(b, element_size(op)));
+  if (element_size(conversion->ctx, op) > 1)
+    length = irc_arith_divui(b, length, irc_const_index(b, element_size(conversion->ctx, op)));
   return irc_converted_to(conversion, op, IRC_VALUES(length));
 }
 

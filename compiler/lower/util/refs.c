@@ -34,15 +34,15 @@ static IrcRefPlace from_outermost_tuple(IrcRefPlace place) {
 }
 
 static void append_offsets(IrcContext *ctx, IrcInts *offsets, const IrcType *type, int64_t start) {
-  if (irc_is_tuple(type)) {
-    IrcLayout tuple = {0, 1};
-    for (size_t i = 0; i < type->members.count; i++)
-      append_offsets(ctx, offsets, type->members.items[i],
-                     start + irc_util_place_member(&tuple, type->members.items[i]));
+  if (!irc_type_hooks(type)->parts) {
+    IRC_PUSH(&ctx->scratch, offsets, start);
     return;
   }
-  int64_t count = (int64_t)irc_part_types(ctx, type).count, size = irc_util_layout(type).size;
-  for (int64_t i = 0; i < count; i++) IRC_PUSH(&ctx->scratch, offsets, start + i * (size / count));
+
+  IrcTypes parts = irc_type_hooks(type)->parts(ctx, type);
+  IrcLayout whole = IRC_EMPTY_STRUCT;
+  for (size_t i = 0; i < parts.count; i++)
+    append_offsets(ctx, offsets, parts.items[i], start + irc_place_member(ctx, &whole, parts.items[i]));
 }
 
 // The offset of each part from `place.ref`.
@@ -80,8 +80,7 @@ static IrcValue *convert_slot(IrcBuilder *b, IrcValue *value, const IrcType *typ
 static bool has_accessor(const IrcType *slot) { return slot->width <= 128; }
 
 static const char *accessor(IrcContext *ctx, const char *verb, const IrcType *slot) {
-  const char *name = irc_is_util_ref(slot) ? "ref" : irc_type_text(ctx, slot);
-  return irc_format(&ctx->scratch, "irc_ref_%s_%s", verb, name);
+  return irc_format(&ctx->scratch, "irc_ref_%s_%s", verb, irc_type_c_name(ctx, slot));
 }
 
 static IrcValue *slot_pointer(IrcBuilder *b, IrcValue *ref, IrcValue *offset, const IrcType *slot) {

@@ -33,7 +33,7 @@ static IrcStatus convert_by_table(IrcConversion *conversion, IrcOp *op) {
 }
 
 static IrcValue *class_bits(IrcBuilder *b) {
-  return irc_const_index(b, b->ctx->util.abi == IRC_UTIL_ABI_HEAD ? IRC_VARLEN_CLASS_BITS : 0);
+  return irc_const_index(b, irc_util_options(b->ctx).abi == IRC_UTIL_ABI_HEAD ? IRC_VARLEN_CLASS_BITS : 0);
 }
 
 static IrcStatus convert_constant_string(IrcConversion *conversion, IrcOp *op) {
@@ -61,7 +61,7 @@ static IrcStatus convert_string_read(IrcConversion *conversion, IrcOp *op) {
 }
 
 static IrcStatus convert_hash_combine(IrcConversion *conversion, IrcOp *op) {
-  bool swaps_first = conversion->ctx->util.abi == IRC_UTIL_ABI_0_0_4;
+  bool swaps_first = irc_util_options(conversion->ctx).abi == IRC_UTIL_ABI_0_0_4;
   return irc_converted_to_apply(conversion, op, "irc_hash_combine",
                                 IRC_VALUES(op->operands[swaps_first], op->operands[!swaps_first]));
 }
@@ -77,7 +77,7 @@ static const IrcAttr *own_masks(IrcContext *ctx, const IrcType *element) {
 
 // The global that holds the masks, which the first op to need it adds to the module.
 static IrcOp *mask_table(IrcContext *ctx, IrcOp *user, const IrcType *element) {
-  const char *external = ctx->util.masks;
+  const char *external = irc_util_options(ctx).masks;
   const IrcAttr *name = irc_string_attr(ctx, irc_str(external ? external : "util.masks"));
   IrcOp *table = irc_lookup_symbol(ctx, user, irc_symbol_attr(ctx, name));
   if (table) return table;

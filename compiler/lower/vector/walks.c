@@ -114,7 +114,7 @@ bool irc_step(IrcWalk *w) {
 
 IrcValue *irc_piece_call(IrcBuilder *b, const char *operation, const IrcType *piece, IrcValues arguments,
                          const IrcType *result) {
-  return irc_apply_runtime(b, irc_format(&b->ctx->scratch, "irc_%s_%s", irc_simd_name(b->ctx, piece), operation),
+  return irc_apply_runtime(b, irc_format(&b->ctx->scratch, "irc_%s_%s", irc_type_c_name(b->ctx, piece), operation),
                            arguments, result);
 }
 

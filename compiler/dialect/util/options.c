@@ -25,8 +25,18 @@ static IrcLoc first_use(const IrcOp *module) {
   return module->loc;
 }
 
-IrcStatus irc_util_pin_index(IrcContext *ctx, const IrcOp *module) {
+// Its address is also the key of the options in a context.
+static const IrcUtilOptions DEFAULTS = {IRC_UTIL_ABI_HEAD, NULL};
+
+IrcUtilOptions irc_util_options(const IrcContext *ctx) {
+  const IrcUtilOptions *options = irc_map_get(&ctx->dialect_options, &DEFAULTS);
+  return options ? *options : DEFAULTS;
+}
+
+IrcStatus irc_util_configure(IrcContext *ctx, const IrcOp *module, IrcUtilOptions options) {
+  irc_map_put(&ctx->dialect_options, &DEFAULTS, irc_arena_copy(&ctx->arena, &options, 1, sizeof options));
   if (!has_util_op(ctx) && !has_util_type(ctx)) return IRC_OK;
+
   if (ctx->index_bits == 32)
     return irc_error(ctx, first_use(module), "the util dialect needs a 64-bit index; leave out --index-bits=32");
   ctx->index_bits = 64;

@@ -3,15 +3,16 @@
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf_ops.h"
-#include "compiler/transform/passes.h"
+#include "compiler/dialect/util/util.h"
+#include "compiler/lower/passes.h"
 
 // A loop over narrower columns may be vectorised, which a prefetch would prevent.
 enum { ROWS_AHEAD = 64, MOST_COLUMNS = 8, NARROWEST_COLUMN = 16 };
 
-static bool is_filtered_read(const IrcOp *op, const IrcOp *loop, const IrcValue *row) {
+static bool is_filtered_read(IrcContext *ctx, const IrcOp *op, const IrcOp *loop, const IrcValue *row) {
   return op->id == IRC_OP_UTIL_LOAD && irc_util_load_idx(op) == row && irc_parent(op) != loop &&
          !irc_is_defined_inside(irc_util_load_ref(op), loop) &&
-         irc_util_layout(irc_result(op)->type).size >= NARROWEST_COLUMN;
+         irc_type_layout(ctx, irc_result(op)->type).size >= NARROWEST_COLUMN;
 }
 
 static void prefetch_in_loop(IrcContext *ctx, IrcArena *arena, IrcOp *loop) {
@@ -22,7 +23,7 @@ static void prefetch_in_loop(IrcContext *ctx, IrcArena *arena, IrcOp *loop) {
   IRC_WALK(op, loop) {
     // The time of a loop that probes a table goes elsewhere.
     if (irc_has_trait(op, IRC_TRAIT_LOOP)) return;
-    if (!is_filtered_read(op, loop, row) || irc_map_get(&seen, irc_util_load_ref(op))) continue;
+    if (!is_filtered_read(ctx, op, loop, row) || irc_map_get(&seen, irc_util_load_ref(op))) continue;
     irc_map_put(&seen, irc_util_load_ref(op), op);
     IRC_PUSH(arena, &columns, irc_util_load_ref(op));
   }

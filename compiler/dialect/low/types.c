@@ -1,0 +1,28 @@
+// The hooks of the low dialect's types.
+#include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
+
+const char *irc_low_ptr_objection(IrcContext *ctx, const IrcType *type) {
+  return irc_pointee(type)->kind == IRC_TYPE_NONE ? NULL : irc_type_objection(ctx, irc_pointee(type));
+}
+
+const char *irc_low_ptr_c_name(IrcContext *ctx, const IrcType *type) {
+  return irc_format(&ctx->scratch, "ptr_%s", irc_type_c_name(ctx, irc_pointee(type)));
+}
+
+const char *irc_low_word_c_name(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  (void)type;
+  return "word";
+}
+
+const char *irc_low_simd_objection(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  return irc_is_valid_simd(type) ? NULL : "no SIMD register holds it";
+}
+
+// "f32x8"
+const char *irc_low_simd_c_name(IrcContext *ctx, const IrcType *type) {
+  const IrcType *vector = irc_simd_vector(type);
+  return irc_format(&ctx->scratch, "%sx%d", irc_type_text(ctx, vector->element), (int)irc_element_count(vector));
+}
