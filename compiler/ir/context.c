@@ -14,6 +14,12 @@ IrcContext *irc_context_new(IrcHeap *heap, const IrcRegistry *registry) {
   return ctx;
 }
 
+void irc_context_free(IrcContext *ctx) {
+  irc_arena_free(&ctx->scratch);
+  irc_arena_free(&ctx->arena);
+  irc_heap_free(ctx->heap, ctx);
+}
+
 const IrcAttr *irc_debug_loc(const IrcContext *ctx, IrcLoc loc) {
   const IrcTableSlot *slot = irc_table_find(&ctx->debug_locs, loc, NULL, NULL);
   return slot ? slot->value : NULL;

@@ -78,6 +78,8 @@ typedef struct IrcContext {
 
 // The context lives on `heap`, and is freed with it.
 IrcContext *irc_context_new(IrcHeap *heap, const IrcRegistry *registry);
+// For a context that ends before its heap does.
+void irc_context_free(IrcContext *ctx);
 
 const IrcAttr *irc_debug_loc(const IrcContext *ctx, IrcLoc loc);
 void irc_set_debug_loc(IrcContext *ctx, IrcLoc loc, const IrcAttr *location);

@@ -1,4 +1,4 @@
-// The optimisations. Each is in the file of its name, here or in linalg/ or loops/.
+// The optimisations. Each is in the file of its name, here or in graph/, linalg/ or loops/.
 #ifndef IRC_TRANSFORM_PASSES_H
 #define IRC_TRANSFORM_PASSES_H
 
@@ -18,6 +18,9 @@ IrcPass irc_mem2reg;
 IrcPass irc_promote_reductions;
 IrcPass irc_split_sums;
 IrcPass irc_fuse_elementwise;
+IrcPass irc_hoist_invariants;
+IrcPass irc_evaluate_constants;
+IrcPass irc_choose_layouts;
 IrcPass irc_optimize_loops;
 IrcPass irc_tile_linalg;
 IrcPass irc_approximate_math;

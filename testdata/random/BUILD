@@ -13,6 +13,7 @@ RUNS = {
     "barriers": ("barriers", "0:50", SANITIZED),
     "loops": ("loops", "0:100", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),
+    "networks": ("networks", "0:50", SANITIZED),
     "kernels_native": ("kernels", "75:125", "cc -std=c99 -O1 -march=native"),
     "kernels_portable": ("kernels", "125:175", "cc -std=c99 -O0 -DIRC_PORTABLE"),
     "kernels_threads": ("kernels", "175:225", "cc -std=c99 -O0 -fopenmp"),

@@ -73,6 +73,23 @@ bool irc_overwrites(const IrcOp *op, size_t operand) {
          irc_visits_each_once(op, operand);
 }
 
+IrcValue *irc_add_input(IrcContext *ctx, IrcOp *generic, IrcValue *input, const IrcAttr *map) {
+  IrcValues inputs = irc_values_copy(ctx, irc_linalg_generic_inputs(generic)), elements = {0};
+  IrcValue *element = irc_value_new(ctx, irc_linalg_element(input->type));
+  IrcAttrs maps = {0};
+  for (size_t i = 0; i <= generic->operand_count; i++) {
+    size_t old = i - (i > inputs.count);
+    IRC_PUSH(&ctx->scratch, &elements, i == inputs.count ? element : irc_generic_body(generic)->arguments.items[old]);
+    IRC_PUSH(&ctx->scratch, &maps, i == inputs.count ? map : irc_linalg_maps(generic).items[old]);
+  }
+
+  IRC_PUSH(&ctx->scratch, &inputs, input);
+  irc_set_segment(ctx, generic, IRC_LINALG_GENERIC_INPUTS, inputs);
+  irc_set_arguments(ctx, irc_generic_body(generic), elements);
+  irc_linalg_generic_set_indexing_maps(ctx, generic, irc_array_attr(ctx, maps));
+  return element;
+}
+
 IrcValue *irc_fill(IrcBuilder *b, IrcValue *scalar, IrcValue *destination) {
   IrcBuilder body;
   IrcAttrs maps = IRC_ATTRS(irc_identity_map(b->ctx, irc_type_rank(destination->type)));

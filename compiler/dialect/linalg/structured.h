@@ -13,6 +13,9 @@ bool irc_visits_each_once(const IrcOp *generic, size_t operand);
 // Whether the op replaces all of that operand, and reads none of it.
 bool irc_overwrites(const IrcOp *op, size_t operand);
 
+// Gives a generic one more input, after the others, and returns its element in the body.
+IrcValue *irc_add_input(IrcContext *ctx, IrcOp *generic, IrcValue *input, const IrcAttr *map);
+
 // Gives the result, or null if `destination` is a memref.
 IrcValue *irc_fill(IrcBuilder *b, IrcValue *scalar, IrcValue *destination);
 // What a generic that only fills its one output fills it with; null for any other op.
