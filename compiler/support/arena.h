@@ -2,6 +2,7 @@
 #ifndef IRC_SUPPORT_ARENA_H
 #define IRC_SUPPORT_ARENA_H
 
+#include <stdalign.h>
 #include <string.h>
 
 #include "compiler/support/heap.h"
@@ -46,9 +47,11 @@ static inline void irc_arena_release(IrcArena *arena, IrcArenaMark mark) {
   arena->top = mark;
 }
 
-// Aligned to 8 bytes, and not cleared.
+enum { IRC_ARENA_ALIGNMENT = 8 };
+
+// Aligned to that, and not cleared.
 static inline void *irc_arena_take(IrcArena *arena, size_t size) {
-  size_t padded = (size + IRC_ARENA_GAP + 7) & ~(size_t)7;
+  size_t padded = (size + IRC_ARENA_GAP + IRC_ARENA_ALIGNMENT - 1) & ~(size_t)(IRC_ARENA_ALIGNMENT - 1);
   if (padded >= arena->top.room) irc_arena_add_chunk(arena, padded);
   char *memory = arena->top.next;
   arena->top.next += padded;
@@ -63,10 +66,18 @@ static inline void *irc_arena_alloc(IrcArena *arena, size_t count, size_t item_s
   return memset(irc_arena_take(arena, count * item_size), 0, count * item_size);
 }
 
+// The same, for a type that may need more alignment, as a jmp_buf does on Windows. A spare item gives room to move up.
+static inline void *irc_arena_alloc_aligned(IrcArena *arena, size_t count, size_t item_size, size_t alignment) {
+  if (alignment <= IRC_ARENA_ALIGNMENT) return irc_arena_alloc(arena, count, item_size);
+
+  char *memory = (char *)irc_arena_alloc(arena, count + 1, item_size);
+  return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
+}
+
 void *irc_arena_copy(IrcArena *arena, const void *items, size_t count, size_t item_size);
 
-#define IRC_NEW(arena, Type) ((Type *)irc_arena_alloc(arena, 1, sizeof(Type)))
-#define IRC_NEW_ARRAY(arena, Type, count) ((Type *)irc_arena_alloc(arena, count, sizeof(Type)))
+#define IRC_NEW_ARRAY(arena, Type, count) ((Type *)irc_arena_alloc_aligned(arena, count, sizeof(Type), alignof(Type)))
+#define IRC_NEW(arena, Type) IRC_NEW_ARRAY(arena, Type, 1)
 
 // Zero is the empty list. One with no capacity borrows its items, and copies them when it first grows.
 #define IRC_LIST(Item) \

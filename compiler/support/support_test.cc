@@ -36,6 +36,18 @@ class SupportTest : public testing::Test {
   IrcArena arena = irc_arena(&heap);
 };
 
+TEST_F(SupportTest, AnArenaKeepsTheAlignmentOfAType) {
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  for (int trial = 0; trial < 8; trial++) {
+    Line *lines = IRC_NEW_ARRAY(&arena, Line, 2);
+    char *next = IRC_NEW(&arena, char);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(lines) % alignof(Line), 0u);
+    EXPECT_GE(next, reinterpret_cast<char *>(lines + 2));
+  }
+}
+
 TEST_F(SupportTest, IntegersAgreeWithNativeArithmeticAtEveryWidth) {
   std::mt19937_64 random(1);
   for (uint32_t width = 1; width <= 128; width++) {
