@@ -82,6 +82,8 @@ chmod u+w out.c
 expect 1 good.mlir -o /dev/full; has errors 'cannot write'
 (ulimit -f 1; expect 1 good.mlir --single-file -o out.c); has errors 'cannot write'; has out.c kept
 expect 2 good.mlir -o ./good.mlir; has errors 'would replace the input'; has good.mlir func.func
+echo kept >build.log
+"$irc" good.mlir -o /dev/stdout >>build.log; has build.log kept; has build.log 'int main'
 ln -s out.c link.c
 expect 0 good.mlir -o link.c; has out.c 'int main'
 [ -z "$(find . -name '*.tmp')" ] || fail "a temporary file was left"

@@ -16,7 +16,10 @@ typedef enum { IRC_OK, IRC_FAILED } IrcStatus;
 
 #define IRC_COUNT(array) (sizeof(array) / sizeof *(array))
 
-#ifdef __GNUC__
+// To MinGW's gcc, `printf` means Microsoft's old formats, although it links C99's.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define IRC_PRINTF(format_position) __attribute__((format(gnu_printf, format_position, (format_position) + 1)))
+#elif defined(__GNUC__)
 #define IRC_PRINTF(format_position) __attribute__((format(printf, format_position, (format_position) + 1)))
 #else
 #define IRC_PRINTF(format_position)

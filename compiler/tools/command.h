@@ -2,8 +2,6 @@
 #ifndef IRC_TOOLS_COMMAND_H
 #define IRC_TOOLS_COMMAND_H
 
-#include <sys/stat.h>
-
 #include "compiler/driver/driver.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
@@ -30,10 +28,6 @@ typedef IRC_LIST(Output) Outputs;
 bool write_outputs(IrcArena *arena, Outputs outputs);
 // Prints "irc: error: cannot ACTION 'PATH': " and what errno says. Returns false.
 bool report_errno(const char *action, const char *path);
-
-static inline bool is_same_file(const struct stat *a, const struct stat *b) {
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 // Compiles a single-file program with $CC and runs it. Gives the status to exit with.
 int compile_and_run(IrcArena *arena, IrcStr program);

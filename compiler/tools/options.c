@@ -6,6 +6,7 @@
 
 #include "compiler/driver/pipeline.h"
 #include "compiler/tools/command.h"
+#include "compiler/tools/system.h"
 
 static const char USAGE[] =
     "Usage: irc [OPTION]... INPUT.mlir [-o OUTPUT.c]   translate MLIR to C99\n"
@@ -122,11 +123,12 @@ static void name_files(IrcArena *arena, Command *command) {
         wrong_usage("two outputs have the same name, '%s'", command->files.items[i]);
 }
 
-static void protect_input(const Command *command) {
-  struct stat input, output;
-  if (!command->input || stat(command->input, &input) != 0 || !S_ISREG(input.st_mode)) return;
+static void protect_input(IrcArena *arena, const Command *command) {
+  FileStatus input, output;
+  if (!command->input || !system_file_status(arena, command->input, &input) || !input.is_regular) return;
+
   for (size_t i = !command->output; i < command->files.count; i++)
-    if (stat(command->files.items[i], &output) == 0 && is_same_file(&output, &input))
+    if (system_file_status(arena, command->files.items[i], &output) && is_same_file(&output, &input))
       wrong_usage("the output '%s' would replace the input", command->files.items[i]);
 }
 
@@ -148,7 +150,7 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
     wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");
   name_files(arena, &command);
-  if (!options->emits_mlir) protect_input(&command);
+  if (!options->emits_mlir) protect_input(arena, &command);
   options->wants_header = command.header != NULL;
   options->needs_entry_point = command.runs;
   options->emit.is_single_file = options->emit.is_single_file || command.runs;

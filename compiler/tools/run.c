@@ -1,77 +1,54 @@
 // `irc run`. No shell is involved: $CC and $CFLAGS are split at spaces.
-#define _XOPEN_SOURCE 700
-
-#include <errno.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-
 #include "compiler/tools/command.h"
+#include "compiler/tools/system.h"
 
-extern char **environ;
+typedef IRC_LIST(const char *) Arguments;
 
-typedef IRC_LIST(char *) Arguments;
-
-static const char *variable_or(const char *name, const char *otherwise) {
-  const char *value = getenv(name);
+static const char *variable_or(IrcArena *arena, const char *name, const char *otherwise) {
+  const char *value = system_variable(arena, name);
   return value && value[strspn(value, " ")] ? value : otherwise;
 }
 
 static void add_words(IrcArena *arena, Arguments *arguments, const char *words) {
   for (IrcStr rest = irc_str(words); rest.length;) {
     IrcStr word = irc_str_split(&rest, ' ');
-    if (word.length) IRC_PUSH(arena, arguments, (char *)irc_str_copy(arena, word).data);
+    if (word.length) IRC_PUSH(arena, arguments, irc_str_copy(arena, word).data);
   }
 }
 
-// Gives the status as a shell would, or -1 if the program did not start. Ctrl-C ends only the child, so that the
-// temporary files are still removed.
-static int spawn(char *const *arguments) {
-  pid_t child;
+static bool run(IrcArena *arena, const char *const *arguments, int *status) {
+  return system_run(arena, arguments, status) || report_errno("run", arguments[0]);
+}
+
+static bool compile(IrcArena *arena, const char *source, const char *executable) {
+  Arguments command = {0};
+  add_words(arena, &command, variable_or(arena, "CC", system_toolchain.compiler));
+  add_words(arena, &command, variable_or(arena, "CFLAGS", system_toolchain.flags));
+  const char *const rest[] = {source, "-o", executable, "-lm", NULL};
+  for (size_t i = 0; i < IRC_COUNT(rest); i++) IRC_PUSH(arena, &command, rest[i]);
+
   int status;
-  errno = posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ);
-  if (errno) {
-    report_errno("run", arguments[0]);
-    return -1;
-  }
-  void (*handler)(int) = signal(SIGINT, SIG_IGN);
-  pid_t waited = waitpid(child, &status, 0);
-  signal(SIGINT, handler);
-  if (waited != child) return -1;
-  if (WIFEXITED(status)) return WEXITSTATUS(status);
-  // The user knows of these, and the runtime explains its own aborts.
-  int cause = WTERMSIG(status);
-  if (cause != SIGINT && cause != SIGPIPE && cause != SIGABRT) fprintf(stderr, "irc: %s\n", strsignal(cause));
-  return 128 + cause;
-}
-
-static int build_and_run(IrcArena *arena, char *source, char *executable) {
-  Arguments compile = {0};
-  add_words(arena, &compile, variable_or("CC", "cc"));
-  add_words(arena, &compile, variable_or("CFLAGS", "-std=c99 -O2"));
-  char *const rest[] = {source, "-o", executable, "-lm", NULL};
-  for (size_t i = 0; i < IRC_COUNT(rest); i++) IRC_PUSH(arena, &compile, rest[i]);
-  int status = spawn(compile.items);
-  if (status > 0) fprintf(stderr, "irc: error: '%s' could not compile and link the program\n", compile.items[0]);
-  if (status) return EXIT_BAD_INPUT;
-  status = spawn((char *const[]){executable, NULL});
-  return status < 0 ? EXIT_BAD_INPUT : status;
+  if (!run(arena, command.items, &status)) return false;
+  if (status) fprintf(stderr, "irc: error: '%s' could not compile and link the program\n", command.items[0]);
+  return status == 0;
 }
 
 int compile_and_run(IrcArena *arena, IrcStr program) {
-  char *folder = (char *)irc_format(arena, "%s/irc-XXXXXX", variable_or("TMPDIR", "/tmp"));
-  if (!mkdtemp(folder)) {
+  const char *folder;
+  if (!system_make_temporary_folder(arena, &folder)) {
     report_errno("create", folder);
     return EXIT_BAD_INPUT;
   }
-  char *source = (char *)irc_format(arena, "%s/program.c", folder),
-       *executable = (char *)irc_format(arena, "%s/program", folder);
+
+  const char *source = irc_format(arena, "%s/program.c", folder);
+  const char *executable = irc_format(arena, "%s/program%s", folder, system_toolchain.executable_suffix);
   Output file = {source, .contents = program};
-  int status = write_outputs(arena, (Outputs){&file, 1, 1}) ? build_and_run(arena, source, executable) : EXIT_BAD_INPUT;
-  remove(source);
-  remove(executable);
-  remove(folder);
-  return status;
+  int status;
+  bool has_run = write_outputs(arena, (Outputs){&file, 1, 1}) && compile(arena, source, executable) &&
+                 run(arena, (const char *const[]){executable, NULL}, &status);
+
+  system_remove(arena, source);
+  system_remove(arena, executable);
+  system_remove(arena, folder);
+  return has_run ? status : EXIT_BAD_INPUT;
 }
