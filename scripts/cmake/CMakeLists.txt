@@ -8,10 +8,10 @@ get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
 file(GLOB_RECURSE sources "${root}/compiler/*" "${root}/runtime/*" "${root}/scripts/cmake/*")
 foreach(source IN LISTS sources)
-  if("${source}" IS_NEWER_THAN "${prefix}/bin/irc")
+  if("${source}" IS_NEWER_THAN "${prefix}/lib/cmake/irc/ircConfig.cmake")
     execute_process(
-      COMMAND "${CMAKE_COMMAND}" -E env --unset=DESTDIR --unset=AR "CC=${IRC_CC_FOR_BUILD}"
-              "CFLAGS=${IRC_CFLAGS_FOR_BUILD}" "${root}/scripts/install" "${prefix}"
+      COMMAND "${CMAKE_COMMAND}" -E env --unset=DESTDIR --unset=AR --unset=IRC_EMULATOR
+              "CC=${IRC_CC_FOR_BUILD}" "CFLAGS=${IRC_CFLAGS_FOR_BUILD}" sh "${root}/scripts/install" "${prefix}"
       RESULT_VARIABLE status)
     if(NOT status EQUAL 0)
       message(FATAL_ERROR "irc could not be built with ${IRC_CC_FOR_BUILD}")

@@ -1,9 +1,17 @@
-# Every release serves what was written for an earlier one. The target's word size does not matter, since the
-# runtime is compiled for it.
+# Every release serves what was written for an earlier one, unless a range says otherwise. The target's word size does
+# not matter, since the runtime is compiled for it.
 set(PACKAGE_VERSION "@VERSION@")
-if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
+
+if(PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE FALSE)
+elseif(PACKAGE_FIND_VERSION_RANGE_MAX STREQUAL "INCLUDE" AND PACKAGE_VERSION VERSION_GREATER PACKAGE_FIND_VERSION_MAX)
+  set(PACKAGE_VERSION_COMPATIBLE FALSE)
+elseif(PACKAGE_FIND_VERSION_RANGE_MAX STREQUAL "EXCLUDE" AND NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION_MAX)
+  set(PACKAGE_VERSION_COMPATIBLE FALSE)
+else()
   set(PACKAGE_VERSION_COMPATIBLE TRUE)
 endif()
+
 if(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
   set(PACKAGE_VERSION_EXACT TRUE)
 endif()
