@@ -4,4 +4,4 @@ set -eu
 opgen=$1
 shift
 "$opgen" docs "$TEST_TMPDIR" "$@"
-diff -r docs/ops "$TEST_TMPDIR" || { echo "docs/ops is out of date: run scripts/update-reference"; exit 1; }
+diff -r docs/ops "$TEST_TMPDIR" || { echo "docs/ops is out of date: run scripts/dev/update-reference"; exit 1; }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # released_test.sh irc.h
-# Nothing that was released may change or go. scripts/update-reference adds what is new to released.txt.
+# Nothing that was released may change or go. scripts/dev/update-reference adds what is new to released.txt.
 set -eu
 folder=testdata/api
 lost=$("$folder/signatures.sh" "$1" | LC_ALL=C comm -13 - "$folder/released.txt")
