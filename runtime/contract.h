@@ -1,6 +1,7 @@
 /* One block of a matrix product or a convolution: c[row, column] += a[row, k] * b[k, column], in the order of k.
  * A row is two indices and k is three, each with its own step in each operand, which covers any layout, stride and
  * dilation. A panel of b is packed on the stack. a is read where it is, a few rows at a time.
+ * The `fused` kernels are for ops whose flags let a product and its sum be rounded once.
  * Provides: irc_contract_ */
 #ifndef IRC_RT_CONTRACT_H
 #define IRC_RT_CONTRACT_H
@@ -29,10 +30,16 @@
   irc_contract_vector_##name sums##r[VECTORS]; \
   IRC_CONTRACT_COPY(sums##r, from[r]);
 #define IRC_CONTRACT_FINISH_ROW(name, r) IRC_CONTRACT_COPY(to[r], sums##r);
-#define IRC_CONTRACT_READ_FACTOR(name, r) const irc_contract_number_##name factor##r = irc_load_##name(a##r, at);
+#define IRC_CONTRACT_READ_FACTOR(name, r) \
+  irc_contract_number_##name factor##r; \
+  memcpy(&factor##r, a##r + at, sizeof factor##r);
 /* The cast rounds the product where floats are computed as doubles. */
 #define IRC_CONTRACT_UPDATE_ONE(name, r) \
-  sums##r[j] += (irc_contract_vector_##name)(factor##r * irc_contract_across_##name(b + k * b_step, j));
+  { \
+    irc_contract_vector_##name across; \
+    memcpy(&across, b + k * b_step + j * LANES, sizeof across); \
+    sums##r[j] += (irc_contract_vector_##name)(factor##r * across); \
+  }
 #define IRC_CONTRACT_UPDATE_ROW(name, r) \
   IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, r)
 
@@ -62,12 +69,27 @@
 #define IRC_CONTRACT_UPDATE(name) IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ROW, name)
 #endif
 
+/* What lets one function fuse where the target can: an attribute before it, or a pragma at the start of its body.
+ * gcc inlines nothing into a function with that attribute, so a tile calls none. Before gcc 12 it drops other flags. */
+#define IRC_CONTRACT_EXACT_FUNCTION
+#define IRC_CONTRACT_EXACT_BODY
+#if IRC_GNU && IRC_GCC >= 12 && defined(__FP_FAST_FMAF)
+#define IRC_CONTRACT_FUSED_FUNCTION __attribute__((optimize("fp-contract=fast")))
+#else
+#define IRC_CONTRACT_FUSED_FUNCTION
+#endif
+#if IRC_GNU && defined(__clang__)
+#define IRC_CONTRACT_FUSED_BODY _Pragma("clang fp contract(fast)")
+#else
+#define IRC_CONTRACT_FUSED_BODY
+#endif
+
 /* A tile that is 1/PART of a panel wide. */
-#define IRC_CONTRACT_DEFINE_TILE(name, Stored, PART) \
-  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
+#define IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, PART) \
+  IRC_CONTRACT_##ROUNDING##_FUNCTION IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
       Stored *const *to, const Stored *const *from, const Stored *const *a, const irc_index *a_offsets, \
       const Stored *b, irc_index b_step, irc_index depth) { \
-    enum { LANES = sizeof(irc_contract_vector_##name) / sizeof(Stored) }; \
+    IRC_CONTRACT_##ROUNDING##_BODY enum { LANES = sizeof(irc_contract_vector_##name) / sizeof(Stored) }; \
     enum { VECTORS = (IRC_CONTRACT_WIDEST(Stored) / LANES + (PART) - 1) / (PART) }; \
     IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name) \
     for (irc_index k = 0; k < depth; k++) { \
@@ -114,18 +136,13 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
 }
 
 /* Unless `accumulates`, c is taken to hold `start`, and is not read. */
-#define IRC_CONTRACT_DEFINE(name, bits, Stored, Number, VECTOR) \
+#define IRC_CONTRACT_DEFINE(name, bits, Stored, Number, VECTOR, ROUNDING) \
   typedef Stored irc_contract_stored_##name; \
   typedef Number irc_contract_number_##name; \
   typedef Number irc_contract_vector_##name VECTOR; \
-  IRC_SIMD_FUNCTION IRC_INLINE irc_contract_vector_##name irc_contract_across_##name(const Stored *row, irc_index j) { \
-    irc_contract_vector_##name vector; \
-    memcpy(&vector, (const char *)row + j * (irc_index)sizeof vector, sizeof vector); \
-    return vector; \
-  } \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, 1) \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, 2) \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, 4) \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 1) \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 2) \
+  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 4) \
 \
   /* Adjacent numbers go in runs of a fixed length, of which the last overlaps the one before it. */ \
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_copy_##name(Stored *to, irc_index to_step, const Stored *from, \
@@ -209,8 +226,10 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
     } \
   }
 
-IRC_CONTRACT_DEFINE(f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR)
-IRC_CONTRACT_DEFINE(f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR)
-IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t, IRC_SIMD_VECTOR)
+IRC_CONTRACT_DEFINE(f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, EXACT)
+IRC_CONTRACT_DEFINE(f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, EXACT)
+IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t, IRC_SIMD_VECTOR, EXACT)
+IRC_CONTRACT_DEFINE(fused_f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, FUSED)
+IRC_CONTRACT_DEFINE(fused_f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, FUSED)
 
 #endif

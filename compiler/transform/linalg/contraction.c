@@ -237,9 +237,11 @@ static void multiply_block(IrcBuilder b, const Plan *plan, Block block, IrcValue
   append_loops(&b, &arguments, nest->reductions, DEPTH_LOOPS, nest->sizes, &plan->a, &plan->b);
   IRC_PUSH(&b.ctx->scratch, &arguments, irc_const_int(&b, irc_i1_type(b.ctx), !start));
   IRC_PUSH(&b.ctx->scratch, &arguments, start ? start : irc_zero_of(&b, element));
-  irc_call_runtime(&b,
-                   irc_format(&b.ctx->scratch, "irc_contract_%c%u", irc_is_float(element) ? 'f' : 'i', element->width),
-                   arguments, NULL);
+
+  const char *kernel =
+      irc_format(&b.ctx->scratch, "irc_contract_%s%c%u", irc_may_fuse_product(nest->main.generic) ? "fused_" : "",
+                 irc_is_float(element) ? 'f' : 'i', element->width);
+  irc_call_runtime(&b, kernel, arguments, NULL);
 }
 
 // Sums that only the finish stage reads can be kept in its output, unless it needs what that holds.

@@ -23,6 +23,14 @@ IrcOp *irc_summed_product(const IrcOp *generic) {
   return product && product->block == body ? product : NULL;
 }
 
+bool irc_may_fuse_product(const IrcOp *generic) {
+  const IrcOp *product = irc_summed_product(generic);
+  if (product->id != IRC_OP_ARITH_MULF) return false;
+
+  const IrcOp *sum = irc_defining_op(irc_generic_body(generic)->last->operands[0]);
+  return irc_arith_mulf_fastmath(product) & irc_arith_addf_fastmath(sum) & IRC_FASTMATH_CONTRACT;
+}
+
 // Finds the one memref input that `value` depends on. Fails if it depends on anything else that varies.
 static bool find_source(const IrcOp *generic, const IrcValue *value, size_t *input, size_t *budget) {
   if (irc_value_block(value) != irc_generic_body(generic)) return true;
