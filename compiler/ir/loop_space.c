@@ -41,6 +41,17 @@ const IrcSize *irc_multiply_sizes(IrcLoopSpace *space, const IrcSize *x, const I
   return combine(space, IRC_SIZE_PRODUCT, irc_static_mul(x->known, y->known), x, y);
 }
 
+const IrcSize *irc_divide_sizes(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y) {
+  if (y->known == 1) return x;
+  return combine(space, IRC_SIZE_QUOTIENT, x->known != IRC_DYNAMIC && y->known > 0 ? x->known / y->known : IRC_DYNAMIC,
+                 x, y);
+}
+
+const IrcSize *irc_larger_size(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y) {
+  bool are_static = x->known != IRC_DYNAMIC && y->known != IRC_DYNAMIC;
+  return combine(space, IRC_SIZE_MAXIMUM, !are_static ? IRC_DYNAMIC : x->known > y->known ? x->known : y->known, x, y);
+}
+
 // Errors.
 
 void irc_loops_error(IrcLoopSpace *space, const char *format, ...) {

@@ -11,9 +11,11 @@ typedef enum {
   IRC_SIZE_CONSTANT,
   IRC_SIZE_VALUE,    // An index.
   IRC_SIZE_DIM,      // Dimension `position` of a tensor or memref.
-  IRC_SIZE_ELEMENT,  // Element `position` of a tensor of rank 1 that holds a shape.
+  IRC_SIZE_ELEMENT,  // The element at row-major `position` in a tensor of integers, such as a shape.
   IRC_SIZE_SUM,
   IRC_SIZE_PRODUCT,
+  IRC_SIZE_QUOTIENT,
+  IRC_SIZE_MAXIMUM,
 } IrcSizeKind;
 
 // An expression, which builds no ops until it is asked to.
@@ -84,5 +86,8 @@ const IrcSize *irc_dim_size(IrcLoopSpace *space, IrcValue *shaped, size_t dim);
 const IrcSize *irc_element_size(IrcLoopSpace *space, IrcValue *shape, size_t position);
 const IrcSize *irc_add_sizes(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y);
 const IrcSize *irc_multiply_sizes(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y);
+// Rounds down. `x` is not negative, and `y` is positive.
+const IrcSize *irc_divide_sizes(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y);
+const IrcSize *irc_larger_size(IrcLoopSpace *space, const IrcSize *x, const IrcSize *y);
 
 #endif

@@ -42,16 +42,20 @@ static void parse_field(IrcParser *p, const IrcDialectAttrDef *def, const IrcAtt
     irc_parse_error(p, start, "the field '%s' must be %s", def->fields[i].name, rule->summary);
 }
 
-const IrcAttr *irc_parse_dialect_attr(IrcParser *p, const IrcDialectAttrDef *def) {
-  if (def->parse) return def->parse(p);
-
+const IrcAttr *irc_parse_fields(IrcParser *p, const IrcDialectAttrDef *def) {
   const char *start = p->at;
   const IrcAttr **values = IRC_NEW_ARRAY(&p->ctx->scratch, const IrcAttr *, def->field_count);
-  irc_expect(p, "<");
   for (size_t i = 0; irc_list_continues(p, i, ">"); i++) parse_field(p, def, values);
 
   for (size_t i = 0; i < def->field_count; i++)
     if (!values[i] && !def->fields[i].is_optional)
       irc_parse_error(p, start, "#%s needs the field '%s'", def->name, def->fields[i].name);
   return irc_fields_attr(p->ctx, def, values);
+}
+
+const IrcAttr *irc_parse_dialect_attr(IrcParser *p, const IrcDialectAttrDef *def) {
+  if (def->parse) return def->parse(p);
+
+  irc_expect(p, "<");
+  return irc_parse_fields(p, def);
 }

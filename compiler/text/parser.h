@@ -99,6 +99,8 @@ const IrcAttr *irc_parse_attr_of_type(IrcParser *p, const IrcType *type);
 const IrcAttr *irc_parse_declared_attr(IrcParser *p, const IrcAttrDef *def);
 // What follows its `#name`.
 const IrcAttr *irc_parse_dialect_attr(IrcParser *p, const IrcDialectAttrDef *def);
+// `field = value, ...` and the closing `>`.
+const IrcAttr *irc_parse_fields(IrcParser *p, const IrcDialectAttrDef *def);
 const IrcAttr *irc_parse_dictionary(IrcParser *p);
 // @name, as a string attribute.
 const IrcAttr *irc_parse_symbol_name(IrcParser *p);

@@ -9,7 +9,14 @@
 enum { LONGEST_CHAIN = 256 };
 
 static IrcValue *build_element(IrcBuilder *b, const IrcSize *size) {
-  IrcValue *element = irc_tensor_extract(b, size->value, IRC_VALUES(irc_const_index(b, (int64_t)size->position)));
+  IrcInts shape = size->value->type->shape;
+  IrcValues indices = {IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, shape.count), shape.count, 0};
+  int64_t rest = (int64_t)size->position;
+  for (size_t dim = shape.count; dim-- > 1; rest /= shape.items[dim])
+    indices.items[dim] = irc_const_index(b, rest % shape.items[dim]);
+  indices.items[0] = irc_const_index(b, rest);
+
+  IrcValue *element = irc_tensor_extract(b, size->value, indices);
   bool is_signed = element->type->signedness != IRC_UNSIGNED;
   element = irc_with_signedness(b, element, irc_signless_type(b->ctx, element->type));
   return irc_convert_int(b, element, b->ctx->index, is_signed);
@@ -22,6 +29,8 @@ IrcValue *irc_build_size(IrcBuilder *b, const IrcSize *size) {
   if (size->kind == IRC_SIZE_ELEMENT) return build_element(b, size);
 
   IrcValue *lhs = irc_build_size(b, size->lhs), *rhs = irc_build_size(b, size->rhs);
+  if (size->kind == IRC_SIZE_QUOTIENT) return irc_arith_divui(b, lhs, rhs);
+  if (size->kind == IRC_SIZE_MAXIMUM) return irc_arith_maxsi(b, lhs, rhs);
   return (size->kind == IRC_SIZE_SUM ? irc_add_indices : irc_multiply_indices)(b, lhs, rhs);
 }
 

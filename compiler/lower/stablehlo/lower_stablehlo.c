@@ -3,7 +3,9 @@
 #include "compiler/lower/stablehlo/lowering.h"
 
 static IrcHloLowerings *const TABLES[] = {
-    &irc_hlo_elementwise_lowerings,
+    &irc_hlo_elementwise_lowerings, &irc_hlo_batch_norm_lowerings, &irc_hlo_convolution_lowerings,
+    &irc_hlo_indexing_lowerings,    &irc_hlo_product_lowerings,    &irc_hlo_reduction_lowerings,
+    &irc_hlo_sort_lowerings,
 };
 
 static bool belongs_to_pass(const IrcOpDef *def) {

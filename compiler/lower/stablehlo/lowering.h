@@ -17,6 +17,12 @@
 typedef IrcLowering *const IrcHloLowerings[IRC_OP_COUNT];
 
 extern IrcHloLowerings irc_hlo_elementwise_lowerings;
+extern IrcHloLowerings irc_hlo_batch_norm_lowerings;
+extern IrcHloLowerings irc_hlo_convolution_lowerings;
+extern IrcHloLowerings irc_hlo_indexing_lowerings;
+extern IrcHloLowerings irc_hlo_product_lowerings;
+extern IrcHloLowerings irc_hlo_reduction_lowerings;
+extern IrcHloLowerings irc_hlo_sort_lowerings;
 
 // A linalg.generic, or scalar ops if the result is small enough for a box.
 IrcLowering irc_hlo_lower_by_row;
