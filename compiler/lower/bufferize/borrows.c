@@ -7,7 +7,6 @@
 #include "compiler/analysis/alias.h"
 #include "compiler/analysis/conflict.h"
 #include "compiler/dialect/linalg/structured.h"
-#include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/order.h"
 #include "compiler/lower/passes.h"
@@ -55,6 +54,7 @@ static IrcCallGraph graph_of_writers(IrcContext *ctx, IrcArena *arena, IrcOp *mo
   return graph;
 }
 
+// Also lists the borrows and the writers, by position. The function itself is position 0, and is no writer.
 static void number_ops(Borrows *borrows, IrcOp *op) {
   op->note = (uint32_t)borrows->ends.count;
   IRC_PUSH(borrows->arena, &borrows->ends, 0);
@@ -74,6 +74,7 @@ static void number_ops(Borrows *borrows, IrcOp *op) {
   borrows->ends.items[op->note] = (uint32_t)borrows->ends.count - 1;
 }
 
+// Ranges are merged by union-find, with path splitting.
 static LiveRange *range_of(const Borrows *borrows, const IrcValue *value) {
   LiveRange *range = irc_map_get(&borrows->ranges, value);
   for (; range && range->merged_into; range = range->merged_into)
@@ -88,29 +89,21 @@ static void widen(LiveRange *range, uint32_t first, uint32_t last) {
 
 // A use in a loop that the value is outside of needs it on every trip. Blocks may run in any order.
 static void extend_to_use(const Borrows *borrows, LiveRange *range, const IrcValue *value, const IrcOp *user) {
-  const IrcBlock *home = irc_value_block(value);
-  const IrcOp *holder = user;
-  for (; user->block->region != home->region; user = irc_parent(user)) {
+  const IrcBlock *def_block = irc_value_block(value);
+  const IrcOp *extent = user;
+  for (; user->block->region != def_block->region; user = irc_parent(user)) {
     const IrcOp *parent = irc_parent(user);
     bool runs_once = parent->def->flow_count && !irc_has_trait(parent, IRC_TRAIT_LOOP);
-    if (!runs_once || !irc_has_one_block(user->block->region)) holder = parent;
+    if (!runs_once || !irc_has_one_block(user->block->region)) extent = parent;
   }
 
-  if (user->block != home) holder = irc_parent(user);
-  widen(range, holder->note, borrows->ends.items[holder->note]);
+  if (user->block != def_block) extent = irc_parent(user);
+  widen(range, extent->note, borrows->ends.items[extent->note]);
 }
 
-static bool is_tensor_view(const IrcOp *op) {
-  switch (op->id) {
-    case IRC_OP_ARITH_SELECT:
-    case IRC_OP_BUFFERIZATION_TO_BUFFER:
-    case IRC_OP_TENSOR_CAST:
-    case IRC_OP_TENSOR_COLLAPSE_SHAPE:
-    case IRC_OP_TENSOR_EXPAND_SHAPE:
-    case IRC_OP_TENSOR_EXTRACT_SLICE:
-    case IRC_OP_TENSOR_RESHAPE: return true;
-    default: return false;
-  }
+static bool may_share_buffer(const IrcOp *op) {
+  return irc_is_tensor_view(op) || op->id == IRC_OP_ARITH_SELECT || op->id == IRC_OP_BUFFERIZATION_TO_BUFFER ||
+         op->id == IRC_OP_SCF_FORALL;
 }
 
 // Appends the values of `user` that may share the buffer of its operand.
@@ -124,8 +117,7 @@ static void collect_aliases(IrcArena *arena, const IrcOp *user, size_t operand, 
   if (irc_is_tensor(user->operands[operand]->type)) {
     // Inserting a slice back where it is writes nothing, so even a read-only buffer stays.
     bool is_update = irc_is_destination(user, operand) || irc_has_trait(user, IRC_TRAIT_CALL);
-    passes_on =
-        is_tensor_view(user) || user->id == IRC_OP_SCF_FORALL || (is_update && (is_writable || irc_is_insertion(user)));
+    passes_on = may_share_buffer(user) || (is_update && (is_writable || irc_is_insertion(user)));
   } else {
     passes_on = !irc_accesses_operand(user, operand) || user->id == IRC_OP_BUFFERIZATION_TO_TENSOR ||
                 irc_has_trait(user, IRC_TRAIT_VIEW);
@@ -135,8 +127,7 @@ static void collect_aliases(IrcArena *arena, const IrcOp *user, size_t operand, 
   IrcValues results = irc_results(user);
   IRC_PUSH_ALL(arena, aliases, results);
   if (user->id != IRC_OP_SCF_FORALL) return;
-  IrcValues arguments = irc_scf_forall_body(user)->first->arguments;
-  IrcValues shared = irc_values_from(arguments, arguments.count - results.count);
+  IrcValues shared = irc_shared_arguments(user);
   IRC_PUSH_ALL(arena, aliases, shared);
 }
 
@@ -236,7 +227,7 @@ static void take_snapshot(IrcContext *ctx, IrcOp *borrow) {
   IrcValue *tensor = irc_result(borrow);
   IrcValue *copy = irc_bufferization_alloc_tensor(&b, IRC_NO_VALUES, tensor, NULL, tensor->type);
   irc_replace_uses(tensor, copy);
-  irc_set_operand(copy->owner.op, 0, tensor);
+  irc_set_operand(copy->owner.op, irc_segment_start(copy->owner.op, IRC_BUFFERIZATION_ALLOC_TENSOR_COPY), tensor);
 }
 
 static void snapshot_in_function(const IrcCallGraph *graph, IrcOp *function) {

@@ -8,42 +8,73 @@
 #define IRC_LOWER_BUFFERIZE_BUFFERIZE_H
 
 #include "compiler/analysis/call_graph.h"
+#include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/bufferization_ops.h"
+#include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/tensor/tensor.h"
 
+// A position or a block index that is past all others.
+#define IRC_NEVER UINT32_MAX
+
+// How long the contents of one tensor are needed. Positions are those of irc_number_ops().
 typedef struct {
   IrcValue *value;
-  uint32_t dead_from;   // The position of the first op that no use of it can follow.
-  uint32_t last_block;  // If it is used across a function's blocks: the index of the last that a use can follow.
+  uint32_t dead_from;   // The position of the first op that no use of it can follow, or IRC_NEVER.
+  uint32_t last_block;  // If it is live across a function's blocks, the index of the last of them; or IRC_NEVER.
   IrcOp *last_reader;   // With `last_operand`, the use that is likeliest to need it, and so is tried first.
   size_t last_operand;
-} IrcResident;
+} IrcLiveRange;
 
 typedef struct IrcBuffer IrcBuffer;
 struct IrcBuffer {
-  IrcValue *root;
+  IrcValue *root;  // The first tensor in it, which is the one to free.
   bool is_writable;
-  bool is_owned;                   // This function frees it, or hands it on.
-  IrcValues residents;             // Every tensor that it has held, and the memrefs that were lent from them.
-  IRC_LIST(IrcResident) readable;  // Those that may still be read.
-  IrcOps takers;                   // The ops that ownership moves to.
-  IRC_LIST(IrcBuffer *) lenders;   // The buffers that it may be, if it is a choice or a memref lent from a tensor.
+  bool is_owned;                       // This function frees it, or hands it on.
+  IrcValues values;                    // Every tensor that it has held, and the memrefs that borrow them.
+  IRC_LIST(IrcLiveRange) live_ranges;  // Of the tensors that may still be read. Dead ones drop out as they are met.
+  IrcOps consumers;                    // The ops that ownership moves to, in the order in which they were placed.
+  IRC_LIST(IrcBuffer *) borrowed;      // The buffers that it may be, if it comes from a choice or a to_tensor.
 };
 
-// The `note` of every tensor, and of each memref that is lent from one. Tensors that share one are the same memref.
+// The `note` of every tensor, and of each memref that borrows one. Tensors that share a view are the same memref.
 typedef struct IrcTensorView IrcTensorView;
 struct IrcTensorView {
   IrcValue *value;      // The tensor that becomes that memref.
   const IrcType *type;  // Of the memref.
   bool is_dense;        // It is all of its buffer, in row-major order.
   IrcBuffer *buffer;
-  const IrcTensorView *place;   // The view that it is only a cast of, or itself.
+  const IrcTensorView *uncast;  // The view that it is only a cast of, or itself. Equal ones are the same elements.
   const IrcTensorView *source;  // What it is a slice or a reshaping of.
-  const IrcOp *slice;
+  const IrcOp *slice;           // The tensor.extract_slice, if it is one.
 };
 
 static inline IrcTensorView *irc_view_of(const IrcValue *tensor) { return tensor->note; }
 
+static inline IrcTensorView *irc_operand_view(const IrcOp *op, size_t operand) {
+  return irc_view_of(op->operands[operand]);
+}
+
+// Whether its result is a cast, a slice or a reshaping of its first operand, and so can share that buffer.
+static inline bool irc_is_tensor_view(const IrcOp *op) {
+  return op->id == IRC_OP_TENSOR_CAST || op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE ||
+         op->id == IRC_OP_TENSOR_EXPAND_SHAPE || op->id == IRC_OP_TENSOR_EXTRACT_SLICE ||
+         op->id == IRC_OP_TENSOR_RESHAPE;
+}
+enum { IRC_VIEWED_OPERAND = 0 };
+static inline IrcValue *irc_viewed(const IrcOp *view) { return view->operands[IRC_VIEWED_OPERAND]; }
+
+// The two values that an arith.select chooses between.
+static inline IrcValues irc_select_choices(const IrcOp *select) {
+  return irc_values_from(irc_operands(select), IRC_ARITH_SELECT_TRUE_VALUE);
+}
+
+// The arguments of an scf.forall's body that stand for its shared tensors.
+static inline IrcValues irc_shared_arguments(const IrcOp *forall) {
+  IrcValues arguments = irc_scf_forall_body(forall)->first->arguments;
+  return irc_values_from(arguments, arguments.count - forall->result_count);
+}
+
+// The two have the same operands and attributes, so the accessors of tensor.insert_slice serve for both.
 static inline bool irc_is_insertion(const IrcOp *op) {
   return op->id == IRC_OP_TENSOR_INSERT_SLICE || op->id == IRC_OP_TENSOR_PARALLEL_INSERT_SLICE;
 }
@@ -51,7 +82,7 @@ static inline bool irc_is_insertion(const IrcOp *op) {
 typedef enum {
   IRC_BORROWED,  // The function only reads it.
   IRC_UPDATED,   // It writes it in place, and the buffer is one of the results.
-  IRC_TAKEN,     // It becomes the owner.
+  IRC_OWNED,     // It becomes the owner.
 } IrcPassing;
 
 typedef struct {
@@ -63,15 +94,27 @@ typedef struct {
 // How a function takes its tensors. The caller owns each result that is not an updated argument.
 typedef struct {
   IrcParameter *parameters;
-  size_t *updated_argument;  // For each result; SIZE_MAX for none.
+  size_t *updated_argument;  // For each result: the argument that it is, or IRC_NO_ARGUMENT.
 } IrcConvention;
+
+#define IRC_NO_ARGUMENT SIZE_MAX
+
+// These take null for a function that has no convention of its own, and so borrows every argument.
+static inline IrcParameter irc_parameter(const IrcConvention *convention, size_t position) {
+  return convention ? convention->parameters[position] : (IrcParameter){.passing = IRC_BORROWED};
+}
+// An updated argument is not returned, since the caller has its buffer already.
+static inline bool irc_is_returned(const IrcConvention *convention, size_t result) {
+  return !convention || convention->updated_argument[result] == IRC_NO_ARGUMENT;
+}
 
 typedef struct {
   IrcContext *ctx;
   IrcOp *module;
-  IrcTable conventions;  // By function. One with none borrows every argument.
+  IrcTable conventions;  // By function.
   IrcTable globals;      // From a constant to the name of its global.
-  IrcTable fates;        // What the module's functions may do with the memrefs that they are given; see lending.c.
+  IrcTable escapes;      // What the module's functions may do with the memrefs that they are given; see escape.c.
+
   // For the function being converted.
   IrcArena *arena;
   IRC_LIST(IrcBuffer *) buffers;
@@ -92,10 +135,18 @@ const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp 
 bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcValue *origin);
 
 // liveness.c
-void irc_add_resident(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
-// The tensors, up to `most`, that writing through operand `operand` of `op` would change, and that are read by that op
-// or after it. If the op may also free the buffer, even a read of undefined contents counts.
-IrcValues irc_needed_later(IrcBufferizer *z, const IrcOp *op, size_t operand, bool may_free, size_t most);
+// Records that `value` is in the buffer, and so in each that the buffer borrows.
+void irc_add_to_buffer(IrcBufferizer *z, IrcBuffer *buffer, IrcValue *value);
+
+// A write to the buffer of an operand, which an op would make if it were given that buffer.
+typedef struct {
+  const IrcOp *op;
+  size_t operand;
+  bool may_free;  // If so, even a read of undefined contents conflicts with it.
+} IrcWrite;
+
+// The tensors, up to `most`, that the write would change, and that are read by its op or after it.
+IrcValues irc_needed_later(IrcBufferizer *z, IrcWrite write, size_t most);
 // Whether the op takes scalars or a vector out of a tensor, and does nothing else.
 bool irc_only_reads_elements(const IrcOp *op);
 // Whether what an insert_slice inserts is already there.
@@ -103,8 +154,8 @@ bool irc_is_in_place(const IrcOp *insertion);
 bool irc_may_share_memory(const IrcBuffer *a, const IrcBuffer *b);
 static inline bool irc_needs_contents(const IrcOp *user) { return !irc_has_trait(user, IRC_TRAIT_INSPECTS); }
 
-// lending.c
-void irc_find_argument_fates(IrcBufferizer *z, IrcArena *arena);
+// escape.c
+void irc_find_escapes(IrcBufferizer *z, IrcArena *arena);
 
 // The values through which the program may reach the memref of a bufferization.to_buffer.
 typedef struct {

@@ -2,7 +2,6 @@
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
-#include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/bufferize.h"
 
@@ -10,9 +9,13 @@ const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp 
   return irc_has_trait(call, IRC_TRAIT_CALL) ? irc_map_get(&z->conventions, irc_callee(z->ctx, call)) : NULL;
 }
 
+// How far is_slice() looks back. A long chain of calls would otherwise make it quadratic.
+enum { LONGEST_SLICE_SEARCH = 8 };
+
+// A tensor is a later version of `origin`, and so could be in its buffer.
 typedef struct {
   const IrcValue *origin;
-  bool has_update;
+  bool has_update;  // It is not just `origin` passed on.
 } Trace;
 
 static Trace trace_back(const IrcBufferizer *z, const IrcValue *value, const IrcOp *within);
@@ -24,6 +27,7 @@ static Trace trace_regions(const IrcBufferizer *z, const IrcValue *result) {
   for (size_t i = 0; i < op->region_count; i++) {
     const IrcBlock *block = op->regions[i]->first;
     if (block->next || !irc_has_trait(block->last, IRC_TRAIT_YIELDS)) return (Trace){0};
+
     Trace trace = trace_back(z, irc_yielded(block->last).items[result->index], op);
     if (irc_is_defined_inside(trace.origin, op) || (i && trace.origin != common.origin)) return (Trace){0};
     common = (Trace){trace.origin, common.has_update || trace.has_update};
@@ -31,6 +35,7 @@ static Trace trace_regions(const IrcBufferizer *z, const IrcValue *result) {
   return common;
 }
 
+// A loop each of whose trips updates the tensor that it carries, or passes it on.
 static Trace trace_loop(const IrcBufferizer *z, const IrcValue *result) {
   const IrcOp *loop = result->owner.op;
   const IrcBlock *body = irc_scf_for_body(loop)->first;
@@ -43,19 +48,19 @@ static Trace trace_loop(const IrcBufferizer *z, const IrcValue *result) {
 static Trace trace_step(const IrcBufferizer *z, const IrcValue *result) {
   const IrcOp *op = result->owner.op;
   const IrcConvention *convention = irc_convention_of_call(z, op);
-  if (convention && convention->updated_argument[result->index] != SIZE_MAX)
+  if (!irc_is_returned(convention, result->index))
     return (Trace){op->operands[convention->updated_argument[result->index]], true};
-  if (op->id == IRC_OP_TENSOR_CAST) return (Trace){op->operands[0], false};
+  if (op->id == IRC_OP_TENSOR_CAST) return (Trace){irc_viewed(op), false};
   if (op->id == IRC_OP_SCF_FORALL) return (Trace){irc_scf_forall_shared(op).items[result->index], true};
   if (op->id == IRC_OP_SCF_FOR) return trace_loop(z, result);
   if (op->def->flow_count && !irc_has_trait(op, IRC_TRAIT_LOOP)) return trace_regions(z, result);
   return (Trace){irc_destination_of(result), true};
 }
 
-// Stops at a value from outside `within`, if that is not null.
+// Stops at a value from outside `within`.
 static Trace trace_back(const IrcBufferizer *z, const IrcValue *value, const IrcOp *within) {
   Trace trace = {value, false};
-  while (!trace.origin->is_argument && (!within || irc_is_defined_inside(trace.origin, within))) {
+  while (!trace.origin->is_argument && irc_is_defined_inside(trace.origin, within)) {
     Trace step = trace_step(z, trace.origin);
     if (!step.origin) break;
     trace = (Trace){step.origin, trace.has_update || step.has_update};
@@ -73,7 +78,7 @@ static bool is_reshaping(const IrcOp *op) {
 }
 
 // Whether the use would copy a tensor that the function does not own.
-static bool takes_or_updates(const IrcBufferizer *z, const IrcOp *user, size_t operand) {
+static bool consumes_or_updates(const IrcBufferizer *z, const IrcOp *user, size_t operand) {
   const IrcConvention *convention = irc_convention_of_call(z, user);
   if (convention) return convention->parameters[operand].passing != IRC_BORROWED;
   if (irc_is_destination(user, operand)) return !irc_overwrites(user, operand);
@@ -81,6 +86,7 @@ static bool takes_or_updates(const IrcBufferizer *z, const IrcOp *user, size_t o
   return irc_has_trait(user, IRC_TRAIT_RETURNS | IRC_TRAIT_LOOP) || user->successor_count;
 }
 
+// Whether owning the argument would spare the function a copy. A caller often has no further use for it.
 static bool wants_ownership(const IrcBufferizer *z, IrcValue *argument) {
   IrcValues pending = {0};
   IRC_PUSH(&z->ctx->scratch, &pending, argument);
@@ -88,7 +94,7 @@ static bool wants_ownership(const IrcBufferizer *z, IrcValue *argument) {
     const IrcValue *value = IRC_POP(&pending);
     IRC_FOR_USES(use, value) {
       if (is_reshaping(use->user)) IRC_PUSH(&z->ctx->scratch, &pending, irc_result(use->user));
-      else if (takes_or_updates(z, use->user, irc_use_index(use))) return true;
+      else if (consumes_or_updates(z, use->user, irc_use_index(use))) return true;
     }
   }
   return false;
@@ -101,27 +107,39 @@ static bool is_only_overwritten(const IrcValue *argument) {
   return true;
 }
 
+// The argument that a function's result is an update of, or null.
+static const IrcValue *argument_updated_by(const IrcBufferizer *z, const IrcOp *function, size_t result) {
+  const IrcOp *terminator = irc_entry_block(function)->last;
+  const IrcType *type = irc_signature(function)->results.items[result];
+  if (!irc_is_ranked_tensor(type) || !irc_has_trait(terminator, IRC_TRAIT_RETURNS)) return NULL;
+
+  Trace trace = trace_back(z, terminator->operands[result], function);
+  return trace.origin->is_argument && trace.has_update && trace.origin->type == type ? trace.origin : NULL;
+}
+
 static IrcConvention *best_convention(const IrcBufferizer *z, IrcArena *arena, const IrcOp *function) {
-  const IrcBlock *entry = irc_entry_block(function);
-  IrcTypes results = irc_signature(function)->results;
+  IrcValues arguments = irc_entry_block(function)->arguments;
+  size_t result_count = irc_signature(function)->results.count;
   IrcConvention *convention = IRC_NEW(arena, IrcConvention);
-  convention->parameters = IRC_NEW_ARRAY(arena, IrcParameter, entry->arguments.count);
-  convention->updated_argument = IRC_NEW_ARRAY(arena, size_t, results.count);
-  for (size_t i = 0; i < results.count; i++) {
-    convention->updated_argument[i] = SIZE_MAX;
-    if (!irc_is_ranked_tensor(results.items[i]) || !irc_has_trait(entry->last, IRC_TRAIT_RETURNS)) continue;
-    Trace trace = trace_back(z, entry->last->operands[i], NULL);
-    const IrcValue *origin = trace.origin;
-    if (!origin->is_argument || !trace.has_update || origin->type != results.items[i]) continue;
-    IrcParameter *parameter = &convention->parameters[origin->index];
-    if (parameter->passing == IRC_UPDATED) continue;
-    *parameter = (IrcParameter){.passing = IRC_UPDATED, .is_overwritten = is_only_overwritten(origin)};
-    convention->updated_argument[i] = origin->index;
+  convention->parameters = IRC_NEW_ARRAY(arena, IrcParameter, arguments.count);
+  convention->updated_argument = IRC_NEW_ARRAY(arena, size_t, result_count);
+
+  // An argument's buffer can hold only one result: the first that updates it.
+  for (size_t i = 0; i < result_count; i++) {
+    const IrcValue *argument = argument_updated_by(z, function, i);
+    convention->updated_argument[i] = IRC_NO_ARGUMENT;
+    if (!argument || convention->parameters[argument->index].passing == IRC_UPDATED) continue;
+
+    convention->parameters[argument->index] =
+        (IrcParameter){.passing = IRC_UPDATED, .is_overwritten = is_only_overwritten(argument)};
+    convention->updated_argument[i] = argument->index;
   }
-  for (size_t i = 0; i < entry->arguments.count; i++) {
-    IrcValue *argument = entry->arguments.items[i];
-    if (irc_is_tensor(argument->type) && !convention->parameters[i].passing && wants_ownership(z, argument))
-      convention->parameters[i].passing = IRC_TAKEN;
+
+  for (size_t i = 0; i < arguments.count; i++) {
+    IrcParameter *parameter = &convention->parameters[i];
+    if (irc_is_tensor(arguments.items[i]->type) && parameter->passing == IRC_BORROWED &&
+        wants_ownership(z, arguments.items[i]))
+      parameter->passing = IRC_OWNED;
   }
   return convention;
 }
@@ -136,50 +154,59 @@ static bool only_borrows(const IrcConvention *convention, const IrcOp *function)
 static IrcOp *move_body_inside(IrcBufferizer *z, const IrcCallNode *node) {
   IrcContext *ctx = z->ctx;
   IrcOp *outer = node->function;
+
   IrcBuilder b = irc_builder_before(ctx, outer);
   const char *name = irc_format(&ctx->scratch, "%s_in_place", irc_symbol_name(outer)->bytes.data);
   IrcOp *inner = irc_func_func(&b, irc_fresh_symbol_name(ctx, z->module, irc_str(name)), irc_signature(outer));
   const IrcAttr *callee = irc_symbol_attr(ctx, irc_symbol_name(inner));
   irc_symbol_make_private(ctx, inner);
   irc_region_take_blocks(inner->regions[0], outer->regions[0]);
+
   b = irc_builder_at(&b, irc_block_new(ctx, outer->regions[0], irc_signature(outer)->members), NULL);
   for (size_t i = 0; i < b.block->arguments.count; i++)
     irc_inherit_name(b.block->arguments.items[i], irc_entry_block(inner)->arguments.items[i]);
   irc_func_return(&b, irc_results(irc_func_call(&b, b.block->arguments, callee, irc_signature(outer)->results)));
-  for (size_t i = 0; i < node->callers.count; i++) node->callers.items[i]->attrs[0] = callee;
+
+  for (size_t i = 0; i < node->callers.count; i++) node->callers.items[i]->attrs[IRC_FUNC_CALL_CALLEE] = callee;
   return inner;
 }
 
+// Whether it is likely to be in a slice. A wrong answer costs only a copy, or a dynamic layout.
 static bool is_slice(const IrcBufferizer *z, const IrcValue *tensor) {
-  // Only so far, since a long chain of calls would make this quadratic.
-  for (size_t steps = 0; steps < 8 && !tensor->is_argument; steps++) {
+  for (size_t steps = 0; steps < LONGEST_SLICE_SEARCH && !tensor->is_argument; steps++) {
     if (tensor->owner.op->id == IRC_OP_TENSOR_EXTRACT_SLICE) return true;
     if (!(tensor = trace_step(z, tensor).origin)) return false;
   }
+
   if (!tensor->is_argument || tensor->owner.block->previous) return false;
   const IrcOp *owner = tensor->owner.block->region->op;
-  const IrcConvention *convention = irc_map_get(&z->conventions, owner);
-  return convention && convention->parameters[tensor->index].is_strided;
+  return irc_parameter(irc_map_get(&z->conventions, owner), tensor->index).is_strided;
 }
 
+// An owned argument stays dense, since the callee will free it.
 static void admit_slices(const IrcBufferizer *z, const IrcOp *call) {
   const IrcConvention *convention = irc_convention_of_call(z, call);
   for (size_t i = 0; convention && i < call->operand_count; i++)
-    if (irc_is_ranked_tensor(call->operands[i]->type) && convention->parameters[i].passing != IRC_TAKEN &&
+    if (irc_is_ranked_tensor(call->operands[i]->type) && convention->parameters[i].passing != IRC_OWNED &&
         is_slice(z, call->operands[i]))
       convention->parameters[i].is_strided = true;
 }
 
 void irc_choose_conventions(IrcBufferizer *z, IrcArena *arena) {
   IrcCallGraph graph = irc_call_graph(z->ctx, arena, z->module);
+
+  // Callees come first, since a function's convention depends on those of its calls.
   for (size_t i = 0; i < graph.nodes.count; i++) {
     const IrcCallNode *node = graph.nodes.items[i];
     if (!irc_entry_block(node->function) || !node->callers.count) continue;
+
     const IrcConvention *convention = best_convention(z, arena, node->function);
     if (irc_is_internal(node)) irc_map_put(&z->conventions, node->function, convention);
     else if (!only_borrows(convention, node->function))
       irc_map_put(&z->conventions, move_body_inside(z, node), convention);
   }
+
+  // Callers come first, since a strided argument may be passed on.
   for (size_t i = graph.nodes.count; i--;)
     for (size_t j = 0; j < graph.nodes.items[i]->calls.count; j++)
       admit_slices(z, graph.nodes.items[i]->calls.items[j]);

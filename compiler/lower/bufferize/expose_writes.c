@@ -43,7 +43,7 @@ static const Place *somewhere_in(const Exposer *e, const Place *place) {
 }
 
 static void place_view(Exposer *e, const IrcOp *op) {
-  const Place *source = place_of(e, op->operands[0]);
+  const Place *source = place_of(e, irc_viewed(op));
   if (!source) return;
 
   Place place = {source->borrow, source, op, .layout = {0}};
@@ -84,10 +84,9 @@ static void place_carried(Exposer *e, const IrcOp *op, size_t operand) {
   const Place *place = place_of(e, op->operands[operand]);
   IrcValues targets = {0};
   if (op->id == IRC_OP_SCF_FORALL) {
-    IrcValues arguments = irc_scf_forall_body(op)->first->arguments;
-    size_t from_end = op->operand_count - operand;
-    irc_map_put(&e->places, op->results[op->result_count - from_end], place);
-    irc_map_put(&e->places, arguments.items[arguments.count - from_end], place);
+    size_t position = operand - irc_segment_start(op, IRC_SCF_FORALL_SHARED);
+    irc_map_put(&e->places, op->results[position], place);
+    irc_map_put(&e->places, irc_shared_arguments(op).items[position], place);
     return;
   }
 
@@ -122,19 +121,10 @@ static IrcStatus place_regions(Exposer *e, IrcOp *op) {
 }
 
 static IrcStatus place_op(Exposer *e, IrcOp *op) {
-  switch (op->id) {
-    case IRC_OP_BUFFERIZATION_TO_TENSOR:
-      if (irc_bufferization_to_tensor_writable(op))
-        irc_map_put(&e->places, irc_result(op), new_place(e, (Place){op, .layout = irc_borrowed_view(e->z.ctx, op)}));
-      return IRC_OK;
-    case IRC_OP_ARITH_SELECT: place_choice(e, irc_result(op), irc_values_from(irc_operands(op), 1)); return IRC_OK;
-    case IRC_OP_TENSOR_CAST:
-    case IRC_OP_TENSOR_COLLAPSE_SHAPE:
-    case IRC_OP_TENSOR_EXPAND_SHAPE:
-    case IRC_OP_TENSOR_EXTRACT_SLICE:
-    case IRC_OP_TENSOR_RESHAPE: place_view(e, op); return IRC_OK;
-    default: break;
-  }
+  if (op->id == IRC_OP_BUFFERIZATION_TO_TENSOR && irc_bufferization_to_tensor_writable(op))
+    irc_map_put(&e->places, irc_result(op), new_place(e, (Place){op, .layout = irc_borrowed_view(e->z.ctx, op)}));
+  if (op->id == IRC_OP_ARITH_SELECT) place_choice(e, irc_result(op), irc_select_choices(op));
+  if (irc_is_tensor_view(op)) place_view(e, op);
 
   for (size_t i = 0; i < op->result_count; i++) {
     const IrcValue *updated = irc_destination_of(op->results[i]);
@@ -189,7 +179,7 @@ static IrcStatus expose(const Exposer *e, IrcOp *op) {
   IrcContext *ctx = e->z.ctx;
   const Place *place = place_of(e, irc_result(op));
   if (!place->layout.type) {
-    // A memref that only lends a tensor's buffer back is not one that the program is waiting to read.
+    // A memref that only borrows a tensor's buffer is not one that the program is waiting to read.
     const IrcValue *origin = irc_origin(irc_bufferization_to_tensor_buffer(place->borrow)).value;
     if (irc_defined_by(origin, IRC_OP_BUFFERIZATION_TO_BUFFER)) return IRC_OK;
     irc_op_error(ctx, op, "cannot be compiled: irc cannot tell which part of a memref it writes; give it the memref");

@@ -1,4 +1,4 @@
-// Frees each owned buffer after its last use, on every path on which nothing takes it.
+// Frees each owned buffer after its last use, on every path on which nothing consumes it.
 #include "compiler/dialect/scf/build.h"
 #include "compiler/lower/bufferize/order.h"
 
@@ -14,47 +14,67 @@ static void free_before(const Freeing *f, IrcBlock *block, IrcOp *before) {
 
 static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users);
 
-// The buffer is live on entry to the block, or defined in it, and not live after it. `users` are all inside it.
-static void free_in_block(const Freeing *f, IrcBlock *block, IrcOps users) {
+// The last op of the block that uses the buffer or defines it, or null.
+static IrcOp *last_user_in(const Freeing *f, const IrcBlock *block, IrcOps users) {
   const IrcValue *root = f->buffer->root;
   IrcOp *last = irc_value_block(root) == block ? irc_defining_op(root) : NULL;
   for (size_t i = 0; i < users.count; i++) {
-    IrcOp *level = irc_holder_in(block->region, users.items[i]);
-    if (!last || level->note > last->note) last = level;
+    IrcOp *ancestor = irc_ancestor_in(block->region, users.items[i]);
+    if (!last || ancestor->note > last->note) last = ancestor;
   }
-  bool is_taken_inside = false;
-  for (size_t i = 0; last && i < f->buffer->takers.count; i++) {
-    if (f->buffer->takers.items[i] == last) return;
-    is_taken_inside = is_taken_inside || irc_is_nested_in(f->buffer->takers.items[i], last);
+  return last;
+}
+
+// The buffer is live on entry to the block, or defined in it, and not live after it. `users` are all inside it.
+static void free_in_block(const Freeing *f, IrcBlock *block, IrcOps users) {
+  IrcOp *last = last_user_in(f, block, users);
+  if (!last) {
+    free_before(f, block, block->first);
+    return;
   }
-  if (!is_taken_inside) free_before(f, block, !last ? block->first : last->next ? last->next : last);
-  for (size_t i = 0; is_taken_inside && i < last->region_count; i++) free_in_region(f, last->regions[i], users);
+
+  bool is_consumed_inside = false;
+  for (size_t i = 0; i < f->buffer->consumers.count; i++) {
+    if (f->buffer->consumers.items[i] == last) return;
+    is_consumed_inside = is_consumed_inside || irc_is_nested_in(f->buffer->consumers.items[i], last);
+  }
+
+  // If one region of a conditional consumes it, each of the others must free it.
+  if (!is_consumed_inside) free_before(f, block, last->next ? last->next : last);
+  for (size_t i = 0; is_consumed_inside && i < last->region_count; i++) free_in_region(f, last->regions[i], users);
 }
 
 static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users) {
   IrcContext *ctx = f->z->ctx;
+
+  // An scf.if with no `else` needs one to hold the free.
   if (!region->first) {
     IrcBuilder b = irc_begin_block(&(IrcBuilder){.ctx = ctx, .loc = region->op->loc}, region, IRC_NO_TYPES);
     irc_scf_yield(&b, IRC_NO_VALUES);
   }
-  IrcBlock *home = irc_value_block(f->buffer->root);
-  if (home->region != region) home = region->first;
+
+  // The buffer is live in the blocks on a path from its definition to a use.
+  IrcBlock *def_block = irc_value_block(f->buffer->root);
+  if (def_block->region != region) def_block = region->first;
   IrcBlockSet live = {.members = {.arena = &ctx->scratch}};
   IrcTable users_by_block = {.arena = &ctx->scratch};
-  irc_add_to_set(&live, home);
+  irc_add_to_set(&live, def_block);
   for (size_t i = 0; i < users.count; i++) {
-    const IrcOp *level = irc_holder_in(region, users.items[i]);
-    if (!level) continue;
-    IrcOps *list = irc_map_get(&users_by_block, level->block);
-    if (!list) irc_map_put(&users_by_block, level->block, list = IRC_NEW(&ctx->scratch, IrcOps));
+    const IrcOp *ancestor = irc_ancestor_in(region, users.items[i]);
+    if (!ancestor) continue;
+    IrcOps *list = irc_map_get(&users_by_block, ancestor->block);
+    if (!list) irc_map_put(&users_by_block, ancestor->block, list = IRC_NEW(&ctx->scratch, IrcOps));
     IRC_PUSH(&ctx->scratch, list, users.items[i]);
-    irc_add_to_set(&live, level->block);
+    irc_add_to_set(&live, ancestor->block);
   }
-  if (live.list.count > 1) irc_add_predecessors(f->z, &live, home);
+  if (live.list.count > 1) irc_add_predecessors(f->z, &live, def_block);
+
+  // It dies in a live block with no live successor, or on an edge to a dead block. Such an edge has a block to itself,
+  // since irc_prepare_tensors() split it.
   for (size_t i = 0; i < live.list.count; i++) {
     IrcBlock *block = live.list.items[i];
     const IrcOps *list = irc_map_get(&users_by_block, block);
-    if (!irc_has_successor_in(&live, block, home)) {
+    if (!irc_has_successor_in(&live, block, def_block)) {
       free_in_block(f, block, list ? *list : (IrcOps){0});
       continue;
     }
@@ -65,19 +85,24 @@ static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users) {
   }
 }
 
+static IrcOps users_of(IrcContext *ctx, const IrcBuffer *buffer) {
+  IrcOps users = {0};
+  for (size_t i = 0; i < buffer->values.count; i++) {
+    IRC_FOR_USES(use, buffer->values.items[i]) {
+      if (irc_needs_contents(use->user)) IRC_PUSH(&ctx->scratch, &users, use->user);
+    }
+  }
+  return users;
+}
+
 void irc_free_buffers(IrcBufferizer *z, IrcOp *function) {
   irc_number_ops(function);
   for (size_t i = 0; i < z->buffers.count; i++) {
     const IrcBuffer *buffer = z->buffers.items[i];
     if (!buffer->is_owned) continue;
+
     IrcArenaMark mark = irc_arena_mark(&z->ctx->scratch);
-    IrcOps users = {0};
-    for (size_t j = 0; j < buffer->residents.count; j++) {
-      IRC_FOR_USES(use, buffer->residents.items[j]) {
-        if (irc_needs_contents(use->user)) IRC_PUSH(&z->ctx->scratch, &users, use->user);
-      }
-    }
-    free_in_region(&(Freeing){z, buffer}, irc_value_block(buffer->root)->region, users);
+    free_in_region(&(Freeing){z, buffer}, irc_value_block(buffer->root)->region, users_of(z->ctx, buffer));
     irc_arena_release(&z->ctx->scratch, mark);
   }
 }

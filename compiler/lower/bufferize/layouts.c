@@ -32,6 +32,7 @@ static const IrcAttr *sliced_layout(IrcContext *ctx, const IrcOp *slice, const I
   IrcInts offsets = irc_tensor_extract_slice_static_offsets(slice),
           steps = irc_tensor_extract_slice_static_strides(slice);
   const bool *is_dropped = irc_slice_dropped_dims(ctx, irc_tensor_extract_slice_static_sizes(slice), result);
+
   IrcInts strides = {0};
   int64_t offset = source->offset;
   for (size_t dim = 0; dim < offsets.count; dim++) {
@@ -46,6 +47,8 @@ static const IrcAttr *expanded_layout(IrcContext *ctx, const IrcOp *op, const Ir
   const IrcAttr *groups = irc_tensor_expand_shape_reassociation(op);
   IrcInts shape = irc_result(op)->type->shape, strides = {0};
   while (strides.count < shape.count) IRC_PUSH(&ctx->scratch, &strides, IRC_DYNAMIC);
+
+  // The innermost dimension of a group has the source's stride, and the others are multiples of it.
   for (size_t group = groups->items.count, dim = shape.count; group--;) {
     int64_t stride = source->strides.items[group];
     for (size_t n = irc_group_size(groups, group); n--; stride = irc_static_mul(stride, shape.items[dim]))
@@ -59,6 +62,7 @@ static const IrcAttr *collapsed_layout(IrcContext *ctx, const IrcOp *op, const I
   const IrcAttr *groups = irc_tensor_collapse_shape_reassociation(op);
   IrcInts strides = {0};
   for (size_t group = 0, start = 0; group < groups->items.count; start += irc_group_size(groups, group++)) {
+    // From the innermost dimension out, `next` is the stride that would follow on. Size 1 fits any stride.
     int64_t stride = IRC_DYNAMIC, next = IRC_DYNAMIC;
     for (size_t dim = start + irc_group_size(groups, group), seen = 0; dim-- > start;) {
       if (source->shape.items[dim] == 1) continue;
@@ -72,19 +76,19 @@ static const IrcAttr *collapsed_layout(IrcContext *ctx, const IrcOp *op, const I
 }
 
 const IrcType *irc_view_type(IrcContext *ctx, const IrcOp *op, const IrcTensorView *source) {
-  if (irc_is_insertion(op))
-    return with_layout(ctx, op->operands[0]->type, sliced_layout(ctx, op, source->type, op->operands[0]->type));
-  const IrcType *result = irc_result(op)->type;
-  if (op->id == IRC_OP_TENSOR_EXTRACT_SLICE)
-    return with_layout(ctx, result, sliced_layout(ctx, op, source->type, result));
-  if (source->is_dense) return irc_dense_memref_type(ctx, result);
-  if (op->id == IRC_OP_TENSOR_CAST && !result->is_unranked)
-    return source->type->is_unranked ? irc_strided_memref_type(ctx, result)
-                                     : with_layout(ctx, result, source->type->layout);
-  const IrcAttr *layout = op->id == IRC_OP_TENSOR_EXPAND_SHAPE     ? expanded_layout(ctx, op, source->type)
-                          : op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE ? collapsed_layout(ctx, op, source->type)
-                                                                   : NULL;
-  return layout ? with_layout(ctx, result, layout) : NULL;
+  const IrcType *tensor = (irc_is_insertion(op) ? irc_tensor_insert_slice_source(op) : irc_result(op))->type;
+  if (irc_is_insertion(op) || op->id == IRC_OP_TENSOR_EXTRACT_SLICE)
+    return with_layout(ctx, tensor, sliced_layout(ctx, op, source->type, tensor));
+  if (source->is_dense) return irc_dense_memref_type(ctx, tensor);
+
+  if (op->id == IRC_OP_TENSOR_CAST && !tensor->is_unranked)
+    return source->type->is_unranked ? irc_strided_memref_type(ctx, tensor)
+                                     : with_layout(ctx, tensor, source->type->layout);
+
+  const IrcAttr *layout = NULL;
+  if (op->id == IRC_OP_TENSOR_EXPAND_SHAPE) layout = expanded_layout(ctx, op, source->type);
+  if (op->id == IRC_OP_TENSOR_COLLAPSE_SHAPE) layout = collapsed_layout(ctx, op, source->type);
+  return layout ? with_layout(ctx, tensor, layout) : NULL;
 }
 
 IrcTensorView irc_borrowed_view(IrcContext *ctx, const IrcOp *to_tensor) {
@@ -96,6 +100,7 @@ IrcTensorView irc_borrowed_view(IrcContext *ctx, const IrcOp *to_tensor) {
 
 IrcValue *irc_cast_memref(IrcBuilder *b, IrcValue *memref, const IrcType *type) {
   if (!irc_is_memref(type)) return memref;
+
   if (memref->type->space != type->space) {
     IrcType moved = *memref->type;
     moved.space = type->space;

@@ -14,10 +14,12 @@ enum {
   LONGEST_MOVED_CHAIN = 4,     // Enough for a fill, its tensor.empty, and a size.
 };
 
+// A fill of the whole, with the source inserted. The source may then be computed in its slice.
 static void expand_pad(IrcBuilder *b, IrcOp *pad) {
   IrcValue *source = irc_tensor_pad_source(pad);
   IrcValues low = irc_mixed_values(b, irc_tensor_pad_static_low(pad), irc_tensor_pad_low(pad));
   IrcValues high = irc_mixed_values(b, irc_tensor_pad_static_high(pad), irc_tensor_pad_high(pad));
+
   IrcValues sizes = irc_sizes_of(b, source), padded = {0};
   IrcValues dynamic_sizes = irc_dynamic_sizes_of(b, source, source->type->shape);
   IrcInts ones = {0};
@@ -26,6 +28,7 @@ static void expand_pad(IrcBuilder *b, IrcOp *pad) {
     IRC_PUSH(&b->ctx->scratch, &padded, irc_add_indices(b, end, high.items[dim]));
     IRC_PUSH(&b->ctx->scratch, &ones, 1);
   }
+
   IrcValue *filled = irc_fill(b, irc_uniform_padding(pad), irc_empty_tensor(b, padded, irc_result(pad)->type));
   irc_replace_op(
       b, pad,
@@ -34,14 +37,18 @@ static void expand_pad(IrcBuilder *b, IrcOp *pad) {
 }
 
 static bool is_large_splat(const IrcOp *op) {
-  const IrcType *type = irc_has_trait(op, IRC_TRAIT_CONSTANT) ? irc_result(op)->type : NULL;
-  return type && irc_is_tensor(type) && irc_attr_is(op->attrs[0], IRC_ATTR_DENSE) && irc_attr_is_splat(op->attrs[0]) &&
+  if (!irc_has_trait(op, IRC_TRAIT_CONSTANT)) return false;
+
+  const IrcType *type = irc_result(op)->type;
+  const IrcAttr *value = irc_constant_of(irc_result(op));
+  return irc_is_tensor(type) && irc_attr_is(value, IRC_ATTR_DENSE) && irc_attr_is_splat(value) &&
          (irc_is_float(type->element) || irc_is_signless_or_index(type->element)) &&
          irc_element_count(type) >= SMALLEST_FILLED_SPLAT;
 }
 
+// A fill can be updated in place, where a constant would have to be copied.
 static void expand_splat(IrcBuilder *b, IrcOp *constant) {
-  IrcValue *scalar = irc_splat_element(b, constant->attrs[0]);
+  IrcValue *scalar = irc_splat_element(b, irc_constant_of(irc_result(constant)));
   IrcValue *empty = irc_tensor_empty(b, IRC_NO_VALUES, irc_result(constant)->type);
   irc_replace_op(b, constant, IRC_VALUES(irc_fill(b, scalar, empty)));
 }
@@ -53,14 +60,17 @@ static void simplify_allocation(IrcBuilder *b, IrcOp *op) {
 }
 
 // Gives each use that `wants_own` picks a copy of the op, just before its user.
-static void remake_at_uses(IrcContext *ctx, IrcOp *op, bool wants_own(const IrcOp *user, size_t operand)) {
+static void rematerialize_at_uses(IrcContext *ctx, IrcOp *op, bool wants_own(const IrcOp *user, size_t operand)) {
   for (IrcUse *use = irc_result(op)->first_use, *next; use; use = next) {
     IrcOp *user = use->user;
     next = use->next;
     if (!wants_own(user, irc_use_index(use))) continue;
+
+    // The region of a terminator such as scf.forall.in_parallel holds only its updates.
     IrcBuilder b = irc_builder_before(ctx, irc_has_trait(irc_parent(user), IRC_TRAIT_GRAPH) ? irc_parent(user) : user);
     irc_set_operand(user, irc_use_index(use), irc_result(irc_clone_op(&b, op, &(IrcTable){.arena = &ctx->scratch})));
   }
+
   if (!irc_result(op)->first_use) irc_op_erase(op);
 }
 
@@ -84,25 +94,28 @@ static bool may_update(const IrcOp *user, size_t operand) {
 
 // An op that was moved has the position of a neighbour.
 static bool is_defined_before(const IrcValue *value, const IrcOp *op) {
-  const IrcOp *maker = irc_defining_op(value);
-  if (!maker || maker->block != op->block) return true;
-  if (maker->note != op->note) return maker->note < op->note;
-  while (op && op != maker && op->note == maker->note) op = op->next;
-  return op != maker;
+  const IrcOp *definition = irc_defining_op(value);
+  if (!definition || definition->block != op->block) return true;
+  if (definition->note != op->note) return definition->note < op->note;
+  while (op && op != definition && op->note == definition->note) op = op->next;
+  return op != definition;
 }
 
 // Moves a new or just filled tensor up to before `op`, if what it is made from is there.
-static bool make_available(IrcValue *value, IrcOp *op, unsigned depth) {
+static bool hoist_before(IrcValue *value, IrcOp *op, unsigned depth) {
   if (is_defined_before(value, op)) return true;
-  IrcOp *maker = value->owner.op;
-  bool is_cheap =
-      maker->id == IRC_OP_TENSOR_EMPTY || irc_filled_value(maker) || irc_has_trait(maker, IRC_TRAIT_CONSTANT);
+
+  IrcOp *definition = value->owner.op;
+  bool is_cheap = definition->id == IRC_OP_TENSOR_EMPTY || irc_filled_value(definition) ||
+                  irc_has_trait(definition, IRC_TRAIT_CONSTANT);
   if (!is_cheap || !depth--) return false;
-  for (size_t i = 0; i < maker->operand_count; i++)
-    if (!make_available(maker->operands[i], op, depth)) return false;
-  if (irc_filled_value(maker) && !make_available(irc_filled_value(maker), op, depth)) return false;
-  irc_op_move(maker, op->block, op);
-  maker->note = op->note;
+
+  for (size_t i = 0; i < definition->operand_count; i++)
+    if (!hoist_before(definition->operands[i], op, depth)) return false;
+  if (irc_filled_value(definition) && !hoist_before(irc_filled_value(definition), op, depth)) return false;
+
+  irc_op_move(definition, op->block, op);
+  definition->note = op->note;
   return true;
 }
 
@@ -122,8 +135,10 @@ static void compute_in_slice(IrcContext *ctx, IrcOp *op, uint32_t fence) {
   IrcValue *source = irc_tensor_insert_slice_source(op);
   IrcOp *empty = starting_empty(source, anchor->block);
   if (!empty || empty->note <= fence) return;
-  for (size_t i = 1; i < op->operand_count; i++)
-    if (!make_available(op->operands[i], empty, LONGEST_MOVED_CHAIN)) return;
+
+  for (size_t i = IRC_TENSOR_INSERT_SLICE_DEST; i < op->operand_count; i++)
+    if (!hoist_before(op->operands[i], empty, LONGEST_MOVED_CHAIN)) return;
+
   IrcBuilder b = irc_builder_before(ctx, empty);
   IrcValue *slice = irc_tensor_extract_slice(
       &b, irc_tensor_insert_slice_dest(op), irc_tensor_insert_slice_offsets(op), irc_tensor_insert_slice_sizes(op),
@@ -131,6 +146,7 @@ static void compute_in_slice(IrcContext *ctx, IrcOp *op, uint32_t fence) {
       irc_tensor_insert_slice_static_sizes(op), irc_tensor_insert_slice_static_strides(op), source->type);
   slice->owner.op->note = empty->note;
   irc_replace_op(&b, empty, IRC_VALUES(slice));
+
   if (anchor != op || source->owner.op->next == op) return;
   // The next piece of a concatenation can then go in what this gives.
   irc_op_move(op, op->block, source->owner.op->next);
@@ -144,6 +160,7 @@ static void split_edges(IrcBuilder *b, IrcOp *branch) {
     irc_cf_br(&edge, branch->successors[i], irc_successor_operands(branch, i));
     branch->successors[i] = edge.block;
   }
+
   IrcValues *segments = irc_copy_segments(b->ctx, branch);
   for (size_t i = 0; i < branch->successor_count; i++) segments[irc_successor_segment(branch, i)] = IRC_NO_VALUES;
   irc_set_segments(b->ctx, branch, segments);
@@ -164,14 +181,16 @@ static void simplify(IrcContext *ctx, IrcOp *op) {
   else if (op->successor_count > 1) split_edges(&b, op);
 }
 
-static void remake_fill(IrcContext *ctx, IrcOp *op) {
+// Filling again is cheaper than copying a filled tensor that several ops update.
+static void rematerialize_fill(IrcContext *ctx, IrcOp *op) {
   if (!irc_filled_value(op) || !op->result_count) return;
   if (!irc_has_one_use(irc_result(op)) || irc_defined_by(irc_destination_of(irc_result(op)), IRC_OP_TENSOR_EMPTY))
-    remake_at_uses(ctx, op, may_update);
+    rematerialize_at_uses(ctx, op, may_update);
 }
 
-static void remake_empty(IrcContext *ctx, IrcOp *op) {
-  if (op->id == IRC_OP_TENSOR_EMPTY && !is_shared_with_readers(irc_result(op))) remake_at_uses(ctx, op, needs_buffer);
+static void rematerialize_empty(IrcContext *ctx, IrcOp *op) {
+  if (op->id == IRC_OP_TENSOR_EMPTY && !is_shared_with_readers(irc_result(op)))
+    rematerialize_at_uses(ctx, op, needs_buffer);
 }
 
 // Skips those that have been erased.
@@ -200,9 +219,12 @@ static void compute_in_slices(IrcContext *ctx, IrcOps ops) {
 void irc_prepare_tensors(IrcContext *ctx, IrcOp *function) {
   for (const IrcOp *op = function; op; op = irc_walk_next(function, op)) irc_prune_regions(&ctx->scratch, op);
   for_each(ctx, ops_inside(ctx, function), simplify);
+
+  // Fills go first, since their copies are new uses of a tensor.empty.
   IrcOps ops = ops_inside(ctx, function);
-  for_each(ctx, ops, remake_fill);
-  for_each(ctx, ops, remake_empty);
+  for_each(ctx, ops, rematerialize_fill);
+  for_each(ctx, ops, rematerialize_empty);
+
   irc_number_ops(function);
   compute_in_slices(ctx, ops);
 }
