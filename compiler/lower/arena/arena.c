@@ -2,86 +2,13 @@
 #include "compiler/lower/arena/arena.h"
 
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/tensor/tensor.h"
 #include "compiler/lower/passes.h"
 
-// On a public function: its type while it still had tensors.
-static const char SOURCE_TYPE_ATTR[] = "low.source_type";
-
 // Calls that fan out could otherwise grow an entry exponentially.
 enum { MOST_INLINED_OPS = 1 << 22 };
-
-static bool is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
-
-static const char *objection_to(const IrcType *type, bool is_result) {
-  if (irc_is_tuple(type) || irc_is_opaque_reference(type)) return "it must be a number, a vector, a tensor or a memref";
-  if (!irc_is_passed_by_address(type)) return NULL;
-  if (!irc_has_static_shape(type) || irc_element_count(type) == IRC_DYNAMIC) return "its shape must be static";
-  bool has_dynamic_layout = type->layout && (type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides));
-  return has_dynamic_layout && !is_result ? "its layout must be static" : NULL;
-}
-
-static IrcStatus check_types(IrcContext *ctx, const IrcOp *function, IrcTypes types, bool are_results) {
-  for (size_t i = 0; i < types.count; i++) {
-    const char *objection = objection_to(types.items[i], are_results);
-    if (objection)
-      return irc_error(ctx, function->loc, "with --arena, a public function cannot %s %s: %s",
-                       are_results ? "return" : "take", irc_type_text(ctx, types.items[i]), objection);
-  }
-  return IRC_OK;
-}
-
-IrcStatus irc_check_entries(IrcContext *ctx, IrcOp *module) {
-  IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (!is_exported(op)) continue;
-    IRC_TRY(check_types(ctx, op, irc_signature(op)->members, false));
-    IRC_TRY(check_types(ctx, op, irc_signature(op)->results, true));
-    op->discardable = irc_dictionary_with(ctx, op->discardable, SOURCE_TYPE_ATTR, op->attrs[IRC_FUNCTION_TYPE]);
-  }
-  return IRC_OK;
-}
-
-static const IrcType *entry_type(IrcContext *ctx, const IrcType *signature) {
-  IrcTypes types = {0};
-  for (size_t i = 0; i < signature->members.count; i++) {
-    const IrcType *input = signature->members.items[i];
-    IRC_PUSH(&ctx->scratch, &types, irc_is_memref(input) ? irc_low_ptr_type(ctx, input->element) : input);
-  }
-  for (size_t i = 0; i < signature->results.count; i++) {
-    const IrcType *result = signature->results.items[i];
-    IRC_PUSH(&ctx->scratch, &types, irc_low_ptr_type(ctx, irc_is_memref(result) ? result->element : result));
-  }
-  IRC_PUSH(&ctx->scratch, &types, irc_void_pointer_type(ctx));
-  return irc_function_type(ctx, types, IRC_NO_TYPES);
-}
-
-// The function becomes private, and keeps its name for the module's own uses. For now the entry returns its results.
-static IrcOp *build_entry(IrcContext *ctx, IrcOp *function) {
-  const IrcType *signature = irc_signature(function), *type = entry_type(ctx, signature);
-  IrcBuilder b = irc_builder_after(ctx, function);
-  IrcOp *entry =
-      irc_func_func(&b, irc_fresh_symbol_name(ctx, irc_parent(function), irc_symbol_name(function)->bytes), type);
-  entry->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, irc_unit_attr(ctx));
-  irc_symbol_make_private(ctx, function);
-  function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
-  b = irc_begin_block(&b, entry->regions[0], type->members);
-  IrcValues arguments = b.block->arguments,
-            inputs = irc_values_copy(ctx, irc_values_slice(arguments, 0, signature->members.count));
-  for (size_t i = 0; i < inputs.count; i++) {
-    irc_inherit_name(inputs.items[i], irc_entry_block(function)->arguments.items[i]);
-    if (irc_is_memref(signature->members.items[i]))
-      inputs.items[i] = irc_memref_at(&b, inputs.items[i], signature->members.items[i], IRC_NO_VALUES);
-  }
-  for (size_t i = 0; i < signature->results.count; i++)
-    irc_set_name(arguments.items[inputs.count + i], irc_str(irc_format(&ctx->arena, "output%zu", i)));
-  irc_set_name(IRC_LAST(arguments), irc_str("workspace"));
-  IrcOp *call = irc_func_call(&b, inputs, irc_symbol_attr(ctx, irc_symbol_name(function)), signature->results);
-  irc_func_return(&b, irc_results(call));
-  return entry;
-}
 
 static bool manages_memory(IrcContext *ctx, const IrcOp *op) {
   return op->def->effects.frees || irc_needs_workspace(ctx, op);
@@ -118,6 +45,7 @@ static void enclose_in_scope(IrcContext *ctx, IrcOp *call) {
   IrcBuilder b = irc_builder_before(ctx, call);
   IrcOp *scope = irc_memref_alloca_scope(&b, irc_types_of(ctx, irc_results(call)));
   for (size_t i = 0; i < call->result_count; i++) irc_replace_uses(call->results[i], scope->results[i]);
+
   b = irc_begin_block(&b, scope->regions[0], IRC_NO_TYPES);
   irc_op_move(call, b.block, NULL);
   irc_memref_alloca_scope_return(&b, irc_results(call));
@@ -130,18 +58,22 @@ static bool uses_stack(const IrcOp *function) {
   return false;
 }
 
+// An allocation, a copy and a free, each of which can be planned.
 static void expand_realloc(IrcContext *ctx, IrcOp *op) {
   IrcBuilder b = irc_builder_before(ctx, op);
   IrcValue *old = irc_memref_realloc_source(op);
-  IrcValue *new = irc_memref_alloc(&b, irc_values_from(irc_operands(op), 1), IRC_NO_VALUES, irc_result(op)->type);
-  irc_memref_alloc_set_alignment(ctx, new->owner.op, irc_memref_realloc_alignment(op));
+  IrcValue *resized = irc_memref_alloc(&b, irc_segment(op, IRC_MEMREF_REALLOC_DYNAMIC_RESULT_SIZE), IRC_NO_VALUES,
+                                       irc_result(op)->type);
+  irc_memref_alloc_set_alignment(ctx, resized->owner.op, irc_memref_realloc_alignment(op));
+
   IrcValue *old_size = irc_size_of_dim(&b, old, 0);
-  IrcValue *kept = irc_arith_minsi(&b, old_size, irc_size_of_dim(&b, new, 0));
+  IrcValue *kept = irc_arith_minsi(&b, old_size, irc_size_of_dim(&b, resized, 0));
   IrcBuilder loop = b;
   IrcValues index = irc_enter_loop_nest(&loop, IRC_VALUES(kept));
-  irc_memref_store(&loop, irc_memref_load(&loop, old, index), new, index);
+  irc_memref_store(&loop, irc_memref_load(&loop, old, index), resized, index);
+
   irc_memref_dealloc(&b, old);
-  irc_replace_op(&b, op, IRC_VALUES(new));
+  irc_replace_op(&b, op, IRC_VALUES(resized));
 }
 
 // Makes each function's size what it will be once its calls of flagged functions are inlined, up to the limit.
@@ -174,43 +106,58 @@ static void gather_allocations(const IrcCallGraph *graph, IrcOp *entry) {
       op = irc_walk_next(entry, op);
       continue;
     }
+
+    // Go on from the first of the new ops, which may be calls too.
     op = previous ? previous->next : block->first;
     irc_arena_release(&ctx->scratch, mark);
   }
 }
 
-static bool leaks_argument(IrcContext *ctx, const IrcOp *op) {
+static bool argument_escapes(IrcContext *ctx, const IrcOp *op) {
   (void)ctx;
-  return irc_leaks_argument(op);
+  return irc_argument_escapes(op);
+}
+
+// Gives each public function an entry, with all that allocates or frees inlined into it.
+static IrcStatus build_entries(const IrcCallGraph *graph, IrcArena *arena, IrcOp *module, IrcOps *entries) {
+  IrcContext *ctx = graph->ctx;
+  flag_functions(graph, arena, manages_memory);
+  IRC_TRY(refuse_recursion(graph, arena));
+  add_inlined_sizes(graph);
+
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    const IrcAttr *source_type = irc_dictionary_get(op->discardable, IRC_SOURCE_TYPE_ATTR);
+    if (!irc_is_exported(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
+    if (irc_node_of(graph, op)->size > MOST_INLINED_OPS)
+      return irc_error(ctx, op->loc, "with --arena, the calls that allocate come to more than the limit of %d ops",
+                       MOST_INLINED_OPS);
+
+    IrcOp *entry = irc_build_entry(ctx, op);
+    irc_set_entry(ctx, entry, (IrcEntry){.name = irc_symbol_name(op), .signature = source_type->type});
+    gather_allocations(graph, entry);
+    IRC_PUSH(arena, entries, entry);
+  }
+  return IRC_OK;
 }
 
 IrcStatus irc_plan_arena(IrcContext *ctx, IrcOp *module) {
   IrcArena arena = irc_arena(ctx->heap);
   IrcCallGraph graph = irc_call_graph(ctx, &arena, module);
   IrcOps entries = {0};
-  flag_functions(&graph, &arena, manages_memory);
-  IRC_TRY(refuse_recursion(&graph, &arena));
-  add_inlined_sizes(&graph);
-  IRC_FOR_OPS(op, module->regions[0]->first) {
-    const IrcAttr *source_type = irc_dictionary_get(op->discardable, SOURCE_TYPE_ATTR);
-    if (!is_exported(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
-    if (irc_node_of(&graph, op)->size > MOST_INLINED_OPS)
-      return irc_error(ctx, op->loc, "with --arena, the calls that allocate come to more than the limit of %d ops",
-                       MOST_INLINED_OPS);
-    IRC_PUSH(&arena, &entries, build_entry(ctx, op));
-    irc_set_entry(ctx, IRC_LAST(entries), (IrcEntry){.name = irc_symbol_name(op), .signature = source_type->type});
-    gather_allocations(&graph, IRC_LAST(entries));
-  }
-  flag_functions(&graph, &arena, leaks_argument);
+  IRC_TRY(build_entries(&graph, &arena, module, &entries));
+
+  flag_functions(&graph, &arena, argument_escapes);
   for (size_t i = 0; i < entries.count; i++) {
     IrcEntry description = irc_entry_of(entries.items[i]);
     IRC_TRY(irc_place_buffers(&graph, &arena, entries.items[i], &description));
     irc_set_entry(ctx, entries.items[i], description);
   }
+
   irc_arena_free(&arena);
   return IRC_OK;
 }
 
+// Runs last, so that it also sees what later lowerings have allocated.
 IrcStatus irc_check_no_heap(IrcContext *ctx, IrcOp *module) {
   static const char *const heap_users[] = {"irc_alloc",    "irc_free", "irc_frame_alloc", "irc_frame_release",
                                            "irc_decimal_", "irc_gc_",  "irc_py_",         "irc_random_create"};

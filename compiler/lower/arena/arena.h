@@ -19,13 +19,13 @@ typedef struct {
 
 typedef struct {
   IrcOp *op;
-  IrcValues rivals;  // The values of its pool that are alive when it allocates.
+  IrcValues interfering;  // The values of its pool that are live when it allocates.
 } IrcAllocation;
 
 typedef struct {
   IRC_LIST(IrcAllocation) allocations;
   IrcLifetime lifetime;
-  bool has_strangers;  // A value of the pool may also be memory that it did not allocate.
+  bool has_foreign_memory;  // A value of the pool may also be memory that the entry did not allocate.
 } IrcPool;
 
 typedef IRC_LIST(IrcPool *) IrcPools;
@@ -37,23 +37,41 @@ bool irc_needs_workspace(IrcContext *ctx, const IrcOp *op);
 int64_t irc_bytes_needed(IrcContext *ctx, const IrcOp *allocation);
 int64_t irc_bytes_of(IrcContext *ctx, const IrcType *memref);
 
+// escape.c
+// Whether it may point into the workspace.
+static inline bool irc_is_buffer(const IrcValue *value) {
+  return irc_is_memref(value->type) || irc_is_low_ptr(value->type);
+}
+// Whether the op may leave the address in that operand where it cannot be followed. A callee is not looked into.
+bool irc_operand_escapes(const IrcOp *op, size_t operand);
+// The same for any operand that may be one of its function's arguments.
+bool irc_argument_escapes(const IrcOp *op);
+
 // pools.c
-// Whether the op may leave the address of one of its function's arguments where it cannot be followed.
-bool irc_leaks_argument(const IrcOp *op);
-// Also erases the frees. The functions that `graph` flags are those that may leak an argument.
+// Also erases the frees. The functions that `graph` flags are those from which an argument may escape.
 IrcStatus irc_find_pools(const IrcCallGraph *graph, IrcArena *arena, IrcOp *entry, IrcPools *pools);
 // Null for memory that the entry never allocates. It is valid until values are next given notes.
 IrcPool *irc_pool_of(const IrcValue *buffer);
 
 // pack.c
+// A block of memory, and where irc_pack() puts it.
 typedef struct {
   IrcLifetime lifetime;
   int64_t bytes, alignment;
   int64_t offset;
-} IrcTenancy;
+} IrcPlacement;
 
+// `alignment` is a power of two.
+static inline int64_t irc_align_up(int64_t bytes, int64_t alignment) { return (bytes + alignment - 1) & -alignment; }
 // Gives each an offset, so that those which are alive together do not overlap. Returns the bytes that they span.
-int64_t irc_pack(IrcArena *arena, IrcTenancy *tenancies, size_t count);
+int64_t irc_pack(IrcArena *arena, IrcPlacement *placements, size_t count);
+
+// entries.c
+// On a public function: its type while it still had tensors.
+#define IRC_SOURCE_TYPE_ATTR "low.source_type"
+static inline bool irc_is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
+// The function becomes private, and keeps its name for the module's own uses. For now the entry returns its results.
+IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function);
 
 // place.c
 // A memref with a static layout, at `address`. `sizes` are those that are dynamic.

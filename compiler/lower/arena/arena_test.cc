@@ -146,7 +146,7 @@ TEST(ArenaTest, WhatCannotBeBoundedIsRefusedWhereItIs) {
 TEST(PackTest, RandomLifetimesNeverOverlapAndStayNearThePeak) {
   for (unsigned seed = 0; seed < 200; seed++) {
     std::mt19937 random(seed);
-    std::vector<IrcTenancy> all;
+    std::vector<IrcPlacement> all;
     std::vector<int64_t> alive(80);
     for (uint32_t at = 0; at < 60; at++) {
       uint32_t last = at + 1 + static_cast<uint32_t>(random() % 4 ? 0 : random() % 12);
@@ -158,9 +158,9 @@ TEST(PackTest, RandomLifetimesNeverOverlapAndStayNearThePeak) {
     int64_t span = irc_pack(&arena, all.data(), all.size());
     irc_heap_free_all(&heap);
     EXPECT_LE(span, *std::max_element(alive.begin(), alive.end()) * 11 / 10) << seed;
-    for (const IrcTenancy &a : all) {
+    for (const IrcPlacement &a : all) {
       ASSERT_TRUE(a.offset % 64 == 0 && a.offset + a.bytes <= span) << seed;
-      for (const IrcTenancy *b = &a + 1; b != all.data() + all.size() && b->lifetime.first <= a.lifetime.last; b++)
+      for (const IrcPlacement *b = &a + 1; b != all.data() + all.size() && b->lifetime.first <= a.lifetime.last; b++)
         ASSERT_TRUE(a.offset + a.bytes <= b->offset || b->offset + b->bytes <= a.offset) << seed;
     }
   }

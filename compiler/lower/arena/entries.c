@@ -1,0 +1,77 @@
+// The entry of a public function takes a bare pointer for each buffer, then one for each result, then the workspace.
+#include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/scf/build.h"
+#include "compiler/lower/arena/arena.h"
+#include "compiler/lower/passes.h"
+
+// A bare pointer says nothing of shape or layout, so the type must. A result is stored densely, whatever its layout.
+static const char *objection_to(const IrcType *type, bool is_result) {
+  if (irc_is_tuple(type) || irc_is_opaque_reference(type)) return "it must be a number, a vector, a tensor or a memref";
+  if (!irc_is_passed_by_address(type)) return NULL;
+
+  if (!irc_has_static_shape(type) || irc_element_count(type) == IRC_DYNAMIC) return "its shape must be static";
+  bool has_dynamic_layout = type->layout && (type->offset == IRC_DYNAMIC || irc_count_dynamic(type->strides));
+  return has_dynamic_layout && !is_result ? "its layout must be static" : NULL;
+}
+
+static IrcStatus check_types(IrcContext *ctx, const IrcOp *function, IrcTypes types, bool are_results) {
+  for (size_t i = 0; i < types.count; i++) {
+    const char *objection = objection_to(types.items[i], are_results);
+    if (objection)
+      return irc_error(ctx, function->loc, "with --arena, a public function cannot %s %s: %s",
+                       are_results ? "return" : "take", irc_type_text(ctx, types.items[i]), objection);
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_check_entries(IrcContext *ctx, IrcOp *module) {
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (!irc_is_exported(op)) continue;
+    IRC_TRY(check_types(ctx, op, irc_signature(op)->members, false));
+    IRC_TRY(check_types(ctx, op, irc_signature(op)->results, true));
+    op->discardable = irc_dictionary_with(ctx, op->discardable, IRC_SOURCE_TYPE_ATTR, op->attrs[IRC_FUNCTION_TYPE]);
+  }
+  return IRC_OK;
+}
+
+static const IrcType *entry_type(IrcContext *ctx, const IrcType *signature) {
+  IrcTypes types = {0};
+  for (size_t i = 0; i < signature->members.count; i++) {
+    const IrcType *input = signature->members.items[i];
+    IRC_PUSH(&ctx->scratch, &types, irc_is_memref(input) ? irc_low_ptr_type(ctx, input->element) : input);
+  }
+  for (size_t i = 0; i < signature->results.count; i++) {
+    const IrcType *result = signature->results.items[i];
+    IRC_PUSH(&ctx->scratch, &types, irc_low_ptr_type(ctx, irc_is_memref(result) ? result->element : result));
+  }
+  IRC_PUSH(&ctx->scratch, &types, irc_void_pointer_type(ctx));
+  return irc_function_type(ctx, types, IRC_NO_TYPES);
+}
+
+IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function) {
+  const IrcType *signature = irc_signature(function), *type = entry_type(ctx, signature);
+  IrcBuilder b = irc_builder_after(ctx, function);
+  IrcOp *entry =
+      irc_func_func(&b, irc_fresh_symbol_name(ctx, irc_parent(function), irc_symbol_name(function)->bytes), type);
+  entry->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, irc_unit_attr(ctx));
+
+  irc_symbol_make_private(ctx, function);
+  function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
+
+  b = irc_begin_block(&b, entry->regions[0], type->members);
+  IrcValues arguments = b.block->arguments;
+  IrcValues inputs = irc_values_copy(ctx, irc_values_slice(arguments, 0, signature->members.count));
+  for (size_t i = 0; i < inputs.count; i++) {
+    irc_inherit_name(inputs.items[i], irc_entry_block(function)->arguments.items[i]);
+    if (irc_is_memref(signature->members.items[i]))
+      inputs.items[i] = irc_memref_at(&b, inputs.items[i], signature->members.items[i], IRC_NO_VALUES);
+  }
+
+  for (size_t i = 0; i < signature->results.count; i++)
+    irc_set_name(arguments.items[inputs.count + i], irc_str(irc_format(&ctx->arena, "output%zu", i)));
+  irc_set_name(IRC_LAST(arguments), irc_str("workspace"));
+
+  IrcOp *call = irc_func_call(&b, inputs, irc_symbol_attr(ctx, irc_symbol_name(function)), signature->results);
+  irc_func_return(&b, irc_results(call));
+  return entry;
+}

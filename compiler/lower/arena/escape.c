@@ -1,0 +1,47 @@
+// Which ops may keep a buffer's address where the search for pools cannot follow it.
+#include "compiler/analysis/alias.h"
+#include "compiler/dialect/arith_ops.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/flow.h"
+#include "compiler/lower/arena/arena.h"
+
+// The most arithmetic ops between an address and its comparison.
+enum { LONGEST_OFFSET_CHAIN = 4 };
+
+// As the addresses in a test for overlap are.
+static bool is_only_compared(const IrcValue *number, unsigned depth) {
+  IRC_FOR_USES(use, number) {
+    const IrcOp *user = use->user;
+    bool is_offset = user->id == IRC_OP_ARITH_ADDI || user->id == IRC_OP_ARITH_ANDI || user->id == IRC_OP_ARITH_REMUI;
+    if (user->id != IRC_OP_ARITH_CMPI && !(is_offset && depth && is_only_compared(irc_result(user), depth - 1)))
+      return false;
+  }
+  return true;
+}
+
+static bool has_buffer_result(const IrcOp *op) {
+  for (size_t i = 0; i < op->result_count; i++)
+    if (irc_is_buffer(op->results[i])) return true;
+  return false;
+}
+
+bool irc_operand_escapes(const IrcOp *op, size_t operand) {
+  if (irc_accesses_operand(op, operand) || irc_segment_is_source(op, irc_segment_of(op, operand))) return false;
+
+  // A call, which may do anything, is judged by its callee instead.
+  if (irc_has_trait(op, IRC_TRAIT_INSPECTS | IRC_TRAIT_RETURNS) || irc_own_effects(op) == IRC_ANYTHING) return false;
+  if (!irc_has_trait(op, IRC_TRAIT_PURE)) return !irc_has_trait(op, IRC_TRAIT_VIEW);
+
+  // A pure op gives a buffer, which is followed, or makes a number of the address.
+  if (has_buffer_result(op)) return false;
+  return op->result_count != 1 || !is_only_compared(irc_result(op), LONGEST_OFFSET_CHAIN);
+}
+
+bool irc_argument_escapes(const IrcOp *op) {
+  for (size_t i = 0; i < op->operand_count; i++) {
+    if (!irc_is_buffer(op->operands[i]) || !irc_operand_escapes(op, i)) continue;
+    IrcOriginKind origin = irc_origin(op->operands[i]).kind;
+    if (origin != IRC_ORIGIN_ALLOCATION && origin != IRC_ORIGIN_GLOBAL) return true;
+  }
+  return false;
+}
