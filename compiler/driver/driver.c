@@ -138,9 +138,12 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   while (c->next_step < irc_pipeline + irc_pipeline_length) IRC_TRY(take_step(c));
   IRC_TRY(run_deferred(c));
 
-  if (options->needs_entry_point && !irc_entry_point(c->ctx, c->module))
+  IrcEmitOptions emit = options->emit;
+  if (results->entry.name) emit.called = irc_settle_callee(c->ctx, c->module, &results->entry);
+  if (results->entry.name && !emit.called) return IRC_FAILED;
+  if (options->needs_entry_point && !emit.called && !irc_entry_point(c->ctx, c->module))
     return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
-  return irc_emit(c->ctx, c->module, options->emit, &results->output, options->wants_header ? &results->header : NULL,
+  return irc_emit(c->ctx, c->module, emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }
 
@@ -151,7 +154,7 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0, .next_step = irc_pipeline};
 }
 
-static IrcStatus transform(Compilation *c) {
+static IrcStatus verify(Compilation *c) {
   // An op that is only printed can stay as ambiguous as it was.
   bool only_prints = c->options->emits_mlir && !c->options->passes;
   if (c->options->mlir_version || !only_prints)
@@ -160,7 +163,10 @@ static IrcStatus transform(Compilation *c) {
   IRC_TRY(irc_verify(c->ctx, c->module));
   IRC_TRY(irc_util_configure(c->ctx, c->module, c->options->util));
   finish_step(c, "verify");
+  return IRC_OK;
+}
 
+static IrcStatus run_chosen_passes(Compilation *c) {
   for (IrcStr rest = irc_str(c->options->passes ? c->options->passes : ""); rest.length;)
     IRC_TRY(run_chosen_pass(c, irc_find_pass(irc_str_split(&rest, ','))));
   return IRC_OK;
@@ -168,13 +174,17 @@ static IrcStatus transform(Compilation *c) {
 
 IrcStatus irc_transform_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcText *log) {
   Compilation c = begin(ctx, module, options, log);
-  return transform(&c);
+  IRC_TRY(verify(&c));
+  return run_chosen_passes(&c);
 }
 
 IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcResults *results) {
   Compilation c = begin(ctx, module, options, &results->log);
   c.writes_c = !options->emits_mlir;
-  IRC_TRY(transform(&c));
+  IRC_TRY(verify(&c));
+  if (options->needs_entry_point && (options->runs_on_data || !has_py(ctx)))
+    IRC_TRY(irc_choose_callee(ctx, module, options->entry, options->runs_on_data, &results->entry));
+  IRC_TRY(run_chosen_passes(&c));
 
   if (options->emits_mlir) irc_print_module(ctx, &results->output, module, options->is_generic);
   else IRC_TRY(lower_to_c(&c, results));

@@ -3,6 +3,7 @@
 #define IRC_DRIVER_DRIVER_H
 
 #include "compiler/dialect/util/util.h"
+#include "compiler/driver/callee.h"
 #include "compiler/emit/emit.h"
 
 #define IRC_VERSION "0.1.0"
@@ -15,6 +16,8 @@ typedef struct {
   bool adds_checks, uses_arena;
   bool emits_mlir, is_generic;
   bool wants_header, needs_entry_point;
+  bool runs_on_data;  // With `needs_entry_point`: even a program is called as a function.
+  const char *entry;  // The function that is then called, if it is not @main or the only public one.
   bool times_passes, verifies_each_pass;
   uint32_t index_bits;
   uint32_t mlir_version;  // The release that wrote the source, or 0 if that was not said.
@@ -27,6 +30,7 @@ typedef struct {
   IrcText output, header;
   IrcFiles others;  // The parts of --split after the first, and then the file of --weights.
   IrcText log;      // Diagnostics, and what `print_after` and `times_passes` ask for.
+  IrcCallee entry;  // With `needs_entry_point`.
 } IrcResults;
 
 // A zero byte must follow `source`. Running out of memory jumps to the heap's `on_exhaustion`.

@@ -3,6 +3,7 @@
 
 #include "compiler/emit/runtime_text.h"
 #include "compiler/emit/storage.h"
+#include "compiler/emit/thunk.h"
 
 // The pieces that the files are put together from.
 typedef struct {
@@ -84,7 +85,7 @@ static void define_globals(IrcEmitter *e, const IrcBlock *symbols, Pieces *piece
 
 static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces) {
   const IrcBlock *symbols = module->regions[0]->first;
-  const IrcOp *entry = e->options.omits_main ? NULL : irc_entry_point(e->ctx, module);
+  const IrcOp *entry = e->options.omits_main || e->options.called ? NULL : irc_entry_point(e->ctx, module);
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
   irc_assign_files(e, symbols);
   irc_choose_packed(e, symbols);
@@ -109,6 +110,7 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
   enter_file(e, pieces->bodies.items);
   if (entry) define_main(e, entry);
+  if (e->options.called) irc_define_thunk(e, e->options.called);
 
   e->out = &pieces->shared;
   irc_put_requirements(e, module);

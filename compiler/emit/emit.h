@@ -9,6 +9,7 @@ typedef struct {
   bool is_single_file;  // Paste in the parts of the runtime that are needed, and not include irc_rt.h.
   bool omits_main;
   bool has_line_directives;
+  const IrcOp *called;  // If set, the function that irc_run_entry() calls, which takes the place of C's main.
   const char *prefix;   // Of the symbols that the module defines for the linker.
   const char *weights;  // If set, large constants get a file of their own. Only the command uses the name.
   uint32_t part_count;  // The number of files of code; 0 is 1.

@@ -15,18 +15,23 @@ static bool add_runtime(IrcArena *arena, const char *folder, Outputs *outputs) {
   return system_make_folder(arena, folder) || errno == EEXIST || report_errno("create", folder);
 }
 
-static bool read_file(IrcArena *arena, const char *path, IrcText *text) {
-  FILE *stream = system_open(arena, path, "rb");
-  return stream && irc_close_after(stream, irc_read_stream(stream, text));
+static const char *input_name(IrcArena *arena, const char *path) {
+  return strcmp(path, "-") == 0 ? "<stdin>" : system_with_slashes(arena, path);
+}
+
+bool read_input(IrcArena *arena, const char *path, IrcText *text) {
+  bool is_stdin = strcmp(path, "-") == 0;
+  FILE *stream = is_stdin ? stdin : system_open(arena, path, "rb");
+  bool is_read = stream && irc_read_stream(stream, text);
+  if (stream && !is_stdin) is_read = irc_close_after(stream, is_read);
+  return is_read || report_errno("read", input_name(arena, path));
 }
 
 // `blobs` may be null. Otherwise it gets what is left out of the output.
 static bool translate(IrcArena *arena, const Command *command, IrcResults *results, IrcBlobs *blobs) {
   IrcText source = irc_text(arena->heap);
-  bool is_stdin = strcmp(command->input, "-") == 0;
-  const char *name = is_stdin ? "<stdin>" : system_with_slashes(arena, command->input);
-  bool is_read = is_stdin ? irc_read_stream(stdin, &source) : read_file(arena, command->input, &source);
-  if (!is_read) return report_errno("read", name);
+  const char *name = input_name(arena, command->input);
+  if (!read_input(arena, command->input, &source)) return false;
 
   IrcOptions options = command->options;
   options.emit.postponed = blobs;
@@ -53,7 +58,7 @@ static int carry_out(IrcArena *arena, const Command *command) {
   if (command->input && !command->runs) add_results(arena, command, &results, blobs, &outputs);
   if (command->runtime_folder && !add_runtime(arena, command->runtime_folder, &outputs)) return EXIT_BAD_INPUT;
   if (!write_outputs(arena, outputs)) return EXIT_BAD_INPUT;
-  return command->runs ? compile_and_run(arena, irc_text_str(&results.output)) : 0;
+  return command->runs ? compile_and_run(arena, command, &results) : 0;
 }
 
 static int run_command(int argc, char **argv) {

@@ -15,6 +15,9 @@ static const char USAGE[] =
     "\n"
     "An INPUT of - is standard input. Without -o, the output goes to standard output.\n"
     "\n"
+    "  --input=FILE.npy      for run: the next argument of the function\n"
+    "  --output=FILE.npy     for run: where its next result goes; without any, they are summarised\n"
+    "  --entry=NAME          for run: the function, if it is not @main or the only public one\n"
     "  -o FILE               write the output to FILE\n"
     "  --header FILE         also write the prototypes of the public functions\n"
     "  --single-file         paste in the runtime parts that the module needs\n"
@@ -45,12 +48,12 @@ static const char USAGE[] =
     "Passes:\n";
 
 // The code of an option of the compilation is FIRST_SHARED and its position in irc_option_defs.
-enum { HEADER = 256, RUNTIME, VERSION, FIRST_SHARED };
+enum { HEADER = 256, RUNTIME, INPUT, OUTPUT, ENTRY, VERSION, FIRST_SHARED };
 
 static const struct option OWN_OPTIONS[] = {
-    {"header", required_argument, NULL, HEADER},
-    {"runtime", required_argument, NULL, RUNTIME},
-    {"help", no_argument, NULL, 'h'},
+    {"header", required_argument, NULL, HEADER}, {"runtime", required_argument, NULL, RUNTIME},
+    {"input", required_argument, NULL, INPUT},   {"output", required_argument, NULL, OUTPUT},
+    {"entry", required_argument, NULL, ENTRY},   {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
 };
 
@@ -99,6 +102,9 @@ static void apply_option(IrcArena *arena, Command *command, int option) {
     case 'O': fault = irc_apply_option_word(arena, options, irc_format(arena, "-O%s", optarg)); break;
     case HEADER: command->header = optarg; break;
     case RUNTIME: command->runtime_folder = optarg; break;
+    case INPUT: IRC_PUSH(arena, &command->inputs, optarg); break;
+    case OUTPUT: IRC_PUSH(arena, &command->outputs, optarg); break;
+    case ENTRY: options->entry = optarg + (*optarg == '@'); break;
     case 'h': print_help();
     case VERSION: puts("irc " IRC_VERSION); exit_after_printing();
     case '?': exit_with_hint();
@@ -117,6 +123,7 @@ static void name_files(IrcArena *arena, Command *command) {
     IRC_PUSH(arena, &command->files, irc_format(arena, "%.*s.%u.c", IRC_STR_ARGS(stem), part));
   if (emit->weights) IRC_PUSH(arena, &command->files, emit->weights);
   if (command->header) IRC_PUSH(arena, &command->files, command->header);
+  IRC_PUSH_ALL(arena, &command->files, command->outputs);
   for (size_t i = 1; i < command->files.count; i++)
     for (size_t earlier = !command->output; earlier < i; earlier++)
       if (strcmp(command->files.items[i], command->files.items[earlier]) == 0)
@@ -146,6 +153,9 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
     wrong_usage("no input file");
   if (command.runs && (command.output || command.header || options->emits_mlir || options->emit.omits_main))
     wrong_usage("'run' cannot be combined with -o, --header, --emit=mlir or --no-main");
+  options->runs_on_data = command.inputs.count || command.outputs.count || options->entry;
+  if (options->runs_on_data && !command.runs)
+    wrong_usage("--input, --output and --entry are for 'irc run'; the C goes to -o FILE");
   if (command.header && options->emits_mlir) wrong_usage("--header cannot be combined with --emit=mlir");
   if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
     wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");

@@ -1,5 +1,5 @@
 // `irc run`. No shell is involved: $CC and $CFLAGS are split at spaces.
-#include "compiler/tools/command.h"
+#include "compiler/tools/data.h"
 #include "compiler/tools/system.h"
 
 typedef IRC_LIST(const char *) Arguments;
@@ -20,11 +20,12 @@ static bool run(IrcArena *arena, const char *const *arguments, int *status) {
   return system_run(arena, arguments, status) || report_errno("run", arguments[0]);
 }
 
-static bool compile(IrcArena *arena, const char *source, const char *executable) {
+static bool compile(IrcArena *arena, Paths sources, const char *executable) {
   Arguments command = {0};
   add_words(arena, &command, variable_or(arena, "CC", system_toolchain.compiler));
   add_words(arena, &command, variable_or(arena, "CFLAGS", system_toolchain.flags));
-  const char *const rest[] = {source, "-o", executable, "-lm", NULL};
+  IRC_PUSH_ALL(arena, &command, sources);
+  const char *const rest[] = {"-o", executable, "-lm", NULL};
   for (size_t i = 0; i < IRC_COUNT(rest); i++) IRC_PUSH(arena, &command, rest[i]);
 
   int status;
@@ -33,22 +34,64 @@ static bool compile(IrcArena *arena, const char *source, const char *executable)
   return status == 0;
 }
 
-int compile_and_run(IrcArena *arena, IrcStr program) {
+// The files of one run, in a temporary folder.
+typedef struct {
+  IrcArena *arena;
   const char *folder;
-  if (!system_make_temporary_folder(arena, &folder)) {
-    report_errno("create", folder);
+  Paths paths;
+  Paths sources;
+  Outputs contents;
+} Workspace;
+
+static const char *name_file(Workspace *w, const char *name) {
+  IRC_PUSH(w->arena, &w->paths, irc_format(w->arena, "%s/%s", w->folder, name));
+  return IRC_LAST(w->paths);
+}
+
+static const char *add_file(Workspace *w, const char *name, const IrcText *text) {
+  IRC_PUSH(w->arena, &w->contents, (Output){name_file(w, name), .contents = irc_text_str(text)});
+  return IRC_LAST(w->paths);
+}
+
+static void add_source(Workspace *w, const char *name, const IrcText *text) {
+  IRC_PUSH(w->arena, &w->sources, add_file(w, name, text));
+}
+
+// The paths are the program's two arguments, or null.
+static int build_and_run(Workspace *w, const char *arguments_path, const char *results_path) {
+  const char *executable = name_file(w, irc_format(w->arena, "program%s", system_toolchain.executable_suffix));
+  int status;
+  bool has_run = write_outputs(w->arena, w->contents) && compile(w->arena, w->sources, executable) &&
+                 run(w->arena, (const char *const[]){executable, arguments_path, results_path, NULL}, &status);
+  return has_run ? status : EXIT_BAD_INPUT;
+}
+
+static int run_on_data(Workspace *w, const Command *command, const IrcCallee *entry) {
+  IrcText host = irc_text(w->arena->heap), arguments = host, results = host;
+  if (!load_arguments(w->arena, command, entry, &arguments)) return EXIT_BAD_INPUT;
+  put_host(&host, entry->arguments.count, command->options.index_bits);
+  add_source(w, "host.c", &host);
+
+  const char *results_path = name_file(w, "results");
+  int status = build_and_run(w, add_file(w, "arguments", &arguments), results_path);
+  if (status) return status;
+
+  bool is_delivered =
+      read_input(w->arena, results_path, &results) && deliver_results(w->arena, command, entry, irc_text_str(&results));
+  return is_delivered ? 0 : EXIT_BAD_INPUT;
+}
+
+int compile_and_run(IrcArena *arena, const Command *command, const IrcResults *translation) {
+  Workspace w = {.arena = arena};
+  if (!system_make_temporary_folder(arena, &w.folder)) {
+    report_errno("create", w.folder);
     return EXIT_BAD_INPUT;
   }
 
-  const char *source = irc_format(arena, "%s/program.c", folder);
-  const char *executable = irc_format(arena, "%s/program%s", folder, system_toolchain.executable_suffix);
-  Output file = {source, .contents = program};
-  int status;
-  bool has_run = write_outputs(arena, (Outputs){&file, 1, 1}) && compile(arena, source, executable) &&
-                 run(arena, (const char *const[]){executable, NULL}, &status);
+  add_source(&w, "program.c", &translation->output);
+  int status = translation->entry.name ? run_on_data(&w, command, &translation->entry) : build_and_run(&w, NULL, NULL);
 
-  system_remove(arena, source);
-  system_remove(arena, executable);
-  system_remove(arena, folder);
-  return has_run ? status : EXIT_BAD_INPUT;
+  for (size_t i = 0; i < w.paths.count; i++) system_remove(arena, w.paths.items[i]);
+  system_remove(arena, w.folder);
+  return status;
 }
