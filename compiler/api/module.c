@@ -2,8 +2,8 @@
 
 #include "compiler/api/call.h"
 #include "compiler/api/origin.h"
+#include "compiler/bytecode/read.h"
 #include "compiler/ir/verify.h"
-#include "compiler/text/parse.h"
 
 void irc_set_module_op(irc_module *module, IrcOp *op) {
   IrcContext *ctx = module->context->ir;
@@ -37,7 +37,7 @@ irc_module *irc_module_parse(const char *name, size_t size, const char *text) {
   irc_api_need(name, "a name");
   irc_api_need_items(size, text, "a text");
   IrcStr source = irc_str_copy(&ctx->arena, irc_str_n(text, size));
-  IrcOp *op = irc_parse(ctx, irc_str_copy(&ctx->arena, irc_str(name)).data, source);
+  IrcOp *op = irc_read_module(ctx, irc_str_copy(&ctx->arena, irc_str(name)).data, source);
   if (op && irc_verify(ctx, op) == IRC_OK) return new_module(ctx, op);
   irc_api_deliver(irc_api_context(), ctx);
   irc_clear_origin(ctx);

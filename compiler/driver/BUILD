@@ -4,6 +4,7 @@ compiler_layer(
     name = "driver",
     test_deps = ["//compiler/testing"],
     deps = [
+        "//compiler/bytecode",
         "//compiler/emit",
         "//compiler/lower",
         "//compiler/text",

@@ -2,12 +2,12 @@
 
 #include <time.h>
 
+#include "compiler/bytecode/read.h"
 #include "compiler/dialect/op_ids.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/driver/pipeline.h"
 #include "compiler/ir/upgrade.h"
 #include "compiler/ir/verify.h"
-#include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 
 enum { MOST_DEFERRED = 8 };
@@ -199,7 +199,7 @@ IrcResults irc_empty_results(IrcHeap *heap) {
 IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results) {
   *results = irc_empty_results(heap);
   Compilation c = begin(irc_context_new(heap, &irc_registry), NULL, options, &results->log);
-  IrcOp *module = irc_parse(c.ctx, name, source);
+  IrcOp *module = irc_read_module(c.ctx, name, source);
   finish_step(&c, "parse");
   IrcStatus status = module ? irc_compile_module(c.ctx, module, options, results) : IRC_FAILED;
   irc_put_diagnostics(&results->log, c.ctx);

@@ -35,6 +35,10 @@ typedef IRC_LIST(IrcValue *) IrcValues;
 // A byte offset into the source.
 typedef uint32_t IrcLoc;
 
+// A source that starts so is not text, and has no lines.
+#define IRC_BYTECODE_MAGIC "ML\xEFR"
+static inline bool irc_is_bytecode(IrcStr source) { return irc_str_starts_with(source, IRC_BYTECODE_MAGIC); }
+
 typedef struct {
   bool is_note;
   IrcLoc loc;

@@ -10,6 +10,21 @@ const IrcAttr *irc_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes
                                   &(IrcAttr){.kind = IRC_ATTR_DENSE, .type = type, .number = is_splat, .bytes = bytes});
 }
 
+static IrcStr unpack_bits(IrcContext *ctx, IrcStr packed, size_t count) {
+  if (packed.length == 1 && (!packed.data[0] || packed.data[0] == (char)0xFF)) count = irc_min(count, 1);
+  else if (packed.length != (count + 7) / 8) return packed;
+  char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, count + 1);
+  for (size_t i = 0; i < count; i++) bytes[i] = (char)((unsigned char)packed.data[i / 8] >> i % 8 & 1);
+  return (IrcStr){bytes, count};
+}
+
+const IrcAttr *irc_raw_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes) {
+  size_t size = irc_element_bytes(type->element), count = (size_t)irc_element_count(type);
+  if (type->element->width == 1) bytes = unpack_bits(ctx, bytes, count);
+  bool fills = bytes.length == size || (bytes.length % size == 0 && bytes.length / size == count);
+  return fills ? irc_dense_attr(ctx, type, bytes) : NULL;
+}
+
 const IrcAttr *irc_splat_attr(IrcContext *ctx, const IrcType *type, const IrcAttr *scalar) {
   size_t size = irc_element_bytes(type->element);
   char *bytes = IRC_NEW_ARRAY(&ctx->scratch, char, size);

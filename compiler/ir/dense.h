@@ -20,6 +20,9 @@ static inline size_t irc_element_bytes(const IrcType *element) {
 // `bytes` holds every element, or one for a splat, and is already in the context's arena.
 // Elements that are all equal become a splat.
 const IrcAttr *irc_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes);
+// The same from the bytes as MLIR stores them, where i1 may be packed eight to a byte. Null if they do not fill the
+// type.
+const IrcAttr *irc_raw_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes);
 const IrcAttr *irc_splat_attr(IrcContext *ctx, const IrcType *type, const IrcAttr *scalar);
 const IrcAttr *irc_dense_ints_attr(IrcContext *ctx, const IrcType *type, IrcInts values);
 // Dense or resource elements in another shape. The bytes are shared, and this takes constant time.

@@ -1,6 +1,7 @@
 #include "compiler/ir/diagnostic.h"
 
 #include "compiler/ir/op.h"
+#include "compiler/ir/source_map.h"
 #include "compiler/ir/spelling.h"
 
 enum { LONGEST_SPELLING = 300, EXCERPT_REACH = 120 };
@@ -60,6 +61,8 @@ const char *irc_attr_text(IrcContext *ctx, const IrcAttr *attr) {
 }
 
 IrcPosition irc_position(const IrcContext *ctx, IrcLoc loc) {
+  if (irc_is_bytecode(ctx->source)) return (IrcPosition){0, loc};
+
   IrcPosition position = {1, 1};
   for (size_t at = 0; at < loc && at < ctx->source.length; at++)
     position = ctx->source.data[at] == '\n' ? (IrcPosition){position.line + 1, 1}
@@ -99,7 +102,29 @@ void irc_put_headline(IrcText *text, const char *file, IrcPosition position, con
   irc_put_char(text, '\n');
 }
 
+// Names in damaged bytecode may be any bytes, so a message keeps only ASCII.
+static void put_bytecode_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic) {
+  IrcPlace place = irc_named_place(ctx, diagnostic->loc);
+  put_harmless(text, place.line ? place.file : irc_str(ctx->source_name));
+  if (place.line) irc_putf(text, ":%lld:%lld", (long long)place.line, (long long)place.column);
+  irc_put(text, ": ");
+
+  size_t start = text->length;
+  irc_put_headline(text, NULL, (IrcPosition){0}, diagnostic);
+  for (size_t i = start; i < text->length; i++)
+    if (text->data[i] & 0x80) text->data[i] = '?';
+
+  irc_putf(text, "  at byte %lu of ", (unsigned long)diagnostic->loc);
+  put_harmless(text, irc_str(ctx->source_name));
+  irc_put_char(text, '\n');
+}
+
 void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic) {
+  if (irc_is_bytecode(ctx->source)) {
+    put_bytecode_diagnostic(text, ctx, diagnostic);
+    return;
+  }
+
   IrcPosition position = irc_position(ctx, diagnostic->loc);
   irc_put_headline(text, ctx->source_name, position, diagnostic);
   put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);

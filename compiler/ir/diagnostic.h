@@ -16,7 +16,7 @@ const char *irc_type_text(IrcContext *ctx, const IrcType *type);
 const char *irc_types_text(IrcContext *ctx, IrcTypes types);
 const char *irc_attr_text(IrcContext *ctx, const IrcAttr *attr);
 
-// Both count from 1. A column counts bytes.
+// Both count from 1. A column counts bytes. In bytecode the line is 0, and the column is the offset.
 typedef struct {
   size_t line, column;
 } IrcPosition;
@@ -24,7 +24,7 @@ typedef struct {
 IrcPosition irc_position(const IrcContext *ctx, IrcLoc loc);
 // `FILE:LINE:COLUMN: error: message`, or from `error` on if `file` is null.
 void irc_put_headline(IrcText *text, const char *file, IrcPosition position, const IrcDiagnostic *diagnostic);
-// That, then the line and a caret.
+// That, then the line and a caret. For bytecode: the place that the op records, if any, and then the offset.
 void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic);
 void irc_put_diagnostics(IrcText *text, const IrcContext *ctx);
 

@@ -14,6 +14,7 @@ enum {
   IRC_MAX_VECTOR_BYTES = 1 << 18,  // Of one vector that is compiled.
   IRC_MAX_VECTOR_STACK = 1 << 22,  // The bytes of the arrays that hold the vectors of one function.
   IRC_MAX_CONSTANT_BYTES = 1 << 30,  // Of one constant, written out.
+  IRC_MAX_BYTECODE_GROWTH = 64,      // How many times as long bytecode may be with its shared parts written out.
 };
 
 // How large a type, attribute or affine expression is when written out as a tree.

@@ -3,14 +3,15 @@
 IrcSourceMap irc_source_map(const IrcContext *ctx, IrcArena *arena) {
   IrcSourceMap map = {.ctx = ctx};
   IRC_PUSH(arena, &map.line_starts, 0);
-  for (size_t at = 0; at < ctx->source.length; at++)
+  size_t length = irc_is_bytecode(ctx->source) ? 0 : ctx->source.length;
+  for (size_t at = 0; at < length; at++)
     if (ctx->source.data[at] == '\n') IRC_PUSH(arena, &map.line_starts, (IrcLoc)at + 1);
   return map;
 }
 
 IrcPlace irc_place_in_text(const IrcSourceMap *map, IrcLoc loc) {
   size_t low = 0, high = map->line_starts.count;
-  if (loc > map->ctx->source.length) return (IrcPlace){0};
+  if (loc > map->ctx->source.length || irc_is_bytecode(map->ctx->source)) return (IrcPlace){0};
   while (high - low > 1) {
     size_t middle = low + (high - low) / 2;
     *(map->line_starts.items[middle] <= loc ? &low : &high) = middle;

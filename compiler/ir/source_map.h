@@ -16,7 +16,7 @@ typedef struct {
 } IrcPlace;
 
 IrcSourceMap irc_source_map(const IrcContext *ctx, IrcArena *arena);
-// In the MLIR text. An op that was built in memory has none.
+// In the MLIR text. An op that was built in memory, or read from bytecode, has none.
 IrcPlace irc_place_in_text(const IrcSourceMap *map, IrcLoc loc);
 // The first that its `loc(...)` names.
 IrcPlace irc_named_place(const IrcContext *ctx, IrcLoc loc);

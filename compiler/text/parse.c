@@ -18,8 +18,6 @@ static void parse_alias(IrcParser *p) {
 
 static void refuse_other_formats(IrcParser *p) {
   IrcStr source = p->ctx->source;
-  if (irc_str_starts_with(source, "ML\xEFR"))
-    irc_parse_error(p, p->at, "this is MLIR bytecode; turn it into text with: mlir-opt IN.mlirbc -o OUT.mlir");
   if (irc_str_starts_with(source, "\xFF\xFE") || irc_str_starts_with(source, "\xFE\xFF") ||
       (source.length > 1 && (!source.data[0] || !source.data[1])))
     irc_parse_error(p, p->at, "this file is in UTF-16 or is not text; save it as UTF-8");

@@ -45,23 +45,12 @@ IrcStr irc_parse_hex(IrcParser *p) {
   return (IrcStr){bytes, size};
 }
 
-// MLIR packs i1 elements eight to a byte.
-static IrcStr unpack_bits(IrcParser *p, IrcStr packed, size_t count) {
-  if (packed.length == 1 && (!packed.data[0] || packed.data[0] == (char)0xFF)) count = irc_min(count, 1);
-  else if (packed.length != (count + 7) / 8) return packed;
-  char *bytes = IRC_NEW_ARRAY(&p->ctx->arena, char, count + 1);
-  for (size_t i = 0; i < count; i++) bytes[i] = (char)((unsigned char)packed.data[i / 8] >> i % 8 & 1);
-  return (IrcStr){bytes, count};
-}
-
 static const IrcAttr *parse_hex_elements(IrcParser *p, const IrcType *type) {
   const char *start = p->at;
-  size_t size = irc_element_bytes(type->element), count = (size_t)irc_element_count(type);
   IrcStr bytes = irc_parse_hex(p);
-  if (type->element->width == 1) bytes = unpack_bits(p, bytes, count);
-  if (bytes.length != size && (bytes.length % size || bytes.length / size != count))
-    irc_parse_error(p, start, "%zu bytes do not fill %s", bytes.length, irc_type_text(p->ctx, type));
-  return irc_dense_attr(p->ctx, type, bytes);
+  const IrcAttr *dense = irc_raw_dense_attr(p->ctx, type, bytes);
+  if (!dense) irc_parse_error(p, start, "%zu bytes do not fill %s", bytes.length, irc_type_text(p->ctx, type));
+  return dense;
 }
 
 typedef struct {

@@ -69,7 +69,6 @@ TEST(TextTest, FilesAsPeopleSaveThemGiveOneProgram) {
                                   "f\0u\0",
                                   6)),
               HasSubstr("UTF-16"));
-  EXPECT_THAT(Refusal("ML\xEFR\x0D"), HasSubstr("bytecode"));
 }
 
 TEST(TextTest, AnErrorShowsItsLineWithACaret) {
