@@ -1,4 +1,4 @@
-// A convolution is one contraction over its padded input. Groups are a dimension of their own, by reshaping.
+// A convolution is one contraction over its padded input. Groups are one more of its loops.
 //
 // One whose input is dilated, as a transposed convolution's is, would mostly multiply the zeros in between. Its outputs
 // fall into *phases* by their position, and those of a phase meet the input with the same elements of the kernel. So
@@ -25,6 +25,7 @@ typedef struct {
   size_t rank, spatial_count;
   int64_t groups;
   int64_t grouped_dims[IRC_CONV_TENSORS];  // The dimension of each tensor that the groups divide.
+  bool is_split[IRC_CONV_TENSORS];         // Whether that is reshaped into the groups and what each has.
 } Conv;
 
 static Conv conv_of(const IrcOp *op) {
@@ -38,6 +39,13 @@ static Conv conv_of(const IrcOp *op) {
   if (batch_groups > 1) conv.grouped_dims[IRC_CONV_INPUT] = conv.layouts[IRC_CONV_INPUT].batch;
   conv.groups = batch_groups * irc_stablehlo_convolution_feature_group_count(op);
   conv.spatial_count = conv.layouts[IRC_CONV_INPUT].spatial.count;
+
+  // Where each group has one feature, as in a depthwise convolution, the features are the groups.
+  IrcConvLayout kernel = conv.layouts[IRC_CONV_KERNEL];
+  const int64_t *kernel_shape = irc_stablehlo_convolution_rhs(op)->type->shape.items;
+  conv.is_split[IRC_CONV_INPUT] = batch_groups > 1 || (conv.groups > 1 && kernel_shape[kernel.batch] != 1);
+  conv.is_split[IRC_CONV_KERNEL] = conv.groups > 1 && kernel_shape[kernel.feature] != conv.groups;
+  conv.is_split[IRC_CONV_OUTPUT] = conv.is_split[IRC_CONV_KERNEL];
   return conv;
 }
 
@@ -56,7 +64,7 @@ static const IrcAttr *reassociation(IrcContext *ctx, size_t rank, int64_t dim) {
 }
 
 static IrcValues grouped_sizes(IrcBuilder *b, const Conv *conv, IrcConvTensor tensor, IrcValues sizes) {
-  if (conv->groups == 1) return sizes;
+  if (!conv->is_split[tensor]) return sizes;
 
   IrcValues grouped = {0};
   for (size_t dim = 0; dim < sizes.count; dim++) {
@@ -73,7 +81,7 @@ static IrcValues grouped_sizes(IrcBuilder *b, const Conv *conv, IrcConvTensor te
 }
 
 static IrcValue *split_groups(IrcBuilder *b, const Conv *conv, IrcConvTensor tensor, IrcValue *value) {
-  if (conv->groups == 1) return value;
+  if (!conv->is_split[tensor]) return value;
 
   IrcValues sizes = grouped_sizes(b, conv, tensor, irc_sizes_of(b, value)), dynamic_sizes = {0};
   IrcInts shape = {0};
@@ -87,7 +95,7 @@ static IrcValue *split_groups(IrcBuilder *b, const Conv *conv, IrcConvTensor ten
 }
 
 static IrcValue *join_groups(IrcBuilder *b, const Conv *conv, IrcValue *sums) {
-  if (conv->groups == 1) return sums;
+  if (!conv->is_split[IRC_CONV_OUTPUT]) return sums;
 
   int64_t joined = conv->grouped_dims[IRC_CONV_OUTPUT];
   IrcInts grouped = sums->type->shape, shape = {0};
@@ -101,41 +109,48 @@ static IrcValue *join_groups(IrcBuilder *b, const Conv *conv, IrcValue *sums) {
 
 // The contraction.
 
-// Its loops are the output's dimensions, the groups if there are several, and then what is summed, in the input's
-// order.
+// `subscripts` are those within a group.
+static const IrcAttr *grouped_map(IrcContext *ctx, const Conv *conv, IrcConvTensor tensor, const IrcAffine **subscripts,
+                                  const IrcAffine *group, size_t loop_count) {
+  IrcAffines exprs = {0};
+  for (size_t dim = 0; dim < conv->rank; dim++) {
+    bool is_grouped = conv->groups > 1 && (int64_t)dim == conv->grouped_dims[tensor];
+    if (is_grouped) IRC_PUSH(&ctx->scratch, &exprs, group);
+    if (!is_grouped || conv->is_split[tensor]) IRC_PUSH(&ctx->scratch, &exprs, subscripts[dim]);
+  }
+  return irc_map_attr(ctx, loop_count, 0, exprs);
+}
+
+// The loops are the output's dimensions, and then what is summed, in the kernel's order.
 static IrcAttrs contraction_maps(IrcContext *ctx, const Conv *conv, const Walk *walks) {
-  IrcConvLayout input = conv->layouts[IRC_CONV_INPUT], kernel = conv->layouts[IRC_CONV_KERNEL],
-                output = conv->layouts[IRC_CONV_OUTPUT];
-  const IrcAffine **subscripts[IRC_CONV_TENSORS];
-  for (size_t tensor = 0; tensor < IRC_CONV_TENSORS; tensor++)
-    subscripts[tensor] = IRC_NEW_ARRAY(&ctx->scratch, const IrcAffine *, conv->rank);
-  const IrcAffine **in = subscripts[IRC_CONV_INPUT], **weight = subscripts[IRC_CONV_KERNEL],
-                  **out = subscripts[IRC_CONV_OUTPUT];
+  IrcConvLayout input = conv->layouts[IRC_CONV_INPUT];
+  IrcConvLayout kernel = conv->layouts[IRC_CONV_KERNEL];
+  IrcConvLayout output = conv->layouts[IRC_CONV_OUTPUT];
+  const IrcAffine **in = IRC_NEW_ARRAY(&ctx->scratch, const IrcAffine *, conv->rank);
+  const IrcAffine **weight = IRC_NEW_ARRAY(&ctx->scratch, const IrcAffine *, conv->rank);
+  const IrcAffine **out = IRC_NEW_ARRAY(&ctx->scratch, const IrcAffine *, conv->rank);
 
   size_t loop_count = 0;
+  const IrcAffine *group = conv->is_split[IRC_CONV_OUTPUT] ? irc_affine_dim(ctx, loop_count++) : NULL;
   for (size_t dim = 0; dim < conv->rank; dim++) out[dim] = irc_affine_dim(ctx, loop_count++);
-  const IrcAffine *group = conv->groups > 1 ? irc_affine_dim(ctx, loop_count++) : NULL;
   for (size_t dim = 0; dim < conv->rank; dim++)
-    in[dim] = (int64_t)dim == input.batch ? out[output.batch] : irc_affine_dim(ctx, loop_count++);
+    weight[dim] = (int64_t)dim == kernel.feature ? out[output.feature] : irc_affine_dim(ctx, loop_count++);
+  if (!group) group = out[output.feature];
 
-  weight[kernel.batch] = in[input.feature];
-  weight[kernel.feature] = out[output.feature];
+  in[input.batch] = out[output.batch];
+  in[input.feature] = weight[kernel.batch];
   for (size_t i = 0; i < conv->spatial_count; i++) {
-    const IrcAffine *element = weight[kernel.spatial.items[i]] = in[input.spatial.items[i]];
     const IrcAffine *start = walks[i].offset ? irc_affine_constant(ctx, walks[i].offset) : NULL;
     start = irc_affine_add_multiple(ctx, start, out[output.spatial.items[i]], walks[i].stride);
-    in[input.spatial.items[i]] = irc_affine_add_multiple(ctx, start, element, walks[i].dilation);
+    in[input.spatial.items[i]] =
+        irc_affine_add_multiple(ctx, start, weight[kernel.spatial.items[i]], walks[i].dilation);
   }
 
+  const IrcAffine **subscripts[IRC_CONV_TENSORS] = {in, weight, out};
   IrcAttrs maps = {0};
-  for (size_t tensor = 0; tensor < IRC_CONV_TENSORS; tensor++) {
-    IrcAffines exprs = {0};
-    for (size_t dim = 0; dim < conv->rank; dim++) {
-      if (group && (int64_t)dim == conv->grouped_dims[tensor]) IRC_PUSH(&ctx->scratch, &exprs, group);
-      IRC_PUSH(&ctx->scratch, &exprs, subscripts[tensor][dim]);
-    }
-    IRC_PUSH(&ctx->scratch, &maps, irc_map_attr(ctx, loop_count, 0, exprs));
-  }
+  for (size_t tensor = 0; tensor < IRC_CONV_TENSORS; tensor++)
+    IRC_PUSH(&ctx->scratch, &maps,
+             grouped_map(ctx, conv, (IrcConvTensor)tensor, subscripts[tensor], group, loop_count));
   return maps;
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/lower/stablehlo/padding.h"
 
 #include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/tensor/tensor.h"
 
 // As a slicing op has it: the constants, with IRC_DYNAMIC for each of the other values.
@@ -60,30 +61,64 @@ static const IrcSize *positive_part(IrcLoopSpace *space, const IrcSize *size) {
   return irc_larger_size(space, size, irc_constant_size(space, 0));
 }
 
-IrcValue *irc_hlo_pad_for_window(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window, IrcValue *tensor,
-                                 IrcValue *scalar) {
-  IrcHloSlice placed = irc_hlo_whole_slice(b, tensor), kept = irc_hlo_whole_slice(b, tensor);
-  IrcValues padded_sizes = irc_sizes_of(b, tensor);
-  bool grows = false, shrinks = false;
+static IrcValue *spread_out(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window, IrcValue *tensor, IrcValue *scalar) {
+  IrcHloSlice placed = irc_hlo_whole_slice(b, tensor);
+  IrcValues sizes = irc_sizes_of(b, tensor);
+  bool is_dilated = false;
+  for (const IrcWindowDim *along = window.items; along < window.items + window.count; along++) {
+    const IrcSize *size = irc_dilated_size(space, irc_dim_size(space, tensor, along->dim), along->base_dilation);
+    sizes.items[along->dim] = irc_build_size(b, size);
+    placed.strides.items[along->dim] = along->base_dilation;
+    is_dilated |= along->base_dilation > 1;
+  }
+  return is_dilated ? irc_hlo_insert_part(b, tensor, irc_hlo_filled(b, sizes, scalar), placed) : tensor;
+}
 
+static IrcValue *extend(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window, IrcValue *tensor, IrcValue *scalar) {
+  IrcContext *ctx = b->ctx;
+  IrcValues lows = irc_hlo_whole_slice(b, tensor).offsets, highs = irc_values_copy(ctx, lows);
+  bool is_extended = false;
   for (const IrcWindowDim *along = window.items; along < window.items + window.count; along++) {
     const IrcSize *low = positive_part(space, along->low), *high = positive_part(space, along->high);
-    const IrcSize *spread = irc_dilated_size(space, irc_dim_size(space, tensor, along->dim), along->base_dilation);
-    const IrcSize *padded = irc_add_sizes(space, spread, irc_add_sizes(space, low, high));
-    const IrcSize *cut = positive_part(space, negated(space, along->low));
-    grows |= low->known || high->known || along->base_dilation > 1;
-    shrinks |= cut->known != 0;
+    lows.items[along->dim] = irc_build_size(b, low);
+    highs.items[along->dim] = irc_build_size(b, high);
+    is_extended |= low->known || high->known;
+  }
+  if (!is_extended) return tensor;
 
-    placed.offsets.items[along->dim] = irc_build_size(b, low);
-    placed.strides.items[along->dim] = along->base_dilation;
-    IrcValue *size = padded_sizes.items[along->dim] = kept.sizes.items[along->dim] = irc_build_size(b, padded);
-    if (!cut->known) continue;
-
-    kept.sizes.items[along->dim] =
-        irc_build_size(b, positive_part(space, irc_add_sizes(space, padded, negated(space, cut))));
-    kept.offsets.items[along->dim] = irc_subtract_indices(b, size, kept.sizes.items[along->dim]);
+  Mixed low = mixed(ctx, lows), high = mixed(ctx, highs);
+  IrcInts shape = {0};
+  for (size_t dim = 0; dim < lows.count; dim++) {
+    int64_t added = irc_static_add(low.numbers.items[dim], high.numbers.items[dim]);
+    IRC_PUSH(&ctx->scratch, &shape, irc_static_add(tensor->type->shape.items[dim], added));
   }
 
-  if (grows) tensor = irc_hlo_insert_part(b, tensor, irc_hlo_filled(b, padded_sizes, scalar), placed);
-  return shrinks ? irc_hlo_extract_part(b, tensor, kept) : tensor;
+  IrcValue *padded = irc_tensor_pad(b, tensor, low.values, high.values, low.numbers, high.numbers,
+                                    irc_tensor_type(ctx, shape, scalar->type));
+  IrcBuilder body = irc_begin_block(b, irc_tensor_pad_region(irc_defining_op(padded)), irc_types_of(ctx, lows));
+  irc_tensor_yield(&body, scalar);
+  return padded;
+}
+
+static IrcValue *cut_low_ends(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window, IrcValue *tensor) {
+  IrcHloSlice kept = irc_hlo_whole_slice(b, tensor);
+  bool is_cut = false;
+  for (const IrcWindowDim *along = window.items; along < window.items + window.count; along++) {
+    const IrcSize *cut = positive_part(space, negated(space, along->low));
+    if (!cut->known) continue;
+
+    const IrcSize *rest = irc_add_sizes(space, irc_dim_size(space, tensor, along->dim), negated(space, cut));
+    IrcValue *size = irc_build_size(b, positive_part(space, rest));
+    kept.offsets.items[along->dim] = irc_subtract_indices(b, kept.sizes.items[along->dim], size);
+    kept.sizes.items[along->dim] = size;
+    is_cut = true;
+  }
+  return is_cut ? irc_hlo_extract_part(b, tensor, kept) : tensor;
+}
+
+IrcValue *irc_hlo_pad_for_window(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window, IrcValue *tensor,
+                                 IrcValue *scalar) {
+  tensor = spread_out(b, space, window, tensor, scalar);
+  tensor = extend(b, space, window, tensor, scalar);
+  return cut_low_ends(b, space, window, tensor);
 }
