@@ -17,7 +17,7 @@ const IrcOp *irc_hlo_applied_op(const IrcRegion *region) {
 
 static IrcStatus verify_signature(IrcContext *ctx, const IrcOp *op, const IrcRegion *region, IrcTypes arguments,
                                   IrcTypes results) {
-  const char *name = irc_region_def(op->def, region->index)->name;
+  const char *name = irc_region_def(region->op->def, region->index)->name;
   IRC_TRY(irc_hlo_expect_types(ctx, op, irc_format(&ctx->scratch, "the arguments of its %s", name),
                                region->first->arguments, arguments));
   return irc_hlo_expect_types(ctx, op, irc_format(&ctx->scratch, "the results of its %s", name),

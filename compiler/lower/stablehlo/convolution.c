@@ -84,14 +84,12 @@ static IrcValue *split_groups(IrcBuilder *b, const Conv *conv, IrcConvTensor ten
   if (!conv->is_split[tensor]) return value;
 
   IrcValues sizes = grouped_sizes(b, conv, tensor, irc_sizes_of(b, value)), dynamic_sizes = {0};
-  IrcInts shape = {0};
-  for (size_t dim = 0; dim < sizes.count; dim++) {
-    int64_t size;
-    IRC_PUSH(&b->ctx->scratch, &shape, irc_match_int(sizes.items[dim], &size) ? size : IRC_DYNAMIC);
-    if (IRC_LAST(shape) == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &dynamic_sizes, sizes.items[dim]);
-  }
-  return irc_tensor_expand_shape(b, value, dynamic_sizes, reassociation(b->ctx, conv->rank, conv->grouped_dims[tensor]),
-                                 shape, irc_tensor_type(b->ctx, shape, value->type->element));
+  const IrcType *type = irc_hlo_sized_type(b->ctx, sizes, value->type->element);
+  for (size_t dim = 0; dim < sizes.count; dim++)
+    if (type->shape.items[dim] == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &dynamic_sizes, sizes.items[dim]);
+
+  const IrcAttr *groups = reassociation(b->ctx, conv->rank, conv->grouped_dims[tensor]);
+  return irc_tensor_expand_shape(b, value, dynamic_sizes, groups, type->shape, type);
 }
 
 static IrcValue *join_groups(IrcBuilder *b, const Conv *conv, IrcValue *sums) {

@@ -3,8 +3,10 @@
 #include "compiler/lower/stablehlo/lowering.h"
 
 static IrcHloLowerings *const TABLES[] = {
-    &irc_hlo_elementwise_lowerings, &irc_hlo_batch_norm_lowerings, &irc_hlo_convolution_lowerings,
-    &irc_hlo_indexing_lowerings,    &irc_hlo_product_lowerings,    &irc_hlo_reduction_lowerings,
+    &irc_hlo_elementwise_lowerings,   &irc_hlo_batch_norm_lowerings,
+    &irc_hlo_convolution_lowerings,   &irc_hlo_indexing_lowerings,
+    &irc_hlo_product_lowerings,       &irc_hlo_reduction_lowerings,
+    &irc_hlo_reduce_window_lowerings, &irc_hlo_select_and_scatter_lowerings,
     &irc_hlo_sort_lowerings,
 };
 

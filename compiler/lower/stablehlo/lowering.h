@@ -22,6 +22,8 @@ extern IrcHloLowerings irc_hlo_convolution_lowerings;
 extern IrcHloLowerings irc_hlo_indexing_lowerings;
 extern IrcHloLowerings irc_hlo_product_lowerings;
 extern IrcHloLowerings irc_hlo_reduction_lowerings;
+extern IrcHloLowerings irc_hlo_reduce_window_lowerings;
+extern IrcHloLowerings irc_hlo_select_and_scatter_lowerings;
 extern IrcHloLowerings irc_hlo_sort_lowerings;
 
 // A linalg.generic, or scalar ops if the result is small enough for a box.

@@ -83,13 +83,17 @@ IrcValues irc_hlo_result_sizes(IrcBuilder *b, const IrcLoopSpace *space) {
   return sizes;
 }
 
-IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element) {
+const IrcType *irc_hlo_sized_type(IrcContext *ctx, IrcValues sizes, const IrcType *element) {
   IrcInts shape = {0};
   for (size_t dim = 0; dim < sizes.count; dim++) {
     int64_t size;
-    IRC_PUSH(&b->ctx->scratch, &shape, irc_match_int(sizes.items[dim], &size) && size >= 0 ? size : IRC_DYNAMIC);
+    IRC_PUSH(&ctx->scratch, &shape, irc_match_int(sizes.items[dim], &size) && size >= 0 ? size : IRC_DYNAMIC);
   }
-  return irc_empty_tensor(b, sizes, irc_tensor_type(b->ctx, shape, element));
+  return irc_tensor_type(ctx, shape, element);
+}
+
+IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element) {
+  return irc_empty_tensor(b, sizes, irc_hlo_sized_type(b->ctx, sizes, element));
 }
 
 IrcValue *irc_hlo_filled(IrcBuilder *b, IrcValues sizes, IrcValue *scalar) {
