@@ -20,7 +20,7 @@ static bool is_kernel(const IrcOp *op) {
 }
 
 static bool only_accesses(const IrcOp *user, size_t operand) {
-  if (user->id == IRC_OP_LOW_STORE) return operand != 0;
+  if (user->id == IRC_OP_LOW_STORE) return operand != IRC_LOW_STORE_VALUE;
   return user->id == IRC_OP_LOW_LOAD || user->id == IRC_OP_LOW_LOAD_LANES || user->id == IRC_OP_LOW_STORE_LANES ||
          is_kernel(user);
 }

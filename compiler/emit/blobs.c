@@ -1,16 +1,21 @@
 #include "compiler/emit/blobs.h"
 
-enum { PIECE_BYTES = 1 << 16 };
+enum {
+  PIECE_BYTES = 1 << 16,  // How much text is gathered for each write.
+  LONGEST_SPELLING = 4,   // A backslash and three octal digits.
+  BYTE_VALUES = 256,
+};
 
 // As short as it can be, unless `is_padded`: an octal escape needs all its three digits if a digit follows.
 typedef struct {
-  char text[4];
+  char text[LONGEST_SPELLING];
   uint8_t length;
 } Spelling;
 
 static Spelling spell(unsigned byte, bool is_padded) {
   if (byte == '"' || byte == '\\' || byte == '?') return (Spelling){{'\\', (char)byte}, 2};
   if (byte >= ' ' && byte <= '~') return (Spelling){{(char)byte}, 1};
+
   Spelling spelling = {{'\\'}, 1};
   for (int shift = is_padded || byte >= 64 ? 6 : byte >= 8 ? 3 : 0; shift >= 0; shift -= 3)
     spelling.text[spelling.length++] = (char)('0' + (byte >> shift & 7));
@@ -19,15 +24,18 @@ static Spelling spell(unsigned byte, bool is_padded) {
 
 // Weights are as good as random, so a table without branches is several times as fast as deciding byte by byte.
 typedef struct {
-  Spelling of[2][256];
+  Spelling of[2][BYTE_VALUES];  // By whether it is padded, and by byte.
 } Spellings;
 
 static void fill_spellings(Spellings *spellings) {
-  for (unsigned i = 0; i < 2 * 256; i++) spellings->of[i / 256][i % 256] = spell(i % 256, i / 256);
+  for (unsigned byte = 0; byte < BYTE_VALUES; byte++) {
+    spellings->of[false][byte] = spell(byte, false);
+    spellings->of[true][byte] = spell(byte, true);
+  }
 }
 
 static void put_row(IrcText *out, const Spellings *spellings, IrcStr bytes) {
-  irc_text_reserve(out, 4 * bytes.length + 2);
+  irc_text_reserve(out, LONGEST_SPELLING * bytes.length + strlen("\"\""));
   char *end = out->data + out->length;
   *end++ = '"';
   for (size_t i = 0; i < bytes.length; i++) {
@@ -52,6 +60,7 @@ static bool write_rows(IrcText *piece, IrcStr bytes, IrcWriter *write, void *des
   for (size_t at = 0; at < bytes.length; at += IRC_ROW_BYTES) {
     put_row(piece, &spellings, (IrcStr){bytes.data + at, irc_min(bytes.length - at, IRC_ROW_BYTES)});
     irc_put(piece, " IRC_PACKED_BREAK\n");
+
     if (piece->length < PIECE_BYTES && at + IRC_ROW_BYTES < bytes.length) continue;
     if (!write(destination, irc_text_str(piece))) return false;
     piece->length = 0;

@@ -24,7 +24,7 @@ const char *irc_return_c_type(IrcEmitter *e, const IrcType *signature, bool is_o
 }
 
 static bool is_signed_on_boundary(const IrcType *type) {
-  return irc_is_integer(type) && type->width != 1 && type->width <= 64 && type->signedness != IRC_UNSIGNED;
+  return irc_is_integer(type) && type->width != 1 && !irc_is_wide(type) && type->signedness != IRC_UNSIGNED;
 }
 
 void irc_put_to_boundary(IrcEmitter *e, const IrcValue *value) {
@@ -34,7 +34,7 @@ void irc_put_to_boundary(IrcEmitter *e, const IrcValue *value) {
 
 void irc_open_from_boundary(IrcEmitter *e, const IrcType *type) {
   if (type->width != 1) irc_open_mask(e, type);
-  if (is_signed_on_boundary(type)) irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
+  if (is_signed_on_boundary(type)) irc_put_cast_to(e, type);
 }
 
 void irc_close_from_boundary(IrcEmitter *e, const IrcType *type) {

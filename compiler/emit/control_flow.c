@@ -27,6 +27,7 @@ static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
   irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel for");
   for (size_t i = 0; i < op->result_count; i++)
     irc_putf(e->out, " reduction(%s : %s)", symbol->bytes.data, irc_variable(op->results[i])->text);
+
   const IrcAttr *least = irc_dictionary_get(op->discardable, IRC_LEAST_BOUND_ATTR);
   if (irc_attr_is(least, IRC_ATTR_INTEGER) && !irc_constant_of(irc_scf_for_upper_bound(op))) {
     irc_put(e->out, " if (");
@@ -36,15 +37,34 @@ static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
   irc_put(e->out, "\n#endif\n");
 }
 
-// normalize-loops has made sure that the step does not overflow, so a signed variable is safe, and vectorises.
+// Whether the loop counts in one of C's signed types, which vectorises. normalize-loops has made sure that the step
+// does not overflow.
+static bool has_signed_variable(const IrcOp *op) {
+  uint32_t width = irc_scf_for_step(op)->type->width;
+  return !irc_scf_for_unsigned_cmp(op) && (width == 32 || width == 64);
+}
+
+static void put_increment(IrcEmitter *e, const IrcOp *op, IrcValue *variable, const char *name) {
+  IrcValue *step = irc_scf_for_step(op);
+  irc_put(e->out, name);
+  if (!has_signed_variable(op)) {
+    irc_put(e->out, " = ");
+    irc_put_integer_arithmetic(e, IRC_OP_ARITH_ADDI, IRC_VALUES(variable, step));
+  } else if (irc_is_int_constant(step, 1)) {
+    irc_put(e->out, "++");
+  } else {
+    irc_put(e->out, " += ");
+    irc_put_signed_operand(e, step);
+  }
+}
+
 static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
-  const IrcType *type = variable->type;
-  bool is_unsigned = irc_scf_for_unsigned_cmp(op), is_native = !is_unsigned && (type->width == 32 || type->width == 64);
+  bool is_signed = has_signed_variable(op);
   const char *name = irc_local_name(e, irc_has_source_name(variable) ? irc_value_name(variable) : irc_str("i"));
-  if (is_native) irc_bind_boundary_variable(e, variable, name);
+  if (is_signed) irc_bind_boundary_variable(e, variable, name);
   else irc_variable(variable)->text = name;
 
-  const char *c_type = (is_native ? irc_boundary_c_type : irc_value_c_type)(e, type);
+  const char *c_type = (is_signed ? irc_boundary_c_type : irc_value_c_type)(e, variable->type);
   if (gets_pragma(op)) {
     // MSVC takes no declaration in the head of a parallel loop.
     irc_put_line(e, "%s %s;", c_type, name);
@@ -56,27 +76,21 @@ static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
     irc_putf(e->out, "for (%s %s = ", c_type, name);
   }
 
-  (is_native ? irc_put_signed_operand : irc_put_operand)(e, irc_scf_for_lower_bound(op));
+  (is_signed ? irc_put_signed_operand : irc_put_operand)(e, irc_scf_for_lower_bound(op));
   irc_put(e->out, "; ");
-  irc_put_comparison(e, is_unsigned ? IRC_CMPI_ULT : IRC_CMPI_SLT, variable, irc_scf_for_upper_bound(op));
+  irc_put_comparison(e, irc_scf_for_unsigned_cmp(op) ? IRC_CMPI_ULT : IRC_CMPI_SLT, variable,
+                     irc_scf_for_upper_bound(op));
   irc_put(e->out, "; ");
-  irc_put(e->out, name);
-  if (is_native && irc_is_int_constant(irc_scf_for_step(op), 1)) {
-    irc_put(e->out, "++");
-  } else if (is_native) {
-    irc_put(e->out, " += ");
-    irc_put_signed_operand(e, irc_scf_for_step(op));
-  } else {
-    irc_put(e->out, " = ");
-    irc_put_integer_arithmetic(e, IRC_OP_ARITH_ADDI, IRC_VALUES(variable, irc_scf_for_step(op)));
-  }
+  put_increment(e, op, variable, name);
   irc_put(e->out, ") {\n");
 }
 
+// A carried value and its result are one variable, declared before the loop.
 static void emit_for(IrcEmitter *e, const IrcOp *op) {
   IrcValues arguments = irc_scf_for_body(op)->first->arguments, carried = irc_values_from(arguments, 1);
   for (size_t i = 0; i < carried.count; i++) share_variable(carried.items[i], op->results[i]);
   irc_assign(e, carried, irc_scf_for_init_args(op));
+
   emit_for_head(e, op, arguments.items[0]);
   irc_emit_region(e, irc_scf_for_body(op), carried);
   irc_put_line(e, "}");
@@ -89,10 +103,7 @@ static void emit_if(IrcEmitter *e, const IrcOp *op) {
   }
 
   declare_results(e, op);
-  irc_start_line(e);
-  irc_put(e->out, "if (");
-  irc_put_c_value(e, irc_scf_if_condition(op));
-  irc_put(e->out, ") {\n");
+  irc_put_value_line(e, "if (", irc_scf_if_condition(op), ") {\n");
   irc_emit_region(e, irc_scf_if_then_region(op), irc_results(op));
   if (irc_scf_if_else_region(op)->first) {
     irc_put_line(e, "} else {");
@@ -113,6 +124,7 @@ static void declare_while_results(IrcEmitter *e, const IrcOp *op) {
   }
 }
 
+// Whether the `before` region needs no statement, and so fits in the head of a C `while`.
 static bool is_only_a_test(const IrcOp *op, const IrcBlock *before) {
   IrcValues passed = irc_scf_condition_args(before->last);
   for (size_t i = 0; i < passed.count; i++)
@@ -122,50 +134,67 @@ static bool is_only_a_test(const IrcOp *op, const IrcBlock *before) {
   return true;
 }
 
+// The `before` region as the first statements of the loop's body.
+static void emit_test_with_break(IrcEmitter *e, const IrcOp *op, const IrcBlock *before) {
+  const IrcValue *condition = irc_scf_condition_condition(before->last);
+  irc_emit_statements(e, before);
+  irc_assign(e, irc_results(op), irc_scf_condition_args(before->last));
+
+  // pcc forgets NaNs when it negates a comparison.
+  bool avoids_not = irc_variable(condition)->is_inlined && irc_defined_by(condition, IRC_OP_ARITH_CMPF);
+  irc_start_line(e);
+  irc_put(e->out, avoids_not ? "if (" : "if (!");
+  irc_put_operand(e, condition);
+  irc_put(e->out, avoids_not ? " == false) break;\n" : ") break;\n");
+}
+
 static void emit_while(IrcEmitter *e, const IrcOp *op) {
   const IrcBlock *before = irc_scf_while_before(op)->first;
-  const IrcValue *condition = irc_scf_condition_condition(before->last);
   irc_assign(e, before->arguments, irc_scf_while_inits(op));
   declare_while_results(e, op);
-  irc_start_line(e);
+
   if (is_only_a_test(op, before)) {
-    irc_put(e->out, "while (");
-    irc_put_c_value(e, condition);
-    irc_put(e->out, ") {\n");
+    irc_put_value_line(e, "while (", irc_scf_condition_condition(before->last), ") {\n");
   } else {
-    irc_put(e->out, "for (;;) {\n");
+    irc_put_line(e, "for (;;) {");
     e->indent++;
-    irc_emit_statements(e, before);
-    irc_assign(e, irc_results(op), irc_scf_condition_args(before->last));
-    irc_start_line(e);
-    // pcc forgets NaNs when it negates a comparison.
-    bool avoids_not = irc_variable(condition)->is_inlined && irc_defined_by(condition, IRC_OP_ARITH_CMPF);
-    irc_put(e->out, avoids_not ? "if (" : "if (!");
-    irc_put_operand(e, condition);
-    irc_put(e->out, avoids_not ? " == false) break;\n" : ") break;\n");
+    emit_test_with_break(e, op, before);
     e->indent--;
   }
+
   irc_emit_region(e, irc_scf_while_after(op), before->arguments);
   irc_put_line(e, "}");
 }
 
+// Finishes a line that has its label.
+static void emit_case(IrcEmitter *e, const IrcRegion *region, IrcValues results) {
+  irc_put(e->out, ": {\n");
+  irc_emit_region(e, region, results);
+  irc_put_line(e, "  break;");
+  irc_put_line(e, "}");
+}
+
 static void emit_index_switch(IrcEmitter *e, const IrcOp *op) {
+  enum { DEFAULT_REGION, FIRST_CASE };
   IrcInts cases = irc_scf_index_switch_cases(op);
   declare_results(e, op);
+
+  // A case may not fit an index of 32 bits.
   irc_start_line(e);
   irc_put(e->out, "switch ((int64_t)");
   irc_put_operand(e, irc_scf_index_switch_arg(op));
   irc_put(e->out, ") {\n");
+
   e->indent++;
-  for (size_t i = 0; i <= cases.count; i++) {
+  for (size_t i = 0; i < cases.count; i++) {
     irc_start_line(e);
-    irc_put(e->out, i < cases.count ? "case " : "default");
-    if (i < cases.count) irc_put_signed_constant(e->out, cases.items[i]);
-    irc_put(e->out, ": {\n");
-    irc_emit_region(e, op->regions[i < cases.count ? i + 1 : 0], irc_results(op));
-    irc_put_line(e, "  break;");
-    irc_put_line(e, "}");
+    irc_put(e->out, "case ");
+    irc_put_signed_constant(e->out, cases.items[i]);
+    emit_case(e, op->regions[FIRST_CASE + i], irc_results(op));
   }
+  irc_start_line(e);
+  irc_put(e->out, "default");
+  emit_case(e, op->regions[DEFAULT_REGION], irc_results(op));
   e->indent--;
   irc_put_line(e, "}");
 }

@@ -6,6 +6,7 @@
 #include "compiler/dialect/low/entry.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/emit/emit.h"
+#include "compiler/ir/dense.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/source_map.h"
 #include "compiler/ir/symbol.h"
@@ -53,6 +54,24 @@ typedef struct {
 } IrcEmitter;
 
 static inline IrcVariable *irc_variable(const IrcValue *value) { return value->note; }
+// The op whose expression is written in the value's place, or null if the value has a variable.
+static inline const IrcOp *irc_inlined_op(const IrcValue *value) {
+  return irc_variable(value)->is_inlined ? value->owner.op : NULL;
+}
+
+// An integer that C99 has no type for. It is a struct of the runtime, and every operation on it is a call.
+static inline bool irc_is_wide(const IrcType *type) { return type->width > 64; }
+// Whether its C type has bits above its own, which are kept clear.
+static inline bool irc_has_spare_bits(const IrcType *type) {
+  return irc_is_integer(type) && type->width != irc_container_width(type->width);
+}
+// C promises an int only 16 bits. Arithmetic on a type that is no wider is done in int, and so may overflow.
+enum { IRC_LEAST_INT_BITS = 16 };
+
+// The operands of the unary and binary ops of arith and math, whose writers each serve many ops.
+static inline IrcValue *irc_lhs(const IrcOp *op) { return op->operands[0]; }
+static inline IrcValue *irc_rhs(const IrcOp *op) { return op->operands[1]; }
+static inline IrcValue *irc_only_operand(const IrcOp *op) { return op->operands[0]; }
 
 // names.c and reserved_names.c
 
@@ -142,6 +161,13 @@ void irc_put_datum(IrcText *out, const IrcType *type, IrcInt bits);
 
 // globals.c
 
+// An array of complex numbers is written as one of their parts, twice as long.
+static inline const IrcType *irc_global_number_type(const IrcOp *global) {
+  return irc_number_type(irc_low_global_element(global));
+}
+static inline size_t irc_global_number_count(const IrcOp *global) {
+  return (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global));
+}
 void irc_choose_packed(IrcEmitter *e, const IrcBlock *symbols);
 void irc_declare_global(IrcEmitter *e, const IrcOp *global);
 void irc_define_global(IrcEmitter *e, const IrcOp *global);
@@ -163,13 +189,15 @@ static inline bool irc_holds_words(const IrcOp *global) { return irc_is_low_word
 void irc_declare_words(IrcEmitter *e, const IrcOp *global);
 void irc_define_words(IrcEmitter *e, const IrcOp *global);
 
-// expressions.c, integers.c and floats.c
+// expressions.c, addresses.c, integers.c, integer_casts.c and floats.c
 
 // Writes the value of an op with one result. Returns whether that needs parentheses as an operand.
 typedef bool IrcPutExpression(IrcEmitter *e, const IrcOp *op);
 // Null for an op that is not an expression.
 IrcPutExpression *irc_expression_writer(const IrcOp *op);
 IrcPutExpression *irc_integer_writer(const IrcOp *op);
+IrcPutExpression irc_put_resize, irc_put_to_float, irc_put_from_float;
+IrcPutExpression irc_put_load, irc_put_lanes_access, irc_put_element, irc_put_member;
 IrcPutExpression *irc_float_writer(const IrcOp *op);
 // Whether the op is float arithmetic, which C may fuse with its user, or compute too precisely, within one expression.
 bool irc_must_round(const IrcOp *op);
@@ -189,14 +217,20 @@ const char *irc_take_back(IrcEmitter *e, size_t start);
 void irc_put_arguments(IrcEmitter *e, IrcValues values);
 // `(base, at` of an accessor, after its name: irc_load_f32 or irc_store_f32.
 void irc_put_access(IrcEmitter *e, const char *verb, const IrcValue *base, IrcValues terms);
-// The call for a low.load_lanes or a low.store_lanes.
-void irc_put_lanes_access(IrcEmitter *e, const IrcOp *op);
+// `(T)`
+void irc_put_cast_to(IrcEmitter *e, const IrcType *type);
 void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op);
 // Whether an op adds a constant to a block argument for subscripts alone, which then each repeat it.
 bool irc_is_subscript_offset(const IrcOp *op);
 
 // An integer as a signed C type, as an operand.
 void irc_put_signed_operand(IrcEmitter *e, const IrcValue *value);
+// An integer as an operand that C takes for signed, or for unsigned.
+void irc_put_integer_operand(IrcEmitter *e, const IrcValue *value, bool is_signed);
+// As an argument, in its own C type, with its sign copied through the spare bits if `is_signed`.
+void irc_put_extended(IrcEmitter *e, const IrcValue *value, bool is_signed);
+// `irc_i32_OPERATION(`
+void irc_open_integer_call(IrcEmitter *e, const IrcType *type, const char *operation);
 bool irc_put_comparison(IrcEmitter *e, int64_t predicate, const IrcValue *lhs, const IrcValue *rhs);
 // `id` is that of an arith op.
 bool irc_put_integer_arithmetic(IrcEmitter *e, unsigned id, IrcValues operands);
@@ -204,13 +238,15 @@ bool irc_put_integer_arithmetic(IrcEmitter *e, unsigned id, IrcValues operands);
 void irc_open_mask(IrcEmitter *e, const IrcType *type);
 void irc_close_mask(IrcEmitter *e, const IrcType *type);
 
-// plan.c, statements.c, regions.c and control_flow.c
+// plan.c, statements.c, assignments.c, regions.c and control_flow.c
 
 // Gives every value inside `op` its variable, and decides which are inlined.
 void irc_plan_values(IrcEmitter *e, const IrcOp *op);
 // Under --line-directives, also says that the line is that of `e->loc`.
 void irc_start_line(IrcEmitter *e);
 IRC_PRINTF(2) void irc_put_line(IrcEmitter *e, const char *format, ...);
+// Starts a line with `before`, the value, and `after`.
+void irc_put_value_line(IrcEmitter *e, const char *before, const IrcValue *value, const char *after);
 // Writes `T name = `, or `name = ` if it is already declared.
 void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const);
 void irc_declare_variable(IrcEmitter *e, const IrcValue *value);

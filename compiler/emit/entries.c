@@ -15,17 +15,19 @@ static const char *macro_stem(IrcEmitter *e, const IrcOp *function) {
   name.length -= irc_str_ends_with(name, "_") && !irc_str_ends_with(irc_entry_of(function).name->bytes, "_");
   char *copy = (char *)irc_str_copy(&e->ctx->scratch, name).data;
   for (char *c = copy; *c; c++)
-    if (irc_is_letter(*c)) *c &= ~0x20;
+    if (*c >= 'a' && *c <= 'z') *c = (char)(*c - 'a' + 'A');
   return copy;
 }
 
 static void define_shapes(IrcEmitter *e, const char *name, const char *role, IrcTypes types) {
   for (size_t i = 0; i < types.count; i++) {
     if (!irc_is_passed_by_address(types.items[i])) continue;
+
     IrcInts shape = types.items[i]->shape;
     const char *start = irc_format(&e->ctx->scratch, "#define %s_%s%zu", name, role, i);
     irc_putf(e->out, "%s_ELEMENTS %" PRId64 "\n%s_RANK %zu\n", start, irc_element_count(types.items[i]), start,
              shape.count);
+
     if (shape.count) irc_putf(e->out, "%s_SHAPE {", start);
     for (size_t dim = 0; dim < shape.count; dim++)
       irc_putf(e->out, "%" PRId64 "%s", shape.items[dim], dim + 1 < shape.count ? ", " : "}\n");
@@ -38,6 +40,7 @@ IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function) {
   if (!irc_is_first_use(e, name))
     return irc_error(e->ctx, function->loc, "another function's name is also %s in upper case, which macros need",
                      name);
+
   irc_putf(e->out, "#define %s_WORKSPACE_BYTES %" PRId64 "\n#define %s_WORKSPACE_ALIGNMENT %" PRId64 "\n", name,
            entry.workspace_bytes, name, entry.workspace_alignment);
   define_shapes(e, name, "INPUT", entry.signature->members);
@@ -60,12 +63,15 @@ const bool *irc_read_only_parameters(IrcEmitter *e, const IrcOp *function) {
 void irc_put_entry_call(IrcEmitter *e, const IrcOp *function) {
   IrcEntry entry = irc_entry_of(function);
   IrcTypes results = entry.signature->results;
+
+  // C99 cannot align an array, so the workspace has room to be aligned at run time.
   irc_putf(e->out, "  static unsigned char workspace[%" PRId64 " + %" PRId64 "];\n", entry.workspace_bytes,
            entry.workspace_alignment);
   for (size_t i = 0; i < results.count; i++)
     irc_putf(e->out, "  static %s output%zu[%" PRId64 "];\n",
              irc_memory_c_type(e, irc_pointee(irc_signature(function)->members.items[i])), i,
              element_count(results.items[i]));
+
   irc_putf(e->out, "  %s(", irc_symbol_c_name(e, function));
   for (size_t i = 0; i < results.count; i++) irc_putf(e->out, "output%zu, ", i);
   irc_putf(e->out, "irc_align(workspace, %" PRId64 "));\n", entry.workspace_alignment);

@@ -43,6 +43,8 @@ static size_t cost_of(const IrcEmitter *e, const IrcOp *symbol) {
 void irc_assign_files(IrcEmitter *e, const IrcBlock *symbols) {
   size_t parts = irc_max(1, e->options.part_count), total = 1, done = 0;
   IRC_FOR_OPS(op, symbols) total += parts > 1 ? cost_of(e, op) : 0;
+
+  // A symbol goes to the part that the middle of its cost falls in.
   IRC_FOR_OPS(op, symbols) {
     size_t cost = parts > 1 ? cost_of(e, op) : 0;
     op->note = (uint32_t)(irc_is_weight(e, op) ? parts : (done + cost / 2) * parts / total);

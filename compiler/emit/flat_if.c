@@ -51,10 +51,8 @@ static void emit_jumps(IrcEmitter *e, const IrcOp *op) {
   const char *end_label = irc_local_name(e, irc_str("end_if"));
 
   e->loc = op->loc;
-  irc_start_line(e);
-  irc_put(e->out, "if (");
-  irc_put_c_value(e, irc_scf_if_condition(op));
-  irc_putf(e->out, ") goto %s;\n", then_label);
+  irc_put_value_line(e, "if (", irc_scf_if_condition(op), ")");
+  irc_putf(e->out, " goto %s;\n", then_label);
   emit_arm(e, irc_scf_if_else_region(op), irc_results(op));
   irc_put_line(e, "goto %s;", end_label);
 

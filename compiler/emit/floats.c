@@ -13,9 +13,9 @@ static const char *const FUNCTIONS[IRC_OP_COUNT] = {[IRC_OP_ARITH_MAXIMUMF] = "m
 bool irc_must_round(const IrcOp *op) { return SYMBOLS[op->id] != NULL; }
 
 static bool put_infix(IrcEmitter *e, const IrcOp *op, const char *symbol) {
-  irc_put_operand(e, op->operands[0]);
+  irc_put_operand(e, irc_lhs(op));
   irc_put(e->out, symbol);
-  irc_put_operand(e, op->operands[1]);
+  irc_put_operand(e, irc_rhs(op));
   return true;
 }
 
@@ -81,7 +81,7 @@ static bool put_libm_call(IrcEmitter *e, const IrcOp *op) {
 
 static bool put_negation(IrcEmitter *e, const IrcOp *op) {
   irc_put_char(e->out, '-');
-  irc_put_operand(e, op->operands[0]);
+  irc_put_operand(e, irc_only_operand(op));
   return true;
 }
 
@@ -97,11 +97,13 @@ static bool put_cmpf(IrcEmitter *e, const IrcOp *op) {
       [IRC_CMPF_UGE] = {" < ", true},       [IRC_CMPF_ULT] = {" >= ", true},       [IRC_CMPF_ULE] = {" > ", true},
       [IRC_CMPF_UNE] = {" != ", false},     [IRC_CMPF_UNO] = {"unordered", false},
   };
+
   int64_t predicate = irc_arith_cmpf_predicate(op);
   const char *spelling = forms[predicate].spelling;
   size_t start = e->out->length;
-  bool is_infix = spelling[0] == ' ' ? put_infix(e, op, spelling) : put_call(e, op, op->operands[0]->type, spelling);
+  bool is_infix = spelling[0] == ' ' ? put_infix(e, op, spelling) : put_call(e, op, irc_lhs(op)->type, spelling);
   if (!forms[predicate].is_negated) return is_infix;
+
   irc_enclose(e, start, is_infix);
   irc_put(e->out, " == false");
   return true;
@@ -124,6 +126,7 @@ static void put_decoded(IrcEmitter *e, const IrcValue *value) {
     irc_put_operand(e, value);
     return;
   }
+
   if (has_own_conversions(value->type)) irc_putf(e->out, "irc_%s_to_f32(", value->type->format->name);
   else irc_put(e->out, "irc_narrow_decode(");
   irc_put_c_value(e, value);
@@ -132,15 +135,19 @@ static void put_decoded(IrcEmitter *e, const IrcValue *value) {
 }
 
 static bool put_conversion(IrcEmitter *e, const IrcOp *op) {
-  const IrcValue *value = op->operands[0];
+  const IrcValue *value = irc_only_operand(op);
   const IrcType *type = irc_result(op)->type;
   int64_t rounding = op->id == IRC_OP_ARITH_TRUNCF ? irc_arith_truncf_roundingmode(op) : 0;
+
+  // Rounding to nearest has a function for f16 and bf16, and a cast for C's own types.
   if (!rounding && has_own_conversions(type) && value->type->width == 32) return put_call(e, op, type, "from_f32");
   if (!rounding && !irc_is_narrow_float(type)) {
-    if (!has_own_conversions(value->type) || type->width != 32) irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
+    if (!has_own_conversions(value->type) || type->width != 32) irc_put_cast_to(e, type);
     put_decoded(e, value);
     return false;
   }
+
+  // Any other format or rounding mode takes the general encoder, which gives bits.
   if (irc_is_narrow_float(type)) irc_putf(e->out, "(%s)irc_narrow_encode(", irc_value_c_type(e, type));
   else irc_put(e->out, "irc_f32_from_bits(irc_narrow_encode(");
   put_decoded(e, value);
@@ -151,9 +158,10 @@ static bool put_conversion(IrcEmitter *e, const IrcOp *op) {
 
 static bool is_native_float(const IrcType *type) { return irc_is_float(type) && !irc_is_narrow_float(type); }
 
+// A narrow float is held as its bits already.
 static bool put_bitcast(IrcEmitter *e, const IrcOp *op) {
-  const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
-  if (is_native_float(from) == is_native_float(to)) return irc_put_c_value(e, op->operands[0]);
+  const IrcType *from = irc_only_operand(op)->type, *to = irc_result(op)->type;
+  if (is_native_float(from) == is_native_float(to)) return irc_put_c_value(e, irc_only_operand(op));
   return is_native_float(to) ? put_call(e, op, to, "from_bits") : put_call(e, op, from, "bits");
 }
 

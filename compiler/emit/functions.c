@@ -2,7 +2,7 @@
 #include "compiler/dialect/func/func.h"
 #include "compiler/emit/emitter.h"
 
-enum { LONGEST_HEAD = 110 };
+enum { LONGEST_HEAD = 110 };  // In columns.
 
 static void emit_struct_return(IrcEmitter *e, const IrcOp *op, IrcTypes results) {
   const char *name = irc_local_name(e, irc_str("result")), **members = irc_result_members(e->ctx, results);
@@ -23,10 +23,11 @@ void irc_emit_return(IrcEmitter *e, const IrcOp *op) {
   } else if (op->operand_count) {
     irc_start_line(e);
     irc_put(e->out, "return ");
-    if (irc_is_on_boundary(e->function)) irc_put_to_boundary(e, op->operands[0]);
-    else irc_put_c_value(e, op->operands[0]);
+    if (irc_is_on_boundary(e->function)) irc_put_to_boundary(e, irc_only_operand(op));
+    else irc_put_c_value(e, irc_only_operand(op));
     irc_put(e->out, ";\n");
   } else if (op->block->previous) {
+    // The entry block of a function that returns there is its only one, so it can just end.
     irc_put_line(e, "return;");
   }
 }
@@ -43,7 +44,9 @@ void irc_start_function(IrcEmitter *e, const IrcOp *function) {
 void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const char *name) {
   size_t line = e->out->length;
   while (line && e->out->data[line - 1] != '\n') line--;
-  if (position) irc_put(e->out, e->out->length - line + strlen(type) + strlen(name) > LONGEST_HEAD ? ",\n    " : ", ");
+  bool fits = e->out->length - line + strlen(type) + strlen(name) <= LONGEST_HEAD;
+
+  if (position) irc_put(e->out, fits ? ", " : ",\n    ");
   irc_put_declarator(e->out, type, name);
 }
 
@@ -61,10 +64,12 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   const char **names = IRC_NEW_ARRAY(&e->function_arena, const char *, types.count);
   const bool *is_read_only = irc_read_only_parameters(e, function);
   bool is_on_boundary = irc_is_on_boundary(function);
+
   irc_put(e->out, irc_linkage(e, function));
   if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
                      irc_symbol_c_name(e, function));
+
   irc_put_char(e->out, '(');
   for (size_t i = 0; i < types.count; i++) {
     const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
@@ -85,7 +90,7 @@ static void bind_parameter(IrcEmitter *e, const IrcValue *value, const char *nam
   if (is_read_only || !has_boundary_type) return;
 
   irc_bind_boundary_variable(e, value, name);
-  if (value->type->width <= 64 || strcmp(variable->text, name) == 0) return;
+  if (!irc_is_wide(value->type) || strcmp(variable->text, name) == 0) return;
   irc_put_line(e, "%s = %s;", name, variable->text);
   variable->text = name;
 }

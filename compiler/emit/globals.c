@@ -12,6 +12,7 @@ enum {
 
 size_t irc_numbers_to_write(const IrcAttr *dense) {
   if (!irc_attr_is(dense, IRC_ATTR_DENSE)) return 0;
+
   size_t length = dense->bytes.length, size = irc_number_bytes(dense->type->element);
   while (length && !dense->bytes.data[length - 1]) length--;
   if (length && irc_attr_is_splat(dense))
@@ -21,29 +22,33 @@ size_t irc_numbers_to_write(const IrcAttr *dense) {
 
 // C has no constant expression for a NaN's payload.
 static bool is_written_as_bits(const IrcOp *global) {
-  const IrcType *number = irc_number_type(irc_low_global_element(global));
+  const IrcType *number = irc_global_number_type(global);
   const IrcAttr *dense = irc_low_global_initial_value(global);
   size_t count = irc_is_float(number) && !irc_is_narrow_float(number) ? irc_numbers_to_write(dense) : 0;
   if (count > MOST_DECIMAL_FLOATS && !irc_symbol_is_public(global)) return true;
+
   for (size_t i = 0; i < count; i++)
     if (!isfinite(irc_float_to_double(number->format, irc_dense_number(NULL, dense, i).low))) return true;
   return false;
 }
 
+static const char *unqualified_element_type(IrcEmitter *e, const IrcOp *global) {
+  const IrcType *number = irc_global_number_type(global);
+  if (irc_holds_records(global)) return irc_record_c_type(e, global);
+  if (is_written_as_bits(global)) return number->width == 32 ? "uint32_t" : "uint64_t";
+  return irc_memory_c_type(e, number);
+}
+
 static const char *element_type(IrcEmitter *e, const IrcOp *global) {
-  const IrcType *number = irc_number_type(irc_low_global_element(global));
-  const char *type = irc_holds_records(global)     ? irc_record_c_type(e, global)
-                     : !is_written_as_bits(global) ? irc_memory_c_type(e, number)
-                     : number->width == 32         ? "uint32_t"
-                                                   : "uint64_t";
+  const char *type = unqualified_element_type(e, global);
   if (!irc_low_global_constant(global)) return type;
   return irc_format(&e->ctx->scratch, irc_str_ends_with(irc_str(type), "*") ? "%sconst" : "const %s", type);
 }
 
-// An array of complex numbers is one of their parts, twice as long.
+// Never 0, which no array's length may be.
 static size_t element_count(const IrcOp *global) {
   if (irc_holds_records(global)) return irc_record_count(global);
-  return irc_max(1, (size_t)irc_low_global_count(global) * irc_numbers_per_element(irc_low_global_element(global)));
+  return irc_max(1, irc_global_number_count(global));
 }
 
 static void put_head(IrcEmitter *e, const IrcOp *global) {
@@ -95,9 +100,10 @@ static void define_records(IrcEmitter *e, const IrcOp *global) {
 
 static void define_numbers(IrcEmitter *e, const IrcOp *global) {
   const IrcAttr *dense = irc_low_global_initial_value(global);
-  const IrcType *number = irc_number_type(irc_low_global_element(global));
+  const IrcType *number = irc_global_number_type(global);
   size_t count = irc_numbers_to_write(dense), line_start = 0;
   bool as_bits = is_written_as_bits(global);
+
   irc_put_alignment(e, global);
   put_head(e, global);
   if (!count && irc_is_number(number)) {
@@ -105,10 +111,12 @@ static void define_numbers(IrcEmitter *e, const IrcOp *global) {
     irc_put_datum(e->out, number, irc_int(&e->ctx->scratch, number->width, 0));
     irc_put_char(e->out, '}');
   }
+
   for (size_t i = 0; i < count; i++) {
     bool breaks_line = !i || e->out->length - line_start > LINE_LENGTH;
     irc_put(e->out, !i ? " = {\n  " : breaks_line ? ",\n  " : ", ");
     if (breaks_line) line_start = e->out->length;
+
     IrcInt bits = irc_dense_number(&e->ctx->scratch, dense, i);
     if (as_bits) irc_putf(e->out, "0x%" PRIX64, bits.low);
     else irc_put_datum(e->out, number, bits);
@@ -163,11 +171,13 @@ void irc_redeclare_global(IrcEmitter *e, const IrcOp *global) {
 void irc_define_global(IrcEmitter *e, const IrcOp *global) {
   if (irc_low_global_fallback(global)) define_fallback(e, global);
   if (!irc_low_global_initial_value(global)) return;
+
   if (irc_is_weight(e, global)) irc_put(e->out, "IRC_WEIGHTS ");
   if (irc_holds_words(global)) {
     irc_define_words(e, global);
     return;
   }
+
   if (irc_is_static(e, global) && !is_declared_ahead(e, global)) irc_put(e->out, "static ");
   if (irc_holds_records(global)) define_records(e, global);
   else if (irc_is_packed(e, global)) irc_define_packed(e, global);

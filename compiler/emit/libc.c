@@ -2,15 +2,28 @@
 // Numbers then convert by themselves, whatever the width of size_t or long, and pointers need at most a cast.
 #include "compiler/emit/emitter.h"
 
-static IrcStr parameters_of(const char *shape) { return irc_str_n(shape + 2, strcspn(shape + 2, ".)")); }
-bool irc_libc_is_variadic(const char *shape) { return shape[2 + parameters_of(shape).length] == '.'; }
+// The letters of a shape, such as `p(pn)`, that are not just a kind of pointer. emitter.h has the notation.
+enum { NUMBER = 'n', POINTER = 'p', NOTHING = 'v' };
+
+static char result_of(const char *shape) { return shape[0]; }
+
+static IrcStr parameters_of(const char *shape) {
+  const char *first = shape + strlen("p(");
+  return irc_str_n(first, strcspn(first, ".)"));
+}
+
+bool irc_libc_is_variadic(const char *shape) {
+  IrcStr parameters = parameters_of(shape);
+  return parameters.data[parameters.length] == '.';
+}
+
 static bool is_address(const IrcType *type) {
   return irc_is_function(type) || (irc_refers_to_memory(type) && !irc_is_aggregate(type));
 }
 
 static bool can_be(char letter, const IrcType *type) {
-  if (irc_is_float(type)) return letter == 'n';
-  return letter != 'v' && (is_address(type) || (irc_is_integer_or_index(type) && type->width <= 64));
+  if (irc_is_float(type)) return letter == NUMBER;
+  return letter != NOTHING && (is_address(type) || (irc_is_integer_or_index(type) && !irc_is_wide(type)));
 }
 
 static bool is_callback(char letter) { return letter == 'h' || letter == 'c'; }
@@ -24,7 +37,7 @@ static const char *cast_for(char letter) {
     case 'h': return "(void (*)(void))";
     case 'i': return "(int *)";
     case 'm': return "(struct tm *)";
-    case 'n': return "";
+    case NUMBER: return "";
     case 'o': return "(fpos_t *)";
     case 's': return "(char *)";
     case 't': return "(time_t *)";
@@ -34,39 +47,46 @@ static const char *cast_for(char letter) {
 }
 
 static const char *described(char letter) {
-  return letter == 'n' ? "a number" : letter == 'v' ? "nothing" : is_callback(letter) ? "a function" : "a pointer";
+  return letter == NUMBER      ? "a number"
+         : letter == NOTHING   ? "nothing"
+         : is_callback(letter) ? "a function"
+                               : "a pointer";
 }
 
 IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function) {
   const char *shape = irc_libc_shape_of(e, function), *list = "";
   if (!shape) return IRC_OK;
+
   IrcTypes arguments = irc_signature(function)->members, results = irc_signature(function)->results;
   IrcStr letters = parameters_of(shape);
   bool is_variadic = irc_libc_is_variadic(shape);
   bool fits = (arguments.count == letters.length || (is_variadic && arguments.count > letters.length)) &&
-              (!results.count || (results.count == 1 && can_be(shape[0], results.items[0])));
+              (!results.count || (results.count == 1 && can_be(result_of(shape), results.items[0])));
   for (size_t i = 0; i < letters.length; i++) {
     fits = fits && can_be(letters.data[i], arguments.items[i]);
     list = irc_format(&e->ctx->scratch, "%s%s%s", list, i ? ", " : "", described(letters.data[i]));
   }
   if (fits) return IRC_OK;
+
   return irc_error(
       e->ctx, function->loc,
       "this is not the type of C's %s, which takes (%s%s) and returns %s; rename it if it is another function",
-      irc_symbol_name(function)->bytes.data, list, is_variadic ? ", ..." : "", described(shape[0]));
+      irc_symbol_name(function)->bytes.data, list, is_variadic ? ", ..." : "", described(result_of(shape)));
 }
 
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type) {
   IrcStr letters = parameters_of(shape);
   if (position >= letters.length) return;
+
   char letter = letters.data[position];
-  if (letter == 'n' ? !is_address(type) : letter == 'p' && type == irc_void_pointer_type(e->ctx)) return;
+  if (letter == NUMBER ? !is_address(type) : letter == POINTER && type == irc_void_pointer_type(e->ctx)) return;
+
   irc_put(e->out, cast_for(letter));
-  if (letter == 'n' || is_callback(letter) || !irc_is_low_ptr(type)) irc_put(e->out, "(uintptr_t)");
+  if (letter == NUMBER || is_callback(letter) || !irc_is_low_ptr(type)) irc_put(e->out, "(uintptr_t)");
 }
 
 void irc_cast_from_libc(IrcEmitter *e, const char *shape, const IrcType *type) {
-  if (is_address(type) && (shape[0] != 'p' || type != irc_void_pointer_type(e->ctx)))
-    irc_putf(e->out, "(%s)", irc_value_c_type(e, type));
-  if (shape[0] == 'p' ? !irc_is_low_ptr(type) : is_address(type)) irc_put(e->out, "(uintptr_t)");
+  if (is_address(type) && (result_of(shape) != POINTER || type != irc_void_pointer_type(e->ctx)))
+    irc_put_cast_to(e, type);
+  if (result_of(shape) == POINTER ? !irc_is_low_ptr(type) : is_address(type)) irc_put(e->out, "(uintptr_t)");
 }

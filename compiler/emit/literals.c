@@ -4,8 +4,14 @@
 
 #include "compiler/emit/emitter.h"
 
-enum { LONGEST_STRING_LITERAL = 4000 };  // C99 promises 4095.
+enum {
+  LONGEST_STRING_LITERAL = 4000,  // C99 promises 4095.
+  LEAST_HEXADECIMAL = 1 << 24,
+  LIMBS_PER_LINE = 4,
+  BYTES_PER_LINE = 24,
+};
 
+// C has no negative literals, and the negation of each type's least value does not fit that type.
 bool irc_put_signed_constant(IrcText *out, int64_t value) {
   if (value == INT64_MIN) irc_put(out, "INT64_MIN");
   else if (value == INT32_MIN) irc_put(out, "INT32_MIN");
@@ -17,16 +23,16 @@ bool irc_put_signed_constant(IrcText *out, int64_t value) {
 // Small numbers read best in decimal, and masks and negative numbers in hexadecimal.
 static void put_unsigned_constant(IrcText *out, uint64_t value, uint32_t width) {
   if (width > 32) irc_put(out, "UINT64_C(");
-  if (value >> 24) irc_putf(out, "0x%" PRIX64, value);
+  if (value >= LEAST_HEXADECIMAL) irc_putf(out, "0x%" PRIX64, value);
   else irc_put_unsigned(out, value);
-  irc_put(out, width > 32 ? ")" : width > 16 ? "u" : "");
+  irc_put(out, width > 32 ? ")" : width > IRC_LEAST_INT_BITS ? "u" : "");
 }
 
 static void put_wide_initializer(IrcText *out, IrcInt bits) {
   bool is_i128 = irc_container_width(bits.width) == 128;
   irc_put(out, is_i128 ? "IRC_I128_INITIALIZER(" : "{{");
   for (size_t i = 0; i < irc_limb_count(bits.width); i++) {
-    if (i) irc_put(out, i % 4 ? ", " : ",\n  ");
+    if (i) irc_put(out, i % LIMBS_PER_LINE ? ", " : ",\n  ");
     put_unsigned_constant(out, bits.limbs[i], 64);
   }
   irc_put(out, is_i128 ? ")" : "}}");
@@ -37,12 +43,11 @@ static const char *maybe_unused(const IrcEmitter *e) {
   return e->options.part_count > 1 || e->options.weights ? "IRC_MAYBE_UNUSED " : "";
 }
 
-// Null the first time, when the caller must define *name.
-static const char *named_constant(IrcEmitter *e, const IrcAttr *attr, const char **name) {
-  const char *known = *name = irc_map_get(&e->constant_names, attr);
-  if (!known)
-    irc_map_put(&e->constant_names, attr, *name = irc_format(&e->module_arena, "irc_constant%zu", e->constant_count++));
-  return known;
+// The caller defines it in `e->constants`.
+static const char *new_constant_name(IrcEmitter *e, const IrcAttr *attr) {
+  const char *name = irc_format(&e->module_arena, "irc_constant%zu", e->constant_count++);
+  irc_map_put(&e->constant_names, attr, name);
+  return name;
 }
 
 // Some compilers, such as gcc for s390x, read a float literal as a double, and round it only at an assignment or a
@@ -62,12 +67,14 @@ static bool put_float(IrcText *out, const IrcType *type, uint64_t bits) {
     irc_putf(out, "0x%" PRIX64, bits);
     return false;
   }
+
   if (!isfinite(x)) {
     irc_putf(out, "irc_f%u_from_bits(", type->width);
     put_unsigned_constant(out, bits, type->width);
     irc_put_char(out, ')');
     return false;
   }
+
   irc_put_decimal(out, type->format, x);
   if (type->width == 32) irc_put_char(out, 'f');
   return signbit(x);
@@ -86,29 +93,32 @@ static bool put_index(IrcText *out, int64_t value) {
   return irc_put_signed_constant(out, value);
 }
 
+// A wide integer is a struct, which has no literal. Gives the name of a constant that holds it.
+static const char *wide_constant(IrcEmitter *e, const IrcAttr *constant) {
+  const char *name = irc_map_get(&e->constant_names, constant);
+  if (name) return name;
+
+  name = new_constant_name(e, constant);
+  irc_putf(&e->constants, "static const %s%s %s = ", maybe_unused(e), irc_value_c_type(e, constant->type), name);
+  put_wide_initializer(&e->constants, irc_attr_bits(constant));
+  irc_put(&e->constants, ";\n");
+  return name;
+}
+
 bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant) {
   const IrcType *type = constant->type;
   IrcInt bits = irc_attr_bits(constant);
-  const char *name;
   if (irc_is_float(type)) return put_float_expression(e, type, bits.low);
   if (irc_is_index(type)) return put_index(e->out, irc_int_signed(bits));
-  if (type->width == 1) {
-    irc_put(e->out, bits.low ? "true" : "false");
-  } else if (type->width <= 64) {
-    put_unsigned_constant(e->out, bits.low, type->width);
-  } else {
-    if (!named_constant(e, constant, &name)) {
-      irc_putf(&e->constants, "static const %s%s %s = ", maybe_unused(e), irc_value_c_type(e, type), name);
-      put_wide_initializer(&e->constants, bits);
-      irc_put(&e->constants, ";\n");
-    }
-    irc_put(e->out, name);
-  }
+
+  if (type->width == 1) irc_put(e->out, bits.low ? "true" : "false");
+  else if (irc_is_wide(type)) irc_put(e->out, wide_constant(e, constant));
+  else put_unsigned_constant(e->out, bits.low, type->width);
   return false;
 }
 
 void irc_put_zero(IrcEmitter *e, const IrcType *type) {
-  if (type->width <= 64) irc_put(e->out, irc_is_low_ptr(type) || irc_is_function(type) ? "NULL" : "0");
+  if (!irc_is_wide(type)) irc_put(e->out, irc_is_low_ptr(type) || irc_is_function(type) ? "NULL" : "0");
   else irc_putf(e->out, "irc_%s_from_u64(0)", irc_integer_family(e, type));
 }
 
@@ -129,19 +139,22 @@ static void put_quoted(IrcText *out, IrcStr text, const char *quote) {
 // pcc ends the name at any quotation mark.
 void irc_put_file_name(IrcText *out, IrcStr name) { put_quoted(out, name, "\\042"); }
 
+// Gives the name of an array that holds the string's bytes and a zero.
+static const char *long_string(IrcEmitter *e, const IrcAttr *string) {
+  const char *name = irc_map_get(&e->constant_names, string);
+  if (name) return name;
+
+  name = new_constant_name(e, string);
+  irc_putf(&e->constants, "static const %sunsigned char %s[] = {", maybe_unused(e), name);
+  for (size_t i = 0; i < string->bytes.length; i++)
+    irc_putf(&e->constants, "%s%d,", i % BYTES_PER_LINE ? "" : "\n  ", (unsigned char)string->bytes.data[i]);
+  irc_put(&e->constants, "0};\n");
+  return name;
+}
+
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
-  const char *name;
-  if (string->bytes.length <= LONGEST_STRING_LITERAL) {
-    put_quoted(e->out, string->bytes, "\\\"");
-    return;
-  }
-  if (!named_constant(e, string, &name)) {
-    irc_putf(&e->constants, "static const %sunsigned char %s[] = {", maybe_unused(e), name);
-    for (size_t i = 0; i < string->bytes.length; i++)
-      irc_putf(&e->constants, "%s%d,", i % 24 ? "" : "\n  ", (unsigned char)string->bytes.data[i]);
-    irc_put(&e->constants, "0};\n");
-  }
-  irc_put(e->out, name);
+  if (string->bytes.length <= LONGEST_STRING_LITERAL) put_quoted(e->out, string->bytes, "\\\"");
+  else irc_put(e->out, long_string(e, string));
 }
 
 void irc_put_datum(IrcText *out, const IrcType *type, IrcInt bits) {

@@ -34,28 +34,31 @@ static bool may_be_predefined(IrcStr name, bool is_external) {
 
 static IrcStr make_safe(IrcArena *arena, IrcStr wanted, bool is_external) {
   size_t length = 0, kept = is_external ? wanted.length : irc_min(wanted.length, LONGEST_INTERNAL_NAME);
-  char *name = IRC_NEW_ARRAY(arena, char, kept + 3);
+  char *name = IRC_NEW_ARRAY(arena, char, kept + sizeof "v_");
   if (!kept || irc_is_digit(wanted.data[0]) || (!irc_is_letter(wanted.data[0]) && !is_external)) name[length++] = 'v';
   for (size_t i = 0; i < kept; i++) name[length++] = (char)(irc_is_word_char(wanted.data[i]) ? wanted.data[i] : '_');
   if (may_be_predefined((IrcStr){name, length}, is_external)) name[length++] = '_';
   return (IrcStr){name, length};
 }
 
-// A name that is taken gets an underscore if it is reserved, and otherwise a number.
+// A name that is taken gets an underscore if it is reserved, and otherwise a number. `outer` has the names of the
+// enclosing scope, if there is one. The first entry counts the numbers given, so that a search does not start over.
 static const char *claim(IrcTable *names, const IrcTable *outer, IrcStr base) {
   IrcNameEntry *first = NULL;
   for (IrcStr name = base;;) {
     const IrcNameEntry *hidden = outer ? irc_names_find(outer, name) : NULL;
     IrcNameEntry *entry = irc_names_entry(names, name);
-    const void *holder = hidden ? hidden->value : entry->value;
-    if (!holder) {
+    const void *owner = hidden ? hidden->value : entry->value;
+    if (!owner) {
       entry->value = (void *)TAKEN;
       return name.data;
     }
-    if (!first && holder != TAKEN) {
+
+    if (!first && owner != TAKEN) {
       base = name = irc_str(irc_format(names->arena, "%s_", base.data));
       continue;
     }
+
     if (!first) first = entry;
     name = irc_str(
         irc_format(names->arena, "%s%s%zu", base.data, irc_str_ends_with(base, "_") ? "" : "_", ++first->number + 1));
@@ -101,6 +104,7 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
       (entry->value && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
     return irc_error(e->ctx, op->loc, "%s is defined outside the module, but C cannot declare that name",
                      irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
+
   if (!entry->value) entry->value = (void *)TAKEN;
   irc_map_put(&e->symbol_names, op, name.data);
   return irc_check_libc_declaration(e, op);
@@ -127,6 +131,7 @@ static void name_definition(IrcEmitter *e, const IrcOp *op, const char *prefix) 
         &e->interface_names, op,
         claim(&e->global_names, NULL, is_identifier(interface) ? interface : make_safe(arena, interface, true)));
   }
+
   name = make_safe(arena, prefixed(e, prefix, name), !irc_is_static(e, op) || irc_symbol_is_public(op));
   irc_map_put(&e->symbol_names, op, claim(&e->global_names, NULL, name));
 }

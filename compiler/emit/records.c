@@ -61,7 +61,7 @@ static int64_t c_length(const IrcType *type) {
 
 static bool is_overaligned(const IrcType *type) {
   while (irc_is_llvm_array(type)) type = irc_llvm_member(type, 0);
-  return irc_is_vector(type) || (irc_is_integer(type) && type->width > 64);
+  return irc_is_vector(type) || (irc_is_integer(type) && irc_is_wide(type));
 }
 
 static void raise_alignment(IrcBytes *alignment, const IrcType *type) {

@@ -5,53 +5,16 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/dense.h"
 
+// A cf.switch has its default first, and then a successor for each case.
+enum { DEFAULT_SUCCESSOR, FIRST_CASE };
+enum { TRUE_SUCCESSOR, FALSE_SUCCESSOR };
+
+// Where the terminators of a region go.
 typedef struct {
-  IrcValues targets;
+  IrcValues targets;      // What a yield assigns to.
   const char **labels;    // By block index.
   const char *end_label;  // Where a yield goes, if it is not the last statement.
 } Exits;
-
-static bool reads_assigned(const IrcValue *value) {
-  if (!irc_variable(value)->is_inlined) return irc_variable(value)->was_assigned;
-  for (size_t i = 0; i < value->owner.op->operand_count; i++)
-    if (reads_assigned(value->owner.op->operands[i])) return true;
-  return false;
-}
-
-static bool is_same_variable(const IrcValue *a, const IrcValue *b) { return irc_variable(a) == irc_variable(b); }
-
-static bool needs_temporaries(IrcValues targets, IrcValues sources) {
-  bool has_conflict = false;
-  for (size_t i = 0; i < targets.count; i++) {
-    has_conflict = has_conflict || reads_assigned(sources.items[i]);
-    irc_variable(targets.items[i])->was_assigned = !is_same_variable(targets.items[i], sources.items[i]);
-  }
-  for (size_t i = 0; i < targets.count; i++) irc_variable(targets.items[i])->was_assigned = false;
-  return has_conflict;
-}
-
-void irc_assign(IrcEmitter *e, IrcValues targets, IrcValues sources) {
-  const char **temporaries =
-      needs_temporaries(targets, sources) ? IRC_NEW_ARRAY(&e->ctx->scratch, const char *, targets.count) : NULL;
-  for (size_t i = 0; i < targets.count; i++) {
-    if (is_same_variable(targets.items[i], sources.items[i])) continue;
-    if (temporaries) {
-      temporaries[i] = irc_local_name(e, irc_str("next"));
-      irc_start_line(e);
-      irc_put_declarator(e->out, irc_value_c_type(e, targets.items[i]->type), temporaries[i]);
-      irc_put(e->out, " = ");
-    } else {
-      irc_start_definition(e, targets.items[i], false);
-    }
-    irc_put_c_value(e, sources.items[i]);
-    irc_put(e->out, ";\n");
-  }
-  for (size_t i = 0; temporaries && i < targets.count; i++) {
-    if (!temporaries[i]) continue;
-    irc_start_definition(e, targets.items[i], false);
-    irc_putf(e->out, "%s;\n", temporaries[i]);
-  }
-}
 
 static void emit_jump(IrcEmitter *e, const IrcOp *branch, size_t successor, const Exits *exits) {
   irc_assign(e, branch->successors[successor]->arguments, irc_successor_operands(branch, successor));
@@ -64,6 +27,7 @@ static void emit_guarded_jump(IrcEmitter *e, const IrcOp *branch, size_t success
     irc_putf(e->out, " goto %s;\n", exits->labels[branch->successors[successor]->index]);
     return;
   }
+
   irc_put(e->out, " {\n");
   e->indent++;
   emit_jump(e, branch, successor, exits);
@@ -72,42 +36,69 @@ static void emit_guarded_jump(IrcEmitter *e, const IrcOp *branch, size_t success
 }
 
 // A repeated value can never be taken, but is an error in C; `if` has no such rule, and takes any width.
+static IrcInt case_value(IrcEmitter *e, const IrcOp *op, size_t successor) {
+  return irc_dense_number(&e->ctx->scratch, irc_cf_switch_case_values(op), successor - FIRST_CASE);
+}
+
+static void put_case_value(IrcEmitter *e, const IrcOp *op, size_t successor) {
+  irc_put_constant(e, irc_bits_attr(e->ctx, irc_cf_switch_flag(op)->type, case_value(e, op, successor)));
+}
+
+// A repeated value can never be taken, but is an error in C. Compilers warn about a switch on a bool.
 static bool fits_c_switch(IrcEmitter *e, const IrcOp *op) {
+  const IrcType *type = irc_cf_switch_flag(op)->type;
+  if (irc_is_wide(type) || type->width <= 1) return false;
+
   IrcTable seen = {.arena = &e->ctx->scratch};
-  if (irc_cf_switch_flag(op)->type->width > 64) return false;
-  for (size_t i = 1; i < op->successor_count; i++) {
-    uint64_t value = irc_dense_number(NULL, irc_cf_switch_case_values(op), i - 1).low;
+  for (size_t i = FIRST_CASE; i < op->successor_count; i++) {
+    uint64_t value = case_value(e, op, i).low;
     if (irc_table_find(&seen, value, NULL, NULL)) return false;
     irc_table_add(&seen, value, &seen);
   }
-  return op->successor_count > 1 && irc_cf_switch_flag(op)->type->width > 1;
+  return true;
+}
+
+static void emit_cases_as_switch(IrcEmitter *e, const IrcOp *op, const Exits *exits) {
+  irc_put_value_line(e, "switch (", irc_cf_switch_flag(op), ") {\n");
+  e->indent++;
+  for (size_t i = FIRST_CASE; i < op->successor_count; i++) {
+    irc_start_line(e);
+    irc_put(e->out, "case ");
+    put_case_value(e, op, i);
+    irc_put_char(e->out, ':');
+    emit_guarded_jump(e, op, i, exits);
+  }
+  irc_put_line(e, "default: break;");
+  e->indent--;
+  irc_put_line(e, "}");
+}
+
+static void emit_cases_as_ifs(IrcEmitter *e, const IrcOp *op, const Exits *exits) {
+  const IrcValue *flag = irc_cf_switch_flag(op);
+  bool is_wide = irc_is_wide(flag->type);
+  for (size_t i = FIRST_CASE; i < op->successor_count; i++) {
+    irc_start_line(e);
+    irc_put(e->out, "if (");
+    if (is_wide) irc_putf(e->out, "!irc_%s_cmpu(", irc_integer_family(e, flag->type));
+    irc_put_operand(e, flag);
+    irc_put(e->out, is_wide ? ", " : " == ");
+    put_case_value(e, op, i);
+    irc_put(e->out, is_wide ? "))" : ")");
+    emit_guarded_jump(e, op, i, exits);
+  }
 }
 
 static void emit_switch(IrcEmitter *e, const IrcOp *op, const Exits *exits) {
-  const IrcValue *flag = irc_cf_switch_flag(op);
-  bool is_c_switch = fits_c_switch(e, op), is_wide = flag->type->width > 64;
-  if (is_c_switch || op->successor_count == 1) {
-    irc_start_line(e);
-    irc_put(e->out, is_c_switch ? "switch (" : "(void)(");
-    irc_put_c_value(e, flag);
-    irc_put(e->out, is_c_switch ? ") {\n" : ");\n");
-  }
-  e->indent += is_c_switch;
-  for (size_t i = 1; i < op->successor_count; i++) {
-    irc_start_line(e);
-    irc_put(e->out, is_c_switch ? "case " : "if (");
-    if (is_wide) irc_putf(e->out, "!irc_%s_cmpu(", irc_integer_family(e, flag->type));
-    if (!is_c_switch) irc_put_operand(e, flag);
-    if (!is_c_switch) irc_put(e->out, is_wide ? ", " : " == ");
-    irc_put_constant(
-        e, irc_bits_attr(e->ctx, flag->type, irc_dense_number(&e->ctx->scratch, irc_cf_switch_case_values(op), i - 1)));
-    irc_put(e->out, is_c_switch ? ":" : is_wide ? "))" : ")");
-    emit_guarded_jump(e, op, i, exits);
-  }
-  if (is_c_switch) irc_put_line(e, "default: break;");
-  e->indent -= is_c_switch;
-  if (is_c_switch) irc_put_line(e, "}");
-  emit_jump(e, op, 0, exits);
+  if (op->successor_count == FIRST_CASE) irc_put_value_line(e, "(void)(", irc_cf_switch_flag(op), ");\n");
+  else if (fits_c_switch(e, op)) emit_cases_as_switch(e, op, exits);
+  else emit_cases_as_ifs(e, op, exits);
+  emit_jump(e, op, DEFAULT_SUCCESSOR, exits);
+}
+
+static void emit_conditional_branch(IrcEmitter *e, const IrcOp *op, const Exits *exits) {
+  irc_put_value_line(e, "if (", irc_cf_cond_br_condition(op), ")");
+  emit_guarded_jump(e, op, TRUE_SUCCESSOR, exits);
+  emit_jump(e, op, FALSE_SUCCESSOR, exits);
 }
 
 static void emit_terminator(IrcEmitter *e, const IrcOp *op, const Exits *exits) {
@@ -116,14 +107,7 @@ static void emit_terminator(IrcEmitter *e, const IrcOp *op, const Exits *exits) 
     case IRC_OP_CF_BR: emit_jump(e, op, 0, exits); break;
     case IRC_OP_CF_SWITCH: emit_switch(e, op, exits); break;
     case IRC_OP_UB_UNREACHABLE: irc_put_line(e, "for (;;) irc_fail(\"irc: reached ub.unreachable\");"); break;
-    case IRC_OP_CF_COND_BR:
-      irc_start_line(e);
-      irc_put(e->out, "if (");
-      irc_put_c_value(e, irc_cf_cond_br_condition(op));
-      irc_put_char(e->out, ')');
-      emit_guarded_jump(e, op, 0, exits);
-      emit_jump(e, op, 1, exits);
-      break;
+    case IRC_OP_CF_COND_BR: emit_conditional_branch(e, op, exits); break;
     case IRC_OP_SCF_YIELD:
       irc_assign(e, exits->targets, irc_operands(op));
       if (exits->end_label) irc_put_line(e, "goto %s;", exits->end_label);
@@ -134,11 +118,11 @@ static void emit_terminator(IrcEmitter *e, const IrcOp *op, const Exits *exits) 
 }
 
 static bool is_used_outside_its_block(const IrcValue *value) {
-  const IrcBlock *home = irc_value_block(value);
+  const IrcBlock *def_block = irc_value_block(value);
   IRC_FOR_USES(use, value) {
     const IrcOp *user = use->user;
-    while (user->block->region != home->region) user = irc_parent(user);
-    if (user->block != home) return true;
+    while (user->block->region != def_block->region) user = irc_parent(user);
+    if (user->block != def_block) return true;
   }
   return false;
 }
@@ -154,6 +138,8 @@ static void declare_shared_values(IrcEmitter *e, const IrcBlock *block) {
 static void emit_blocks(IrcEmitter *e, const IrcRegion *region, Exits exits) {
   IrcCfg cfg = irc_cfg(&e->function_arena, region);
   exits.labels = IRC_NEW_ARRAY(&e->function_arena, const char *, cfg.count);
+
+  // The entry block has no braces, so its values are in scope throughout. The others' come before its first jump.
   irc_emit_statements(e, region->first);
   for (size_t i = 1; i < cfg.count; i++) {
     exits.labels[i] = irc_local_name(e, irc_str(irc_format(&e->ctx->scratch, "block%zu", i)));
@@ -162,6 +148,7 @@ static void emit_blocks(IrcEmitter *e, const IrcRegion *region, Exits exits) {
     declare_shared_values(e, cfg.nodes[i].block);
   }
   emit_terminator(e, region->first->last, &exits);
+
   for (size_t i = 1; i < cfg.count; i++) {
     irc_put_line(e, "%s: {", exits.labels[i]);
     e->indent++;

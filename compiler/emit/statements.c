@@ -3,11 +3,14 @@
 
 #include "compiler/emit/emitter.h"
 
+enum { INDENT_WIDTH = 2, MENTIONS_PER_LINE = 4 };
+
 // Each line needs one, since the C compiler counts on from the last.
 static void put_line_directive(IrcEmitter *e) {
   IrcPlace place = irc_named_place(e->ctx, e->loc);
   if (!place.line) place = irc_place_in_text(&e->lines, e->loc);
   if (!place.line) return;
+
   irc_putf(e->out, "#line %" PRId64, place.line);
   if (!irc_str_equals(place.file, e->named_file)) {
     irc_put_char(e->out, ' ');
@@ -18,7 +21,7 @@ static void put_line_directive(IrcEmitter *e) {
 
 void irc_start_line(IrcEmitter *e) {
   if (e->options.has_line_directives) put_line_directive(e);
-  irc_put_repeated(e->out, ' ', 2 * e->indent);
+  irc_put_repeated(e->out, ' ', INDENT_WIDTH * e->indent);
 }
 
 void irc_put_line(IrcEmitter *e, const char *format, ...) {
@@ -28,6 +31,13 @@ void irc_put_line(IrcEmitter *e, const char *format, ...) {
   irc_put_formatted(e->out, format, arguments);
   irc_put_char(e->out, '\n');
   va_end(arguments);
+}
+
+void irc_put_value_line(IrcEmitter *e, const char *before, const IrcValue *value, const char *after) {
+  irc_start_line(e);
+  irc_put(e->out, before);
+  irc_put_c_value(e, value);
+  irc_put(e->out, after);
 }
 
 static const char *name_variable(IrcEmitter *e, const IrcValue *value) {
@@ -45,9 +55,11 @@ void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const) {
   irc_put(e->out, " = ");
 }
 
+// It gets a zero, since C compilers cannot always see that it is assigned before it is read.
 void irc_declare_variable(IrcEmitter *e, const IrcValue *value) {
   const IrcOp *local = irc_defined_by(value, IRC_OP_LOW_LOCAL);
   if (irc_variable(value)->text || irc_variable(value)->is_inlined) return;
+
   if (local) {
     irc_start_line(e);
     irc_put_declarator(e->out, irc_memory_c_type(e, irc_pointee(value->type)), name_variable(e, value));
@@ -61,16 +73,18 @@ void irc_declare_variable(IrcEmitter *e, const IrcValue *value) {
 }
 
 void irc_mention_unused(IrcEmitter *e, IrcValues values) {
-  size_t mentioned = 0;
+  size_t on_line = 0;
   for (size_t i = 0; i < values.count; i++) {
     const IrcVariable *variable = irc_variable(values.items[i]);
     if (values.items[i]->first_use || !variable->text) continue;
-    if (mentioned++ % 4) irc_put(e->out, ", ");
+
+    if (on_line) irc_put(e->out, ", ");
     else irc_start_line(e);
-    irc_putf(e->out, "(void)%s%s", variable->signed_text ? variable->signed_text : variable->text,
-             mentioned % 4 ? "" : ";\n");
+    irc_putf(e->out, "(void)%s", variable->signed_text ? variable->signed_text : variable->text);
+    on_line = (on_line + 1) % MENTIONS_PER_LINE;
+    if (!on_line) irc_put(e->out, ";\n");
   }
-  if (mentioned % 4) irc_put(e->out, ";\n");
+  if (on_line) irc_put(e->out, ";\n");
 }
 
 static void emit_local(IrcEmitter *e, const IrcOp *op) { irc_declare_variable(e, irc_result(op)); }
@@ -96,6 +110,7 @@ static void emit_runtime_call(IrcEmitter *e, const IrcOp *op) {
     irc_define_from_struct(e, op, IRC_TYPES(irc_low_apply_returns(op)), irc_take_back(e, start));
     return;
   }
+
   if (irc_results_are_unused(op)) irc_start_line(e);
   else irc_start_definition(e, irc_result(op), true);
   irc_put_runtime_call(e, op);
@@ -115,7 +130,8 @@ static void prefetch_name(const IrcEmitter *e, const IrcOp *op) {
   if (op && op->result_count) irc_names_prefetch(&e->local_names, irc_value_name(irc_result(op)));
 }
 
-void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
+// Null for an op that C cannot express.
+static IrcEmitStatement *statement_writer(const IrcOp *op) {
   static IrcEmitStatement *const writers[IRC_OP_COUNT] = {
       [IRC_OP_LOW_LOCAL] = emit_local,
       [IRC_OP_LOW_STORE] = emit_store,
@@ -125,11 +141,14 @@ void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
       [IRC_OP_FUNC_CALL] = irc_emit_call,
       [IRC_OP_LOW_CALL_INDIRECT] = irc_emit_call,
   };
+  if (irc_expression_writer(op)) return emit_expression;
+  return writers[op->id] ? writers[op->id] : irc_control_flow_writers[op->id];
+}
+
+void irc_emit_run(IrcEmitter *e, const IrcOp *first, const IrcOp *end) {
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
   for (const IrcOp *op = first; op != end; op = irc_next_op(op)) {
-    IrcEmitStatement *writer = irc_expression_writer(op) ? emit_expression
-                               : writers[op->id]         ? writers[op->id]
-                                                         : irc_control_flow_writers[op->id];
+    IrcEmitStatement *writer = statement_writer(op);
     prefetch_name(e, op->next);
     e->loc = op->loc;
     if (writer) writer(e, op);

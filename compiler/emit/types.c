@@ -19,17 +19,20 @@ static const char *wide_type(IrcEmitter *e, uint32_t container) {
   return name;
 }
 
+// 0 for an integer that 8 bits hold, and so on up to 3 for 64.
+static size_t size_class(uint32_t width) { return (size_t)(width > 8) + (width > 16) + (width > 32); }
+
 static const char *integer_type(IrcEmitter *e, uint32_t width, bool is_signed) {
   static const char *const names[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
   if (width > 64) return wide_type(e, irc_container_width(width));
-  return names[(width > 8) + (width > 16) + (width > 32)] + is_signed;
+  return names[size_class(width)] + (is_signed ? strlen("u") : 0);
 }
 
 const char *irc_integer_family(IrcEmitter *e, const IrcType *type) {
   static const char *const names[] = {"i8", "i16", "i32", "i64"};
   if (irc_is_index(type)) return "index";
-  if (type->width > 64) return wide_type(e, irc_container_width(type->width)) + strlen("irc_");
-  return names[(type->width > 8) + (type->width > 16) + (type->width > 32)];
+  if (irc_is_wide(type)) return wide_type(e, irc_container_width(type->width)) + strlen("irc_");
+  return names[size_class(type->width)];
 }
 
 // The emitter, as the hooks of a type see it.
@@ -63,6 +66,7 @@ static const char *simd_type(IrcEmitter *e, const IrcType *type) {
   const IrcType *lane = irc_simd_vector(type)->element;
   int count = (int)irc_element_count(irc_simd_vector(type));
   if (!irc_is_first_use(e, name)) return name;
+
   if (irc_is_float(lane)) irc_putf(&e->constants, "IRC_PIECE_F%u(%s, %d)\n", lane->width, name, count);
   else irc_putf(&e->constants, "IRC_PIECE_INTEGERS(%s, %u, %d)\n", name, lane->width, count);
   return name;
@@ -103,12 +107,14 @@ void irc_put_declarator(IrcText *out, const char *type, const char *name) {
 
 const char *irc_results_c_type(IrcEmitter *e, IrcTypes results) {
   if (results.count == 1) return named_type(e, results.items[0]);
+
   IrcArena *arena = &e->ctx->scratch;
   IrcText text = irc_text(arena->heap);
   irc_put(&text, "irc_results");
   for (size_t i = 0; i < results.count; i++) irc_putf(&text, "_%s", irc_type_c_name(e->ctx, results.items[i]));
   const char *name = irc_text_finish(&text, arena).data;
   if (!irc_is_first_use(e, name)) return name;
+
   irc_putf(&text, "typedef struct %s {\n", name);
   for (size_t i = 0; i < results.count; i++) {
     irc_put(&text, "  ");
@@ -123,8 +129,13 @@ const char **irc_result_members(IrcContext *ctx, IrcTypes results) {
   IRC_LIST(const char *) members = {0};
   for (size_t i = 0; i < results.count; i++) {
     const IrcType *type = results.items[i];
-    if (!irc_is_aggregate(type)) IRC_PUSH(&ctx->scratch, &members, irc_format(&ctx->scratch, "r%zu", i));
-    for (size_t part = 0, count = irc_is_aggregate(type) ? irc_part_types(ctx, type).count : 0; part < count; part++) {
+    if (!irc_is_aggregate(type)) {
+      IRC_PUSH(&ctx->scratch, &members, irc_format(&ctx->scratch, "r%zu", i));
+      continue;
+    }
+
+    // An aggregate that is the only result is the struct itself.
+    for (size_t part = 0, count = irc_part_types(ctx, type).count; part < count; part++) {
       const char *member = irc_part_member(ctx, type, part);
       IRC_PUSH(&ctx->scratch, &members, results.count > 1 ? irc_format(&ctx->scratch, "r%zu.%s", i, member) : member);
     }

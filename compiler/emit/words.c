@@ -3,7 +3,7 @@
 
 #include "compiler/emit/emitter.h"
 
-enum { LINE_LENGTH = 90 };
+enum { LINE_LENGTH = 90, LEAST_HEXADECIMAL = 256 };
 
 // A static array is written through `macro`.
 static void put_head(IrcEmitter *e, const IrcOp *global, const char *macro) {
@@ -21,12 +21,16 @@ void irc_declare_words(IrcEmitter *e, const IrcOp *global) {
   irc_put(e->out, ";\n");
 }
 
+// The member of irc_word that takes the symbol's address.
+static const char *designator_for(const IrcOp *symbol) {
+  if (symbol->id != IRC_OP_LOW_GLOBAL) return ".function = (irc_function)";
+  return irc_holds_words(symbol) && !irc_low_global_constant(symbol) ? ".reference = " : ".data = ";
+}
+
 static void put_word(IrcEmitter *e, const IrcOp *global, const IrcAttr *word) {
   if (word->kind == IRC_ATTR_SYMBOL) {
     const IrcOp *symbol = irc_lookup_symbol(e->ctx, global, word);
-    irc_put(e->out, symbol->id != IRC_OP_LOW_GLOBAL                               ? ".function = (irc_function)"
-                    : irc_holds_words(symbol) && !irc_low_global_constant(symbol) ? ".reference = "
-                                                                                  : ".data = ");
+    irc_put(e->out, designator_for(symbol));
     irc_put(e->out, irc_symbol_c_name(e, symbol));
   } else if (word->kind == IRC_ATTR_STRING) {
     irc_put(e->out, ".data = ");
@@ -34,7 +38,7 @@ static void put_word(IrcEmitter *e, const IrcOp *global, const IrcAttr *word) {
   } else if (irc_is_index(word->type) && irc_attr_int(word)) {
     irc_putf(e->out, ".reference = (irc_word *)(intptr_t)%" PRId64, irc_attr_int(word));
   } else {
-    irc_putf(e->out, irc_attr_bits(word).low < 256 ? "%" PRIu64 : "0x%" PRIX64, irc_attr_bits(word).low);
+    irc_putf(e->out, irc_attr_bits(word).low < LEAST_HEXADECIMAL ? "%" PRIu64 : "0x%" PRIX64, irc_attr_bits(word).low);
   }
 }
 
@@ -42,6 +46,7 @@ void irc_define_words(IrcEmitter *e, const IrcOp *global) {
   IrcAttrs words = irc_low_global_initial_value(global)->items;
   size_t line_start = e->out->length;
   put_head(e, global, "IRC_STATIC_DEFINE");
+
   for (size_t i = 0; i < words.count; i++) {
     bool breaks_line = i && e->out->length - line_start > LINE_LENGTH;
     irc_put(e->out, !i ? " = {{" : breaks_line ? ",\n  {" : ", {");
