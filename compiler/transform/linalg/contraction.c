@@ -5,13 +5,10 @@
 
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/low/low.h"
-#include "compiler/dialect/memref_ops.h"
-#include "compiler/ir/dense.h"
-#include "compiler/ir/symbol.h"
 #include "compiler/transform/linalg/factors.h"
 #include "compiler/transform/linalg/schedule.h"
+#include "compiler/transform/linalg/weights.h"
 #include "compiler/transform/loop_building.h"
-#include "compiler/transform/overlap.h"
 
 enum {
   BLOCK_BYTES = 256,  // The width of a block: a whole number of panels on every target.
@@ -48,18 +45,12 @@ static Plan plan_for(IrcContext *ctx, const IrcNest *nest, const IrcStream *a, c
 
 // The elements of a constant global that `b` reads at static places, or null.
 static const IrcAttr *constant_weights(IrcContext *ctx, const Plan *plan) {
-  const IrcOp *data = irc_defined_by(plan->b.pointer, IRC_OP_LOW_DATA);
-  const IrcOp *get = data ? irc_defined_by(data->operands[0], IRC_OP_MEMREF_GET_GLOBAL) : NULL;
-  if (!get || irc_result(get)->type->layout || !irc_constant_of(plan->nest->sizes[plan->column])) return NULL;
+  if (!irc_constant_of(plan->nest->sizes[plan->column])) return NULL;
   for (size_t i = 0; i < plan->outer.count; i++)
     if (moves_in(&plan->b, plan->outer.items[i])) return NULL;
   for (size_t i = 0; i < plan->nest->reductions.count; i++)
     if (!irc_constant_of(plan->nest->sizes[plan->nest->reductions.items[i]])) return NULL;
-  const IrcOp *global = irc_lookup_symbol(ctx, get, irc_memref_get_global_name(get));
-  const IrcAttr *elements = irc_memref_global_initial_value(global);
-  return irc_memref_global_constant(global) && irc_attr_is(elements, IRC_ATTR_DENSE) && !irc_attr_is_splat(elements)
-             ? elements
-             : NULL;
+  return irc_constant_weights(ctx, &plan->b);
 }
 
 static int64_t round_up(int64_t x, int64_t multiple) { return (x + multiple - 1) / multiple * multiple; }
@@ -102,39 +93,53 @@ static bool choose_plan(IrcContext *ctx, const IrcNest *nest, Plan *best) {
   return least != INT64_MAX;
 }
 
-// Lays constant weights out as the runtime would pack them: by block of columns, then by depth.
-static void pack_weights(IrcBuilder *b, Plan *plan, int64_t *budget) {
+// As the runtime would pack them: by block of `width` columns, then by depth.
+static IrcStr packed_bytes(IrcContext *ctx, const Plan *plan, const IrcAttr *weights, int64_t width) {
+  const IrcNest *nest = plan->nest;
+  int64_t columns = irc_estimate(nest->sizes[plan->column]), depth = irc_estimate_trips(nest, nest->reductions);
+  int64_t column_step = irc_estimate(plan->b.steps[plan->column]), size = BLOCK_BYTES / plan->width;
+  size_t length = (size_t)(round_up(columns, width) * depth * size);
+  char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, length);
+
+  // A block at a time, so that its columns stay in the cache.
+  for (int64_t left = 0; left < columns; left += width) {
+    for (int64_t k = 0; k < depth; k++) {
+      int64_t at = irc_offset_of_point(nest, &plan->b, nest->reductions, k);
+      for (int64_t j = 0; j < width && left + j < columns; j++)
+        memcpy(bytes + (left * depth + k * width + j) * size,
+               weights->bytes.data + (at + (left + j) * column_step) * size, (size_t)size);
+    }
+  }
+  return irc_str_n(bytes, length);
+}
+
+static const IrcAttr *packing_key(IrcContext *ctx, const Plan *plan, const IrcAttr *weights) {
+  IrcInts description = {0};
+  for (size_t i = 0; i <= plan->nest->reductions.count; i++) {
+    size_t loop = i < plan->nest->reductions.count ? plan->nest->reductions.items[i] : plan->column;
+    IRC_PUSH(&ctx->scratch, &description, irc_estimate(plan->nest->sizes[loop]));
+    IRC_PUSH(&ctx->scratch, &description, irc_estimate(plan->b.steps[loop]));
+  }
+  return irc_packing_key(ctx, weights, description);
+}
+
+// Makes `b` read constant weights from a packed copy. The original goes, unless something else reads it.
+static void pack_weights(IrcBuilder *b, Plan *plan, IrcTable *packed) {
   IrcContext *ctx = b->ctx;
   const IrcNest *nest = plan->nest;
   const IrcAttr *weights = constant_weights(ctx, plan);
   int64_t columns = irc_estimate(nest->sizes[plan->column]), depth = irc_estimate_trips(nest, nest->reductions);
   // Blocks are padded only where that adds little.
   int64_t width = columns % plan->width == 0 || columns > 8 * plan->width ? plan->width : columns;
-  int64_t size = BLOCK_BYTES / plan->width, count = round_up(columns, width) * depth;
-  if (!weights || count * size > *budget || (width == columns && irc_is_int_constant(plan->b.steps[plan->column], 1)))
-    return;
-  *budget -= count * size;
-  char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, (size_t)(count * size) + 1);
-  for (int64_t k = 0, column_step = irc_estimate(plan->b.steps[plan->column]); k < depth; k++) {
-    int64_t at = 0, rest = k;
-    for (size_t i = nest->reductions.count; i--; rest /= irc_estimate(nest->sizes[nest->reductions.items[i]]))
-      at += rest % irc_estimate(nest->sizes[nest->reductions.items[i]]) *
-            irc_estimate(plan->b.steps[nest->reductions.items[i]]);
-    for (int64_t left = 0; left < columns; left += width)
-      for (int64_t j = 0; j < width && left + j < columns; j++)
-        memcpy(bytes + (left * depth + k * width + j) * size,
-               weights->bytes.data + (at + (left + j) * column_step) * size, (size_t)size);
-  }
-  const IrcType *element = weights->type->element, *type = irc_memref_type(ctx, IRC_INTS(count), element, NULL, NULL);
-  IrcOp *function = irc_enclosing(nest->main.generic, IRC_TRAIT_FUNCTION);
-  IrcBuilder top = irc_builder_at(b, function->block, function);
-  IrcOp *global = irc_memref_global(&top, irc_fresh_symbol_name(ctx, irc_parent(function), irc_str("packed")), type);
-  irc_symbol_make_private(ctx, global);
-  irc_memref_global_set_constant(ctx, global, true);
-  irc_memref_global_set_alignment(ctx, global, 64);
-  global->attrs[IRC_MEMREF_GLOBAL_INITIAL_VALUE] =
-      irc_dense_attr(ctx, irc_tensor_type(ctx, IRC_INTS(count), element), (IrcStr){bytes, (size_t)(count * size)});
-  plan->b.pointer = irc_first_element(b, irc_memref_get_global(b, irc_symbol_attr(ctx, irc_symbol_name(global)), type));
+  if (!weights || (width == columns && irc_is_int_constant(plan->b.steps[plan->column], 1))) return;
+  // Windows that slide over a constant would each get a copy of what they share.
+  if (columns * depth > irc_element_count(weights->type)) return;
+
+  const IrcAttr *key = packing_key(ctx, plan, weights);
+  plan->b.pointer = irc_find_packed(b, packed, key);
+  if (!plan->b.pointer)
+    plan->b.pointer = irc_add_packed(b, packed, key, weights->type->element, packed_bytes(ctx, plan, weights, width));
+
   irc_set_name(plan->b.pointer, irc_str("weights"));
   plan->b.steps = irc_arena_copy(&ctx->scratch, plan->b.steps, nest->loop_count, sizeof *plan->b.steps);
   plan->b.steps[plan->column] = irc_const_index(b, 1);
@@ -257,15 +262,14 @@ static void sum_in_final_output(IrcContext *ctx, IrcNest *nest) {
   *irc_output_stream(&nest->main) = *last;
 }
 
-bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const IrcNest *original,
-                              int64_t *packing_budget) {
+bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const IrcNest *original, IrcTable *packed) {
   IrcNest nest = *original;
   Plan plan;
   if (nest.start.generic) sum_in_final_output(kernel->ctx, &nest);
   if (irc_estimate_trips(&nest, nest.parallel) * irc_estimate_trips(&nest, nest.reductions) < LEAST_WORK ||
       !choose_plan(kernel->ctx, &nest, &plan))
     return false;
-  pack_weights(outside, &plan, packing_budget);
+  pack_weights(outside, &plan, packed);
   IrcBuilder b = *kernel;
   Block block = enter_blocks(&b, &plan);
   IrcValue *start =

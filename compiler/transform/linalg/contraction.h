@@ -5,8 +5,7 @@
 #include "compiler/transform/linalg/nest.h"
 
 // Builds the loops at `kernel` if the nest is a contraction that gains from it, and returns whether it did.
-// Constant weights are packed anew, at `outside`, as long as `packing_budget` has the bytes.
-bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const IrcNest *original,
-                              int64_t *packing_budget);
+// Constant weights are packed anew, at `outside`, unless `packed` has them.
+bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const IrcNest *original, IrcTable *packed);
 
 #endif

@@ -56,7 +56,7 @@ TEST(TileTest, AFillAProductAndItsActivationAreOneKernelWhichEqualLayersShare) {
   std::string c = Output(kLayer, ToC());
   EXPECT_EQ(Count(c, "irc_contract_f32("), 1u);
   EXPECT_EQ(Count(c, "IRC_NOINLINE"), 2u);  // A prototype and a definition.
-  EXPECT_EQ(Count(c, "  contraction1("), 2u);
+  EXPECT_EQ(Count(c, "  mlir_contraction1("), 2u);
 }
 
 TEST(TileTest, TemporariesShareOneAllocationByLifetime) {

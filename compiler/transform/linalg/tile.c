@@ -6,6 +6,7 @@
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/affine.h"
+#include "compiler/transform/linalg/byte_product.h"
 #include "compiler/transform/linalg/contraction.h"
 #include "compiler/transform/linalg/factors.h"
 #include "compiler/transform/linalg/schedule.h"
@@ -13,15 +14,11 @@
 #include "compiler/transform/overlap.h"
 #include "compiler/transform/passes.h"
 
-enum {
-  FURTHEST_PARTNER = 48,         // In ops.
-  MOST_PACKED_BYTES = 32 << 20,  // Packed weights are held beside the originals, so this bounds the memory.
-};
+enum { FURTHEST_PARTNER = 48 };  // In ops.
 
 typedef struct {
   IrcContext *ctx;
-  IrcTable kernels;
-  int64_t packing_budget;
+  IrcTable kernels, packed_weights;
 } Tiler;
 
 static bool are_in_step(const IrcOp *generic, size_t i, size_t j) {
@@ -155,7 +152,8 @@ static void call_kernel(Tiler *tiler, IrcBuilder *b, Group group) {
   IrcNest nest = irc_nest(b, group.start, group.main, group.finish, needs_sums(group));
   irc_merge_loops(b, &nest);
   IrcBuilder kernel = irc_begin_kernel(b);
-  const char *kind = irc_schedule_contraction(b, &kernel, &nest, &tiler->packing_budget)
+  const char *kind = irc_schedule_byte_product(b, &kernel, &nest, &tiler->packed_weights) ? "byte_product"
+                     : irc_schedule_contraction(b, &kernel, &nest, &tiler->packed_weights)
                          ? "contraction"
                          : irc_schedule_nest(&kernel, &nest);
   irc_call_kernel(b, &kernel, kind, &tiler->kernels);
@@ -181,13 +179,14 @@ static void replace_group(Tiler *tiler, Group group) {
 IrcStatus irc_tile_linalg(IrcContext *ctx, IrcOp *module) {
   if (!irc_may_have_op(ctx, IRC_OP_LINALG_GENERIC)) return IRC_OK;
   IrcArena arena = irc_arena(ctx->heap);
-  Tiler tiler = {ctx, {.arena = &arena}, MOST_PACKED_BYTES};
+  Tiler tiler = {ctx, {.arena = &arena}, {.arena = &arena}};
   IrcOps generics = {0};
   IRC_WALK(op, module) {
     if (op->id == IRC_OP_LINALG_GENERIC && !irc_any_is_tensor(irc_operands(op)) && irc_can_be_nest(ctx, op))
       IRC_PUSH(&arena, &generics, op);
   }
-  for (size_t i = generics.count; i--;) irc_precompute_factors(ctx, generics.items[i], &arena, &generics);
+  for (size_t i = generics.count; i--;)
+    if (!irc_is_byte_product(ctx, generics.items[i])) irc_precompute_factors(ctx, generics.items[i], &arena, &generics);
   // Every group is found before any is replaced, since nothing can move past a call.
   IRC_LIST(Group) groups = {0};
   IrcTable grouped = {.arena = &arena};

@@ -1,0 +1,14 @@
+// irc: --passes=tile-linalg,cse,dce,symbol-dce
+// The weights are packed in quads and the product is narrowed as it is stored, so the buffer of i32 goes unused.
+!A = tensor<24x6xi8>
+!W = tensor<6x4xi8>
+!Sums = tensor<24x4xi32>
+func.func @layer(%a: !A, %zero_point: i32) -> tensor<24x4xi8> {
+  %zero = arith.constant 0 : i32
+  %zeros = arith.constant dense<0> : !Sums
+  %weights = arith.constant dense<[[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [17, 18, 19, 20],
+                                   [-1, -2, -3, -4]]> : !W
+  %sums = linalg.quantized_matmul ins(%a, %weights, %zero_point, %zero : !A, !W, i32, i32) outs(%zeros : !Sums) -> !Sums
+  %bytes = arith.trunci %sums : !Sums to tensor<24x4xi8>
+  return %bytes : tensor<24x4xi8>
+}
