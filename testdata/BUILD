@@ -28,6 +28,14 @@ program_tests(
 ]
 
 sh_test(
+    name = "bytecode_test",
+    size = "medium",
+    srcs = ["bytecode_test.sh"],
+    args = ["$(location //:irc)"],
+    data = ["//:irc"] + glob(["bytecode/*"]),
+)
+
+sh_test(
     name = "passes_test",
     size = "small",
     srcs = ["passes/check.sh"],

@@ -361,7 +361,7 @@ const char *irc_op_info_get_successor_segments(const irc_op_info *info, size_t s
 
 // Modules. `name` stands for the file in diagnostics and in the C's first comment.
 
-// These two make a module in the current context. What is parsed is also verified.
+// These two make a module in the current context. What is parsed may be text or bytecode, and is also verified.
 irc_module *irc_module_create(const char *name);
 irc_module *irc_module_parse(const char *name, size_t size, const char *text);
 irc_op *irc_module_get_op(irc_module *module);

@@ -13,7 +13,7 @@ static const char USAGE[] =
     "       irc run [OPTION]... INPUT.mlir             translate, compile with $CC, and run\n"
     "       irc --runtime FOLDER                       write irc_rt.h and irc_rt.c\n"
     "\n"
-    "An INPUT of - is standard input. Without -o, the output goes to standard output.\n"
+    "An INPUT is text or bytecode, and - is standard input. Without -o, the output goes to standard output.\n"
     "\n"
     "  --input=FILE.npy      for run: the next argument of the function\n"
     "  --output=FILE.npy     for run: where its next result goes; without any, they are summarised\n"

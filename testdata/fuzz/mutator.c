@@ -112,8 +112,29 @@ static void copy_line(Input *input) {
   replace(input, place, text_of(input, any_line(input)));
 }
 
+// Bytecode is refused at once if a section changes its length, so most mutations only change one small number.
+static size_t mutate_bytecode(Input *input) {
+  enum { VARINT_STEP = 2 };
+  size_t header = strlen(IRC_BYTECODE_MAGIC), at = header + below(input, input->length - header);
+  uint8_t *byte = (uint8_t *)input->data + at;
+  switch (below(input, 8)) {
+    case 0:
+      return header +
+             LLVMFuzzerMutate((uint8_t *)input->data + header, input->length - header, input->capacity - header);
+    case 1: *byte = (uint8_t)below(input, 256); break;
+    case 2: *byte ^= (uint8_t)(1 << below(input, 8)); break;
+    case 3: *byte = (uint8_t)input->data[below(input, input->length)]; break;
+    case 4: *byte += VARINT_STEP; break;
+    case 5: *byte -= VARINT_STEP; break;
+    default: *byte = (uint8_t)(VARINT_STEP * below(input, 24) + 1);
+  }
+  return input->length;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
   Input input = {(char *)data, size, capacity, seed};
+  if (size > strlen(IRC_BYTECODE_MAGIC) && irc_is_bytecode(irc_str_n(input.data, size))) return mutate_bytecode(&input);
+
   switch (size ? below(&input, 10) : 0) {
     case 0: return LLVMFuzzerMutate(data, size, capacity);
     case 1: replace(&input, any_line(&input), irc_str("")); break;

@@ -1,4 +1,5 @@
-// What libFuzzer runs: text to C. Any text may be refused, but no pass may crash, hang or leave invalid IR.
+// What libFuzzer runs: text or bytecode to C. Any input may be refused, but no pass may crash, hang or leave invalid
+// IR.
 #define _GNU_SOURCE
 
 #include <stdio.h>
