@@ -6,6 +6,7 @@
 #include "compiler/dialect/op_ids.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/driver/pipeline.h"
+#include "compiler/ir/symbol.h"
 #include "compiler/ir/upgrade.h"
 #include "compiler/ir/verify.h"
 #include "compiler/text/print.h"
@@ -130,6 +131,16 @@ static IrcStatus run_chosen_pass(Compilation *c, const IrcStep *pass) {
   return run_pass(c, pass);
 }
 
+// Private functions that nothing calls have been removed by now.
+static void warn_if_empty(const Compilation *c) {
+  IRC_FOR_OPS(op, c->module->regions[0]->first) {
+    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION) || irc_entry_block(op)) return;
+  }
+  irc_put_warning(c->log, c->ctx,
+                  "the module defines nothing public, so its C is empty; remove 'private' from the functions that the "
+                  "host is to call");
+}
+
 static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   const IrcOptions *options = c->options;
   if (has_py(c->ctx) && options->emit.is_single_file && options->emit.part_count > 1)
@@ -143,6 +154,8 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   if (results->entry.name && !emit.called) return IRC_FAILED;
   if (options->needs_entry_point && !emit.called && !irc_entry_point(c->ctx, c->module))
     return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
+
+  warn_if_empty(c);
   return irc_emit(c->ctx, c->module, emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }

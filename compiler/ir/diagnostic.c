@@ -127,9 +127,14 @@ void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnosti
 
   IrcPosition position = irc_position(ctx, diagnostic->loc);
   irc_put_headline(text, ctx->source_name, position, diagnostic);
-  put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);
+  if (ctx->source.length) put_excerpt(text, ctx->source, irc_min(diagnostic->loc, ctx->source.length), position.column);
 }
 
 void irc_put_diagnostics(IrcText *text, const IrcContext *ctx) {
   for (size_t i = 0; i < ctx->diagnostics.count; i++) irc_put_diagnostic(text, ctx, &ctx->diagnostics.items[i]);
+}
+
+void irc_put_warning(IrcText *text, const IrcContext *ctx, const char *message) {
+  put_harmless(text, irc_str(ctx->source_name));
+  irc_putf(text, ": warning: %s\n", message);
 }

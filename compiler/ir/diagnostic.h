@@ -27,5 +27,7 @@ void irc_put_headline(IrcText *text, const char *file, IrcPosition position, con
 // That, then the line and a caret. For bytecode: the place that the op records, if any, and then the offset.
 void irc_put_diagnostic(IrcText *text, const IrcContext *ctx, const IrcDiagnostic *diagnostic);
 void irc_put_diagnostics(IrcText *text, const IrcContext *ctx);
+// `FILE: warning: message`, about the whole source.
+void irc_put_warning(IrcText *text, const IrcContext *ctx, const char *message);
 
 #endif

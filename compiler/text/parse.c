@@ -2,6 +2,7 @@
 #include "compiler/text/parse.h"
 
 #include "compiler/ir/upgrade.h"
+#include "compiler/text/foreign.h"
 #include "compiler/text/parser.h"
 
 static void parse_alias(IrcParser *p) {
@@ -18,9 +19,11 @@ static void parse_alias(IrcParser *p) {
 
 static void refuse_other_formats(IrcParser *p) {
   IrcStr source = p->ctx->source;
-  if (irc_str_starts_with(source, "\xFF\xFE") || irc_str_starts_with(source, "\xFE\xFF") ||
-      (source.length > 1 && (!source.data[0] || !source.data[1])))
-    irc_parse_error(p, p->at, "this file is in UTF-16 or is not text; save it as UTF-8");
+  const char *advice = irc_foreign_file_advice(source);
+  if (advice) {
+    p->ctx->source.length = 0;  // It has no line to show.
+    irc_parse_error(p, p->at, "%s", advice);
+  }
   if (source.length >= UINT32_MAX) irc_parse_error(p, p->at, "the file is larger than the limit of 4 GiB");
 }
 
