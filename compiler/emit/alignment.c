@@ -41,6 +41,7 @@ static bool any_escapes(IrcContext *ctx, IrcValues pending) {
     const IrcValue *pointer = IRC_POP(&pending);
     IRC_FOR_USES(use, pointer) {
       if (only_accesses(use->user, irc_use_index(use))) continue;
+
       IrcValue *derived = derived_pointer(ctx, use->user, irc_use_index(use));
       if (!derived) return true;
       if (irc_map_get(&seen, derived)) continue;
@@ -61,6 +62,7 @@ bool irc_alignment_may_show(IrcEmitter *e, const IrcOp *module) {
     if (op->id == IRC_OP_LOW_GLOBAL && !irc_low_global_fallback(op))
       irc_referenced_symbols(ctx, op, &ctx->scratch, &named_in_data);
   }
+
   if (!any_is_aligned) return false;
   for (size_t i = 0; i < named_in_data.count; i++)
     if (is_aligned(named_in_data.items[i])) return true;

@@ -14,9 +14,12 @@ typedef struct {
 
 IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module) {
   const IrcAttr *name = irc_string_attr(ctx, irc_str("main"));
+
+  // Under --arena, the entry has another symbol than the function that it was made from.
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (irc_entry_of(op).name == name) return irc_entry_of(op).signature->members.count ? NULL : op;
   }
+
   IrcOp *function = irc_table_lookup(ctx, module, name);
   return function && irc_is_defined_function(function) && !irc_signature(function)->members.count ? function : NULL;
 }
@@ -28,23 +31,30 @@ static void declare_function(IrcEmitter *e, const IrcOp *function) {
   irc_put_prototype(e, function, false, irc_take_back(e, start));
 }
 
+// The piece that has the symbol's declaration.
+static IrcText *piece_for(const IrcEmitter *e, const IrcOp *symbol, Pieces *pieces) {
+  if (irc_is_static(e, symbol)) return &pieces->bodies.items->text;
+  return irc_is_shared(e, symbol) ? &pieces->shared : &pieces->external;
+}
+
 static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) {
-  IrcText *home = irc_is_static(e, op)   ? &pieces->bodies.items->text
-                  : irc_is_shared(e, op) ? &pieces->shared
-                                         : &pieces->external;
-  e->out = home;
   if (op->id == IRC_OP_LOW_GLOBAL) {
+    e->out = piece_for(e, op, pieces);
     irc_put_global_symbol(e, op);
     irc_declare_global(e, op);
     return IRC_OK;
   }
+
   e->libc_headers |= irc_libc_header_of(e, op);
   e->out = &pieces->external;
   if (irc_entry_of(op).name) IRC_TRY(irc_define_entry_macros(e, op));
   if (irc_has_interface(op)) irc_declare_interface(e, op);
-  e->out = home;
+
+  // A function of C's library is declared by its own header.
+  e->out = piece_for(e, op, pieces);
   bool has_separate_body = irc_has_separate_body(e->ctx, op);
   if (has_separate_body ? irc_is_on_boundary(op) : !irc_libc_header_of(e, op)) declare_function(e, op);
+
   e->out = e->options.part_count > 1 ? &pieces->shared : &pieces->bodies.items->text;
   if (has_separate_body) irc_declare_body(e, op);
   return IRC_OK;
@@ -97,6 +107,7 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
     irc_arena_release(&e->ctx->scratch, mark);
   }
 
+  // Records come last, since they may hold the address of any other global.
   define_globals(e, symbols, pieces, false);
   define_globals(e, symbols, pieces, true);
 
@@ -108,6 +119,7 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
     irc_arena_release(&e->ctx->scratch, mark);
   }
   if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
+
   enter_file(e, pieces->bodies.items);
   if (entry) define_main(e, entry);
   if (e->options.called) irc_define_thunk(e, e->options.called);
@@ -131,6 +143,7 @@ static void put_banner(IrcText *out, const IrcContext *ctx, const char *advice) 
   irc_put(out, "/* Written by irc from ");
   put_comment_text(out, irc_str(slash ? slash + 1 : ctx->source_name));
   irc_putf(out, ".\n * %s */\n", advice);
+
   if (!ctx->index_bits) return;
   irc_putf(out, "#ifndef IRC_INDEX_BITS\n#define IRC_INDEX_BITS %u\n#elif IRC_INDEX_BITS != %u\n", ctx->index_bits,
            ctx->index_bits);
@@ -194,8 +207,8 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFil
     irc_put(out, "#if defined(__cplusplus) || defined(_MSC_VER)\n#define restrict __restrict\n#endif\n");
 
   put_declarations(out, e, external);
-  if (pieces->shared.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[3]));
-  if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(parts[1]));
+  if (pieces->shared.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(irc_text_str(&pieces->shared)));
+  if (e->constants.length) irc_putf(out, "\n%.*s", IRC_STR_ARGS(irc_text_str(&e->constants)));
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
   put_body(out, &file->text, file->postponed, postponed);
   irc_align_for_pcc(out, postponed);
@@ -219,19 +232,25 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   e.defined = e.packed = e.in_records = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
       (IrcTable){.arena = &e.module_arena};
   if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
+
+  // A body for each part, and then one for the weights.
   while (pieces.bodies.count < irc_max(1, options.part_count) + (options.weights != NULL))
     IRC_PUSH(&e.module_arena, &pieces.bodies, (IrcFile){.text = empty});
+
   IRC_TRY(irc_name_symbols(&e, module));
   IRC_TRY(write_module(&e, module, &pieces));
   irc_arena_free(&e.function_arena);
-  for (size_t i = 0; i < pieces.bodies.count; i++) {
+
+  put_source(source, &e, &pieces, pieces.bodies.items, options.postponed);
+  irc_text_free(&pieces.bodies.items->text);
+  for (size_t i = 1; i < pieces.bodies.count; i++) {
     IrcFile *body = &pieces.bodies.items[i], other = {.text = empty};
-    if (i) put_source(&other.text, &e, &pieces, body, options.postponed ? &other.postponed : NULL);
-    else put_source(source, &e, &pieces, body, options.postponed);
-    if (i) IRC_PUSH(&ctx->arena, others, other);
+    put_source(&other.text, &e, &pieces, body, options.postponed ? &other.postponed : NULL);
+    IRC_PUSH(&ctx->arena, others, other);
     irc_text_free(&body->text);
   }
   if (header) put_header(header, &e, &pieces.external);
+
   irc_text_free(&e.macro_like_locals);
   irc_arena_free(&e.module_arena);
   return IRC_OK;

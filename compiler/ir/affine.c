@@ -11,6 +11,7 @@ static const IrcAffine *intern(IrcContext *ctx, IrcAffine key) {
   uint64_t hash = irc_hash_pointer(irc_hash_pointer(irc_hash_mix(key.kind, (uint64_t)key.value), key.lhs), key.rhs);
   const IrcTableSlot *found = irc_table_find(&ctx->affines, hash, same_expr, &key);
   if (found) return found->value;
+
   IrcAffine *expr = irc_arena_copy(&ctx->arena, &key, 1, sizeof key);
   irc_table_add(&ctx->affines, hash, expr);
   return expr;
@@ -31,6 +32,8 @@ const IrcAffine *irc_affine_symbol(IrcContext *ctx, size_t position) {
 bool irc_affine_apply_operator(IrcAffineKind kind, int64_t lhs, int64_t rhs, int64_t *result) {
   if (kind == IRC_AFFINE_ADD) return irc_checked_add(lhs, rhs, result);
   if (kind == IRC_AFFINE_MUL) return irc_checked_mul(lhs, rhs, result);
+
+  // C's division truncates, so the sign of the remainder says which way to correct it.
   if (rhs <= 0) return false;
   int64_t rest = lhs % rhs;
   if (kind == IRC_AFFINE_MOD) *result = rest < 0 ? rest + rhs : rest;
@@ -43,6 +46,7 @@ const IrcAffine *irc_affine_binary(IrcContext *ctx, IrcAffineKind kind, const Ir
   if (lhs->kind == IRC_AFFINE_CONSTANT && rhs->kind == IRC_AFFINE_CONSTANT &&
       irc_affine_apply_operator(kind, lhs->value, rhs->value, &folded) && folded != INT64_MIN)
     return irc_affine_constant(ctx, folded);
+
   IrcAffine key = {.kind = kind, .lhs = lhs, .rhs = rhs, .has_dims = lhs->has_dims || rhs->has_dims};
   irc_extent_include(&key.extent, lhs->extent);
   irc_extent_include(&key.extent, rhs->extent);
@@ -69,6 +73,7 @@ static int64_t static_value(const IrcAffine *expr) {
   return expr->kind == IRC_AFFINE_CONSTANT ? expr->value : IRC_DYNAMIC;
 }
 
+// Adds `factor` times the expression to the strides and the offset. Fails if it is not linear in the dimensions.
 static bool add_terms(const IrcAffine *expr, int64_t factor, int64_t *strides, int64_t *offset) {
   if (expr->kind == IRC_AFFINE_ADD)
     return add_terms(expr->lhs, factor, strides, offset) && add_terms(expr->rhs, factor, strides, offset);

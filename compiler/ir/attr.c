@@ -40,15 +40,18 @@ static const IrcAttr *intern(IrcContext *ctx, const IrcAttr *key, bool copy_byte
   uint64_t hash = hash_attr(key);
   const IrcTableSlot *found = irc_table_find(&ctx->attrs, hash, same_attr, key);
   if (found) return found->value;
+
   IrcAttr *attr = irc_arena_copy(&ctx->arena, key, 1, sizeof *key);
   if (copy_bytes) attr->bytes = irc_str_copy(&ctx->arena, key->bytes);
   attr->items.items = irc_arena_copy(&ctx->arena, key->items.items, key->items.count, sizeof(void *));
   attr->exprs.items = irc_arena_copy(&ctx->arena, key->exprs.items, key->exprs.count, sizeof(void *));
   attr->items.capacity = attr->exprs.capacity = 0;
+
   attr->extent = (IrcExtent){0};
   if (key->type) irc_extent_include(&attr->extent, key->type->extent);
   for (size_t i = 0; i < key->items.count; i++) irc_extent_include(&attr->extent, key->items.items[i]->extent);
   for (size_t i = 0; i < key->exprs.count; i++) irc_extent_include(&attr->extent, key->exprs.items[i]->extent);
+
   irc_table_add(&ctx->attrs, hash, attr);
   return attr;
 }
@@ -108,6 +111,7 @@ static int compare_entries(const void *a, const void *b) {
   return irc_str_compare((*(const IrcAttr *const *)a)->bytes, (*(const IrcAttr *const *)b)->bytes);
 }
 
+// Names and values alternate. They are sorted by name, so that equal dictionaries are interned as one.
 const IrcAttr *irc_dictionary_attr(IrcContext *ctx, IrcAttrs entries) {
   entries.items = irc_arena_copy(&ctx->scratch, entries.items, entries.count, sizeof *entries.items);
   if (entries.count) qsort(entries.items, entries.count / 2, 2 * sizeof *entries.items, compare_entries);
@@ -144,9 +148,12 @@ const IrcAttr *irc_dictionary_get(const IrcAttr *dictionary, const char *name) {
 
 const IrcAttr *irc_dictionary_with(IrcContext *ctx, const IrcAttr *dictionary, const char *name, const IrcAttr *value) {
   IrcAttrs entries = {0};
-  for (size_t i = 0; dictionary && i < dictionary->items.count; i++)
-    if (!irc_str_is(dictionary->items.items[i - i % 2]->bytes, name))
-      IRC_PUSH(&ctx->scratch, &entries, dictionary->items.items[i]);
+  for (size_t i = 0; dictionary && i < dictionary->items.count; i += 2) {
+    if (irc_str_is(dictionary->items.items[i]->bytes, name)) continue;
+    IRC_PUSH(&ctx->scratch, &entries, dictionary->items.items[i]);
+    IRC_PUSH(&ctx->scratch, &entries, dictionary->items.items[i + 1]);
+  }
+
   if (value) {
     IRC_PUSH(&ctx->scratch, &entries, irc_string_attr(ctx, irc_str(name)));
     IRC_PUSH(&ctx->scratch, &entries, value);

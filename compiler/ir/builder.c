@@ -91,9 +91,12 @@ IrcValues irc_inline_block(IrcBuilder *b, IrcBlock *block, IrcValues arguments) 
 bool irc_match_int(const IrcValue *value, int64_t *result) {
   const IrcAttr *constant = irc_constant_of(value);
   if (!irc_attr_is(constant, IRC_ATTR_INTEGER)) return false;
+
   IrcInt bits = irc_attr_bits(constant);
   if (bits.width > 64 && irc_int_length(bits) > 63) return false;
   *result = irc_int_signed(bits);
+
+  // An index must mean the same at both widths.
   return !irc_is_index(value->type) || *result == (int32_t)*result;
 }
 

@@ -10,7 +10,7 @@ struct Vertex {
   size_t successors_left;  // Counting down makes first successors come first in reverse postorder.
   Vertex *semidominator, *dominator;
   Vertex *ancestor, *best;  // In the forest of those processed: a shortcut upwards, and the best vertex that it skips.
-  Vertex *first_waiting, *next_waiting;  // The list of those whose semidominator this is.
+  Vertex *bucket, *next_in_bucket;  // The list of those whose semidominator this is.
 };
 
 typedef IRC_LIST(Vertex *) Vertices;
@@ -22,6 +22,8 @@ static Vertices search(IrcArena *arena, const IrcRegion *region) {
     block->index = IRC_UNREACHABLE;
     count++;
   }
+
+  // The stack is the chain of parents from `top`, since a recursion could be as deep as the region is long.
   Vertex *unused = IRC_NEW_ARRAY(arena, Vertex, count), *top = NULL;
   Vertices postorder = {IRC_NEW_ARRAY(arena, Vertex *, count), 0, count};
   for (IrcBlock *block = region->first; block;) {
@@ -41,12 +43,19 @@ static IrcCfgNode *source_of(const IrcCfg *cfg, IrcEdge edge) { return &cfg->nod
 // The vertex with the earliest semidominator on the way from `start` to its root, which is not counted.
 static Vertex *best_above(IrcArena *arena, Vertices *path, Vertex *start) {
   for (Vertex *v = start; v->ancestor && v->ancestor->ancestor; v = v->ancestor) IRC_PUSH(arena, path, v);
+
+  // Path compression, from the top down.
   while (path->count) {
     Vertex *v = IRC_POP(path);
     if (v->ancestor->best->semidominator < v->best->semidominator) v->best = v->ancestor->best;
     v->ancestor = v->ancestor->ancestor;
   }
   return start->best;
+}
+
+// An edge's source as a vertex. A block's index is its place in reverse postorder.
+static Vertex *source_vertex(Vertices postorder, IrcEdge edge) {
+  return postorder.items[postorder.count - 1 - edge.branch->block->index];
 }
 
 // Lengauer and Tarjan's algorithm. The iterative ones are shorter, but quadratic in long chains of loops.
@@ -56,31 +65,37 @@ static void find_dominators(IrcArena *arena, const IrcCfg *cfg, Vertices postord
   for (Vertex *v = entry + cfg->count - 1; v > entry; v--) {
     const IrcCfgNode *node = &cfg->nodes[v->block->index];
     for (size_t i = 0; i < node->incoming.count; i++) {
-      Vertex *source = postorder.items[cfg->count - 1 - node->incoming.items[i].branch->block->index];
-      Vertex *candidate = best_above(arena, &path, source)->semidominator;
+      Vertex *candidate = best_above(arena, &path, source_vertex(postorder, node->incoming.items[i]))->semidominator;
       if (candidate < v->semidominator) v->semidominator = candidate;
     }
-    v->next_waiting = v->semidominator->first_waiting;
-    v->semidominator->first_waiting = v;
+
+    v->next_in_bucket = v->semidominator->bucket;
+    v->semidominator->bucket = v;
     v->ancestor = v->parent;
-    for (Vertex *waiting = v->parent->first_waiting; waiting; waiting = waiting->next_waiting) {
-      Vertex *best = best_above(arena, &path, waiting);
-      waiting->dominator = best->semidominator < waiting->semidominator ? best : v->parent;
+
+    // Each vertex in the parent's bucket gets its dominator, or a vertex that has the same one.
+    for (Vertex *w = v->parent->bucket; w; w = w->next_in_bucket) {
+      Vertex *best = best_above(arena, &path, w);
+      w->dominator = best->semidominator < w->semidominator ? best : v->parent;
     }
-    v->parent->first_waiting = NULL;
+    v->parent->bucket = NULL;
   }
+
+  // In preorder, that other vertex is finished first.
   for (Vertex *v = entry + 1; v < entry + cfg->count; v++) {
     if (v->dominator != v->semidominator) v->dominator = v->dominator->dominator;
     cfg->nodes[v->block->index].dominator = &cfg->nodes[v->dominator->block->index];
   }
 }
 
+// Numbers the dominator tree in preorder, so that dominance is a test of two ranges.
 static void number_tree(IrcArena *arena, const IrcCfg *cfg) {
   size_t *sizes = IRC_NEW_ARRAY(arena, size_t, cfg->count);
   for (size_t i = cfg->count; i--;) {
     sizes[i]++;
     if (i) sizes[cfg->nodes[i].dominator - cfg->nodes] += sizes[i];
   }
+
   // `leave` grows as each child takes its range.
   for (size_t i = 0; i < cfg->count; i++) {
     IrcCfgNode *node = &cfg->nodes[i];
@@ -99,11 +114,13 @@ IrcCfg irc_cfg(IrcArena *arena, const IrcRegion *region) {
     cfg.nodes[i].block = order.items[cfg.count - 1 - i]->block;
     cfg.nodes[i].block->index = (uint32_t)i;
   }
+
   for (size_t i = 0; i < cfg.count; i++) {
     IrcOp *branch = cfg.nodes[i].block->last;
     for (size_t j = 0; j < successor_count(cfg.nodes[i].block); j++)
       IRC_PUSH(arena, &cfg.nodes[branch->successors[j]->index].incoming, (IrcEdge){branch, j});
   }
+
   if (cfg.count > 1) find_dominators(arena, &cfg, order);
   number_tree(arena, &cfg);
   return cfg;
@@ -117,12 +134,15 @@ void irc_cfg_find_cycles(IrcArena *arena, const IrcCfg *cfg) {
     if (component[root]) continue;
     component[root] = &cfg->nodes[root];
     IRC_PUSH(arena, &pending, component[root]);
+
     while (pending.count) {
       const IrcCfgNode *node = IRC_POP(&pending);
       for (size_t i = 0; i < node->incoming.count; i++) {
         IrcCfgNode *source = source_of(cfg, node->incoming.items[i]), **mark = &component[source - cfg->nodes];
-        if (!*mark) IRC_PUSH(arena, &pending, source);
-        if (!*mark) *mark = component[root];
+        if (!*mark) {
+          *mark = component[root];
+          IRC_PUSH(arena, &pending, source);
+        }
         if (*mark == component[root]) source->is_on_cycle = true;
       }
     }

@@ -21,10 +21,12 @@ static void copy_op(IrcContext *ctx, const IrcOp *op, IrcBlock *block, IrcOp *be
   spec.result_types = irc_types_of(ctx, irc_results(op));
   spec.successors = (IrcBlocks){op->successors, op->successor_count, 0};
   for (size_t i = 0; i < op->region_count; i++) IRC_PUSH(&ctx->scratch, &spec.regions, irc_region_new(ctx));
+
   IrcOp *copy = irc_op_new(ctx, &spec);
   copy->discardable = op->discardable;
   irc_op_move(copy, block, before);
   IRC_PUSH(&ctx->scratch, made, copy);
+
   record_values(irc_results(op), irc_results(copy), copies);
   for (size_t i = 0; i < op->region_count; i++) copy_region(ctx, op->regions[i], copy->regions[i], copies, made);
 }

@@ -4,15 +4,19 @@
 
 const IrcAttr *irc_dense_attr(IrcContext *ctx, const IrcType *type, IrcStr bytes) {
   size_t size = irc_element_bytes(type->element);
+
+  // The bytes equal themselves shifted by one element just if all the elements are equal.
   bool is_splat = bytes.length && memcmp(bytes.data, bytes.data + size, bytes.length - size) == 0;
   if (is_splat) bytes = irc_str_copy(&ctx->arena, (IrcStr){bytes.data, size});
   return irc_intern_attr_in_place(ctx,
                                   &(IrcAttr){.kind = IRC_ATTR_DENSE, .type = type, .number = is_splat, .bytes = bytes});
 }
 
+// MLIR packs i1 eight to a byte, and writes a splat as one byte of 0 or 0xFF. Any other length is left alone.
 static IrcStr unpack_bits(IrcContext *ctx, IrcStr packed, size_t count) {
   if (packed.length == 1 && (!packed.data[0] || packed.data[0] == (char)0xFF)) count = irc_min(count, 1);
   else if (packed.length != (count + 7) / 8) return packed;
+
   char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, count + 1);
   for (size_t i = 0; i < count; i++) bytes[i] = (char)((unsigned char)packed.data[i / 8] >> i % 8 & 1);
   return (IrcStr){bytes, count};
@@ -64,6 +68,7 @@ static const IrcAttr *scatter(IrcContext *ctx, const IrcAttr *sparse, size_t tot
   IrcInts shape = sparse->type->shape;
   size_t size = irc_element_bytes(sparse->type->element);
   char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, total + 1);
+
   // Backwards, so that the first of two entries for one position wins, as in MLIR.
   for (size_t i = (size_t)values->type->shape.items[0]; i--;) {
     size_t at = 0;
@@ -78,25 +83,36 @@ const char irc_elided_message[] =
     "the elements of this constant were elided when the file was printed; print it again without "
     "--mlir-elide-elementsattrs-if-larger, or from Python with get_asm(large_elements_limit=None)";
 
-const IrcAttr *irc_to_dense(IrcContext *ctx, const IrcAttr *elements, IrcLoc loc) {
-  const IrcType *type = elements->type;
-  int64_t total = irc_static_mul(irc_element_count(type), (int64_t)irc_element_bytes(type->element));
-  const IrcResource *blob = elements->kind == IRC_ATTR_RESOURCE ? irc_find_resource(ctx, elements->bytes) : NULL;
-  if (!irc_is_number(irc_number_type(type->element)))
-    irc_error(ctx, loc, "a constant of type %s cannot be compiled", irc_type_text(ctx, type));
-  else if (elements->kind == IRC_ATTR_DENSE) return elements;
-  else if (total == IRC_DYNAMIC || total > IRC_MAX_CONSTANT_BYTES)
-    irc_error(ctx, loc, "this constant is larger than the limit of %d bytes", IRC_MAX_CONSTANT_BYTES);
-  else if (elements->kind == IRC_ATTR_SPARSE) return scatter(ctx, elements, (size_t)total);
-  else if (!blob && irc_str_is(elements->bytes, "__elided__")) irc_error(ctx, loc, "%s", irc_elided_message);
-  else if (!blob)
+static const IrcAttr *from_resource(IrcContext *ctx, const IrcAttr *elements, size_t total, IrcLoc loc) {
+  const IrcResource *blob = irc_find_resource(ctx, elements->bytes);
+  if (blob && blob->bytes.length == total) return irc_dense_attr(ctx, elements->type, blob->bytes);
+
+  if (blob)
+    irc_error(ctx, loc, "resource '%s' has %zu bytes, but %s needs %zu", elements->bytes.data, blob->bytes.length,
+              irc_type_text(ctx, elements->type), total);
+  else if (irc_str_is(elements->bytes, "__elided__")) irc_error(ctx, loc, "%s", irc_elided_message);
+  else
     irc_error(ctx, loc,
               "the data of resource '%s' is not in this file; if it was elided, print the file again without "
               "--mlir-elide-resource-strings-if-larger",
               elements->bytes.data);
-  else if (blob->bytes.length != (size_t)total)
-    irc_error(ctx, loc, "resource '%s' has %zu bytes, but %s needs %zu", elements->bytes.data, blob->bytes.length,
-              irc_type_text(ctx, type), (size_t)total);
-  else return irc_dense_attr(ctx, type, blob->bytes);
   return NULL;
+}
+
+const IrcAttr *irc_to_dense(IrcContext *ctx, const IrcAttr *elements, IrcLoc loc) {
+  const IrcType *type = elements->type;
+  if (!irc_is_number(irc_number_type(type->element))) {
+    irc_error(ctx, loc, "a constant of type %s cannot be compiled", irc_type_text(ctx, type));
+    return NULL;
+  }
+  if (elements->kind == IRC_ATTR_DENSE) return elements;
+
+  int64_t total = irc_static_mul(irc_element_count(type), (int64_t)irc_element_bytes(type->element));
+  if (total == IRC_DYNAMIC || total > IRC_MAX_CONSTANT_BYTES) {
+    irc_error(ctx, loc, "this constant is larger than the limit of %d bytes", IRC_MAX_CONSTANT_BYTES);
+    return NULL;
+  }
+
+  if (elements->kind == IRC_ATTR_SPARSE) return scatter(ctx, elements, (size_t)total);
+  return from_resource(ctx, elements, (size_t)total, loc);
 }

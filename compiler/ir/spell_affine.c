@@ -1,6 +1,7 @@
 #include "compiler/ir/affine.h"
 #include "compiler/ir/spelling.h"
 
+// How tightly an expression must bind to stand without parentheses.
 typedef enum { ANY, PRODUCT, ATOM } Strength;
 
 typedef struct {
@@ -32,6 +33,7 @@ static void put_expr(const Speller *speller, const IrcAffine *expr, Strength nee
                                           [IRC_AFFINE_CEILDIV] = " ceildiv "};
   IrcText *text = speller->text;
   bool enclose = expr->lhs && needed > (expr->kind == IRC_AFFINE_ADD ? ANY : PRODUCT);
+
   if (enclose) irc_put_char(text, '(');
   if (expr->kind == IRC_AFFINE_CONSTANT) {
     irc_put_signed(text, expr->value);

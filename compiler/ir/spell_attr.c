@@ -6,6 +6,7 @@
 #include "compiler/ir/op_def.h"
 #include "compiler/ir/spelling.h"
 
+// More are written in hexadecimal, as MLIR does.
 enum { MOST_ELEMENTS_LISTED = 100 };
 
 void irc_put_hex(IrcText *text, IrcStr bytes) {
@@ -122,6 +123,7 @@ static void put_map_or_set(IrcText *text, const IrcAttr *attr) {
   for (size_t i = 0; i < attr->dim_count; i++) irc_putf(text, "%sd%zu", i ? ", " : "", i);
   irc_put_char(text, ')');
   for (size_t i = 0; i < attr->symbol_count; i++) irc_putf(text, "%ss%zu", i ? ", " : "[", i);
+
   irc_putf(text, "%s %s (", attr->symbol_count ? "]" : "", is_set ? ":" : "->");
   for (size_t i = 0; i < attr->exprs.count; i++) {
     if (i) irc_put(text, ", ");
@@ -131,35 +133,56 @@ static void put_map_or_set(IrcText *text, const IrcAttr *attr) {
   irc_put(text, ")>");
 }
 
+static void put_location(IrcText *text, const IrcAttr *loc);
+
+// `"file":line:column`, perhaps with ` to line:column`.
+static void put_file_location(IrcText *text, const IrcAttr *loc) {
+  enum { END_OF_RANGE = 2 };
+  IrcInts numbers = irc_attr_ints(loc);
+  irc_put_quoted(text, loc->items.items[0]->bytes);
+  for (size_t i = 0; i < numbers.count; i++)
+    irc_putf(text, "%s%" PRId64, i == END_OF_RANGE ? " to " : ":", numbers.items[i]);
+}
+
+static void put_named_location(IrcText *text, const IrcAttr *loc) {
+  irc_put_quoted(text, loc->items.items[0]->bytes);
+  if (loc->items.count == 1) return;
+
+  irc_put_char(text, '(');
+  put_location(text, loc->items.items[1]);
+  irc_put_char(text, ')');
+}
+
+static void put_call_site(IrcText *text, const IrcAttr *loc) {
+  const IrcAttr *callee = loc->items.items[0], *caller = loc->items.items[1];
+  irc_put(text, "callsite(");
+  put_location(text, callee);
+  irc_put(text, " at ");
+  put_location(text, caller);
+  irc_put_char(text, ')');
+}
+
+static void put_fused_location(IrcText *text, const IrcAttr *loc) {
+  bool has_metadata = loc->number;
+  irc_put(text, has_metadata ? "fused<" : "fused");
+  if (has_metadata) irc_put_attr(text, loc->items.items[0]);
+  irc_put(text, has_metadata ? ">[" : "[");
+
+  size_t first = has_metadata ? 1 : 0;
+  for (size_t i = first; i < loc->items.count; i++) {
+    if (i > first) irc_put(text, ", ");
+    put_location(text, loc->items.items[i]);
+  }
+  irc_put_char(text, ']');
+}
+
 static void put_location(IrcText *text, const IrcAttr *loc) {
-  const IrcAttr *const *items = loc->items.items;
-  IrcInts at = irc_attr_ints(loc);
-  if (loc->kind == IRC_ATTR_LOC_UNKNOWN) {
-    irc_put(text, "unknown");
-  } else if (loc->kind == IRC_ATTR_LOC_FILE) {
-    irc_put_quoted(text, items[0]->bytes);
-    for (size_t i = 0; i < at.count; i++) irc_putf(text, "%s%" PRId64, i == 2 ? " to " : ":", at.items[i]);
-  } else if (loc->kind == IRC_ATTR_LOC_NAME) {
-    irc_put_quoted(text, items[0]->bytes);
-    if (loc->items.count == 1) return;
-    irc_put_char(text, '(');
-    put_location(text, items[1]);
-    irc_put_char(text, ')');
-  } else if (loc->kind == IRC_ATTR_LOC_CALLSITE) {
-    irc_put(text, "callsite(");
-    put_location(text, items[0]);
-    irc_put(text, " at ");
-    put_location(text, items[1]);
-    irc_put_char(text, ')');
-  } else {
-    irc_put(text, loc->number ? "fused<" : "fused");
-    if (loc->number) irc_put_attr(text, items[0]);
-    irc_put(text, loc->number ? ">[" : "[");
-    for (size_t i = (size_t)loc->number; i < loc->items.count; i++) {
-      if (i > (size_t)loc->number) irc_put(text, ", ");
-      put_location(text, items[i]);
-    }
-    irc_put_char(text, ']');
+  switch (loc->kind) {
+    case IRC_ATTR_LOC_UNKNOWN: irc_put(text, "unknown"); break;
+    case IRC_ATTR_LOC_FILE: put_file_location(text, loc); break;
+    case IRC_ATTR_LOC_NAME: put_named_location(text, loc); break;
+    case IRC_ATTR_LOC_CALLSITE: put_call_site(text, loc); break;
+    default: put_fused_location(text, loc);
   }
 }
 
@@ -170,18 +193,25 @@ void irc_put_entry(IrcText *text, IrcStr name, const IrcAttr *value) {
   irc_put_attr(text, value);
 }
 
-static void put_collection(IrcText *text, const IrcAttr *attr) {
-  bool is_array = attr->kind == IRC_ATTR_ARRAY;
-  irc_put_char(text, is_array ? '[' : '{');
-  for (size_t i = 0; i < attr->items.count; i += is_array ? 1 : 2) {
-    const IrcAttr *item = attr->items.items[i];
+// In an array, MLIR leaves out the type i64.
+static void put_array(IrcText *text, const IrcAttr *array) {
+  irc_put_char(text, '[');
+  for (size_t i = 0; i < array->items.count; i++) {
+    const IrcAttr *item = array->items.items[i];
+    bool is_i64 = item->kind == IRC_ATTR_INTEGER && irc_is_signless(item->type) && item->type->width == 64;
     if (i) irc_put(text, ", ");
-    if (!is_array) irc_put_entry(text, item->bytes, attr->items.items[i + 1]);
-    else if (item->kind == IRC_ATTR_INTEGER && irc_is_signless(item->type) && item->type->width == 64)
-      irc_put_bare_attr(text, item);
-    else irc_put_attr(text, item);
+    (is_i64 ? irc_put_bare_attr : irc_put_attr)(text, item);
   }
-  irc_put_char(text, is_array ? ']' : '}');
+  irc_put_char(text, ']');
+}
+
+static void put_dictionary(IrcText *text, const IrcAttr *dictionary) {
+  irc_put_char(text, '{');
+  for (size_t i = 0; i < dictionary->items.count; i += 2) {
+    if (i) irc_put(text, ", ");
+    irc_put_entry(text, dictionary->items.items[i]->bytes, dictionary->items.items[i + 1]);
+  }
+  irc_put_char(text, '}');
 }
 
 static void put_strided(IrcText *text, const IrcAttr *attr) {
@@ -240,18 +270,24 @@ static int compare_names(const void *a, const void *b) {
   return irc_str_compare((*(const IrcAttr *const *)a)->bytes, (*(const IrcAttr *const *)b)->bytes);
 }
 
+static void put_alias_line(IrcText *text, const IrcAttr *attr) {
+  put_alias(text, attr->bytes);
+  irc_put(text, attr->definition ? "$definition = " : " = ");
+  put_dialect_attr(text, attr);
+  irc_put_char(text, '\n');
+}
+
 // All the names come first, so that any definition can refer to any of them.
 void irc_put_attr_definitions(IrcText *text, IrcContext *ctx) {
   IrcAttrs named = ctx->defined_attrs;
   if (named.count) qsort(named.items, named.count, sizeof *named.items, compare_names);
-  for (size_t i = 0; i < 2 * named.count; i++) {
-    IrcAttr attr = *named.items[i % named.count];
-    if (i < named.count) attr.definition = NULL;
-    put_alias(text, attr.bytes);
-    irc_put(text, attr.definition ? "$definition = " : " = ");
-    put_dialect_attr(text, &attr);
-    irc_put_char(text, '\n');
+
+  for (size_t i = 0; i < named.count; i++) {
+    IrcAttr only_name = *named.items[i];
+    only_name.definition = NULL;
+    put_alias_line(text, &only_name);
   }
+  for (size_t i = 0; i < named.count; i++) put_alias_line(text, named.items[i]);
 }
 
 void irc_put_bare_attr(IrcText *text, const IrcAttr *attr) {
@@ -261,8 +297,8 @@ void irc_put_bare_attr(IrcText *text, const IrcAttr *attr) {
     case IRC_ATTR_FLOAT: put_number(text, attr->type, irc_attr_bits(attr)); break;
     case IRC_ATTR_STRING: irc_put_quoted(text, attr->bytes); break;
     case IRC_ATTR_TYPE: irc_put_type(text, attr->type); break;
-    case IRC_ATTR_ARRAY:
-    case IRC_ATTR_DICTIONARY: put_collection(text, attr); break;
+    case IRC_ATTR_ARRAY: put_array(text, attr); break;
+    case IRC_ATTR_DICTIONARY: put_dictionary(text, attr); break;
     case IRC_ATTR_SYMBOL:
       for (size_t i = 0; i < attr->items.count; i++) {
         irc_put(text, i ? "::@" : "@");

@@ -40,6 +40,7 @@ static void put_shaped(IrcText *text, const char *open, const IrcType *type) {
     irc_put(text, is_scalable ? "]x" : "x");
   }
   irc_put_type(text, type->element);
+
   const IrcAttr *parameters[] = {type->layout, type->space};
   for (size_t i = 0; i < IRC_COUNT(parameters); i++) {
     if (!parameters[i]) continue;

@@ -65,6 +65,7 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   uint64_t hash = hash_type(key);
   const IrcTableSlot *found = irc_table_find(&ctx->types, hash, same_type, key);
   if (found) return found->value;
+
   IrcType *type = irc_arena_copy(&ctx->arena, key, 1, sizeof *key);
   type->extent = (IrcExtent){0};
   type->shape.items = irc_arena_copy(&ctx->arena, key->shape.items, key->shape.count, sizeof(int64_t));
@@ -77,6 +78,8 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   if (key->space) irc_extent_include(&type->extent, key->space->extent);
   ctx->has_tensors = ctx->has_tensors || irc_is_tensor(key);
   ctx->has_vectors = ctx->has_vectors || irc_is_vector(key);
+
+  // The key may be an edited copy of another type, so all that is derived starts afresh.
   type->is_strided = false;
   type->offset = 0;
   type->strides = (IrcInts){0};

@@ -24,9 +24,10 @@ static bool is_available(const Scope *scope, const IrcValue *value) {
 
 static IrcStatus verify_operand(IrcContext *ctx, const Scope *scope, const IrcOp *op, size_t index) {
   const IrcValue *value = op->operands[index];
-  const IrcRegion *home = irc_value_block(value)->region;
-  while (scope && scope->region != home && !irc_has_trait(scope->region->op, IRC_TRAIT_ISOLATED)) scope = scope->outer;
-  if (scope && scope->region == home && is_available(scope, value)) return IRC_OK;
+  const IrcRegion *def_region = irc_value_block(value)->region;
+  while (scope && scope->region != def_region && !irc_has_trait(scope->region->op, IRC_TRAIT_ISOLATED))
+    scope = scope->outer;
+  if (scope && scope->region == def_region && is_available(scope, value)) return IRC_OK;
 
   // A value that libirc or a pass made may have no name.
   if (value->name_length)
@@ -41,14 +42,32 @@ static IrcStatus verify_symbol(IrcContext *ctx, const IrcOp *op) {
       !irc_str_is(visibility->bytes, "nested"))
     return irc_op_error(ctx, op, "needs a visibility of public, private or nested, but got %s",
                         irc_attr_text(ctx, visibility));
+
   const IrcOp *table = irc_parent(op);
   if (!name || !table) return IRC_OK;
   if (!irc_has_trait(table, IRC_TRAIT_SYMBOL_TABLE))
     return irc_op_error(ctx, op, "is a symbol, so must be directly inside a module");
+
   const IrcOp *first = irc_table_lookup(ctx, table, name);
   if (first == op) return IRC_OK;
   irc_error(ctx, op->loc, "redefinition of symbol %s", irc_attr_text(ctx, irc_symbol_attr(ctx, name)));
   return irc_note(ctx, first->loc, "the first definition is here");
+}
+
+static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op);
+
+static IrcStatus verify_region(IrcContext *ctx, const Scope *outer, const IrcRegion *region) {
+  Scope scope = {.outer = outer, .region = region};
+  if (region->first != region->last) scope.cfg = irc_cfg(&ctx->scratch, region);
+
+  IRC_FOR_BLOCKS(block, region) {
+    for (scope.op = block->first; scope.op; scope.op = irc_next_op(scope.op)) IRC_TRY(verify_op(ctx, &scope, scope.op));
+
+    // Last, since what is wrong with the ops of an unfinished function says more.
+    if (irc_has_trait(region->op, IRC_TRAIT_FUNCTION) && !irc_has_trait(region->op, IRC_TRAIT_GRAPH))
+      IRC_TRY(irc_verify_terminator(ctx, block));
+  }
+  return IRC_OK;
 }
 
 static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op) {
@@ -58,21 +77,13 @@ static IrcStatus verify_op(IrcContext *ctx, const Scope *scope, const IrcOp *op)
   if (op->def->verify) IRC_TRY(op->def->verify(ctx, op));
   if (op->def->loops) IRC_TRY(irc_verify_loops(ctx, op));
   if (op->discardable || irc_has_trait(op, IRC_TRAIT_FUNCTION)) IRC_TRY(ctx->registry->verify_annotations(ctx, op));
-  for (size_t i = 0; i < op->region_count; i++) {
-    Scope inner = {.outer = scope, .region = op->regions[i]};
-    if (inner.region->first != inner.region->last) inner.cfg = irc_cfg(&ctx->scratch, inner.region);
-    IRC_FOR_BLOCKS(block, inner.region) {
-      for (inner.op = block->first; inner.op; inner.op = irc_next_op(inner.op))
-        IRC_TRY(verify_op(ctx, &inner, inner.op));
-      // Last, since what is wrong with the ops of an unfinished function says more.
-      if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && !irc_has_trait(op, IRC_TRAIT_GRAPH))
-        IRC_TRY(irc_verify_terminator(ctx, block));
-    }
-  }
+
+  for (size_t i = 0; i < op->region_count; i++) IRC_TRY(verify_region(ctx, scope, op->regions[i]));
   irc_arena_release(&ctx->scratch, mark);
   return IRC_OK;
 }
 
+// Every row is checked before any hook runs, so that a hook may look at other ops through their accessors.
 IrcStatus irc_verify(IrcContext *ctx, IrcOp *module) {
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   uint32_t position = 0;

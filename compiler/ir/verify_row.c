@@ -57,14 +57,17 @@ static IrcStatus verify_group(IrcContext *ctx, const IrcOp *op, const char *role
                               IrcValues values) {
   const IrcTypeRule *rule = group->rule;
   const char *source_name = "";
-  if (group->arity != IRC_MANY && values.count != 1 && (values.count || group->arity == IRC_ONE))
+  bool count_fits = group->arity == IRC_MANY || values.count == 1 || (group->arity == IRC_OPTIONAL && !values.count);
+  if (!count_fits)
     return irc_op_error(ctx, op, "needs %sone %s '%s', but got %zu", group->arity == IRC_ONE ? "" : "at most ", role,
                         group->name, values.count);
+
   const IrcType *source = rule->derive ? type_in_slot(op, group->source, &source_name) : NULL;
   const IrcType *implied = irc_implied_type(ctx, group, source);
   for (size_t i = 0; i < values.count; i++) {
     const IrcType *type = values.items[i]->type;
     if (rule->accepts ? rule->accepts(type) : type == implied) continue;
+
     const char *wanted = rule->summary;
     if (rule->derive)
       wanted = irc_format(&ctx->scratch, "of %s '%s' (%s)", wanted, source_name,
@@ -100,6 +103,7 @@ static IrcStatus verify_elementwise(IrcContext *ctx, const IrcOp *op) {
       return irc_op_error(ctx, op, "needs operands and results of one shape, but got %s and %s",
                           irc_type_text(ctx, type), irc_type_text(ctx, result));
   }
+
   if (is_mapped == has_mapped_operand) return IRC_OK;
   return irc_op_error(ctx, op, "cannot make %s from scalar operands", irc_type_text(ctx, result));
 }
@@ -115,6 +119,8 @@ static IrcStatus verify_region(IrcContext *ctx, const IrcOp *op, const IrcRegion
     return irc_op_error(ctx, op, "needs %s one block in region '%s'",
                         def->blocks == IRC_ONE_BLOCK ? "exactly" : "at most", def->name);
   if (irc_has_trait(op, IRC_TRAIT_GRAPH)) return IRC_OK;
+
+  // verify.c checks the terminators of a function, after its ops.
   IRC_FOR_BLOCKS(block, region) {
     const IrcOp *last = block->last;
     if (!last) return irc_error(ctx, block->loc, "this block is empty, but needs a terminator");
@@ -129,11 +135,13 @@ static IrcStatus verify_region(IrcContext *ctx, const IrcOp *op, const IrcRegion
 static IrcStatus verify_position(IrcContext *ctx, const IrcOp *op) {
   if (irc_has_trait(op, IRC_TRAIT_TERMINATOR) && op->next)
     return irc_op_error(ctx, op, "must be the last op of its block");
+
   const IrcOpDef *const *parents = op->def->parents;
   if (!parents) return IRC_OK;
-  const char *names = "";
   for (size_t i = 0; parents[i]; i++)
     if (irc_parent(op)->def == parents[i]) return IRC_OK;
+
+  const char *names = "";
   for (size_t i = 0; parents[i]; i++)
     names = irc_format(&ctx->scratch, "%s%s'%s'", names, !i ? "" : parents[i + 1] ? ", " : " or ", parents[i]->name);
   return irc_op_error(ctx, op, "must be directly inside %s", names);
@@ -144,6 +152,7 @@ static IrcStatus verify_successors(IrcContext *ctx, const IrcOp *op) {
     const IrcBlock *block = op->successors[i];
     if (block->region != op->block->region) return irc_op_error(ctx, op, "branches to a block of another region");
     if (!block->previous) return irc_op_error(ctx, op, "branches to the entry block, which can have no predecessor");
+
     bool supplies_one = irc_has_trait(op, IRC_TRAIT_CATCHES) && i + 1 == op->successor_count && block->arguments.count;
     IRC_TRY(irc_expect_types(ctx, op, "the arguments of its successor", irc_successor_operands(op, i),
                              irc_types_of(ctx, irc_values_from(block->arguments, supplies_one))));
@@ -158,10 +167,13 @@ static IrcStatus verify_flow(IrcContext *ctx, IrcOp *op, const IrcFlow *flow) {
     if (target.block && target.block->arguments.count < target.start)
       return irc_op_error(ctx, op, "needs its body to have an argument for the induction variable");
   }
+
+  // The first target sets the types for all the others, and for the sources.
   IrcTypes types = irc_types_of(ctx, irc_target_values(channel.targets.items[0]));
   for (size_t i = 1; i < channel.targets.count; i++)
     IRC_TRY(irc_expect_types(ctx, op, "the values that its region receives",
                              irc_target_values(channel.targets.items[i]), types));
+
   for (size_t i = 0; i < channel.sources.count; i++) {
     IrcSource source = channel.sources.items[i];
     const char *what = source.op == op ? "its initial values" : "the values that it yields";
@@ -177,6 +189,7 @@ static IrcStatus verify_flows(IrcContext *ctx, IrcOp *op) {
     IRC_TRY(verify_flow(ctx, op, &op->def->flows[i]));
     receiving |= op->def->flows[i].to_regions;
   }
+
   for (size_t i = 0; op->def->flow_count && i < op->region_count; i++)
     if (!irc_flow_has_region(op, receiving, i) && op->regions[i]->first && op->regions[i]->first->arguments.count)
       return irc_op_error(ctx, op, "needs region '%s' to have no arguments", irc_region_def(op->def, i)->name);
