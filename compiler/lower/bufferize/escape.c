@@ -61,7 +61,10 @@ static void follow_use(Search *search, const IrcOp *user, size_t operand) {
   bool is_freed = user->def->effects.frees >> irc_min(irc_segment_of(user, operand), IRC_MAX_SLOTS) & 1;
   if (is_freed) {
     search->escape |= ESCAPES;
-  } else if (irc_has_trait(user, IRC_TRAIT_VIEW) && operand == IRC_VIEWED_OPERAND) {
+    return;
+  }
+
+  if (irc_has_trait(user, IRC_TRAIT_VIEW) && operand == IRC_VIEWED_OPERAND) {
     follow(search, irc_result(user));
   } else if (irc_accesses_operand(user, operand) || irc_has_trait(user, IRC_TRAIT_INSPECTS) ||
              irc_own_effects(user) == IRC_DOES_IO) {
