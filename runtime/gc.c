@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/alloc.h"
+#include "runtime/memory/alloc.h"
 
 #ifdef IRC_GC_STRESS
 #define IRC_GC_IS_STRESSED 1

@@ -4,7 +4,7 @@
 #ifndef IRC_RT_GC_H
 #define IRC_RT_GC_H
 
-#include "runtime/word.h"
+#include "runtime/memory/word.h"
 
 /* Under AddressSanitizer all that is not an object is poisoned, and a word of that follows each small object. */
 #if defined(__SANITIZE_ADDRESS__)

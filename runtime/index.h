@@ -3,7 +3,7 @@
 #ifndef IRC_RT_INDEX_H
 #define IRC_RT_INDEX_H
 
-#include "runtime/integer_ops.h"
+#include "runtime/arithmetic/integer_ops.h"
 
 IRC_DEFINE_INTEGER_OPS(index, irc_index, irc_uindex, irc_index, IRC_INDEX_BITS)
 IRC_DEFINE_BIT_COUNTS(index, irc_index, irc_uindex)

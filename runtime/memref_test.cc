@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "runtime/alloc.h"
-#include "runtime/copy.h"
+#include "runtime/memory/alloc.h"
+#include "runtime/memory/copy.h"
 
 namespace {
 

@@ -1,11 +1,11 @@
 // Finds the functions whose C declaration does not mean what MLIR's LLVM lowering means, and gives them another
-// symbol. runtime/abi.h says why.
+// symbol. runtime/host/abi.h says why.
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/dense.h"
 
 enum {
   WIDEST_NATIVE_INTEGER = 128,
-  // Over all the targets of runtime/abi.h.
+  // Over all the targets of runtime/host/abi.h.
   MOST_RESULT_REGISTERS = 8,
   FEWEST_RESULT_REGISTERS = 3,
 };

@@ -1,5 +1,5 @@
-// The checks of descriptors that come from a host. They are tables for runtime/boundary.h and runtime/dense.h to
-// read, so that a function with hundreds of arguments gets no more code for them than a function with one.
+// The checks of descriptors that come from a host. They are tables for runtime/host/boundary.h and runtime/host/dense.h
+// to read, so that a function with hundreds of arguments gets no more code for them than a function with one.
 #include <inttypes.h>
 
 #include "compiler/emit/emitter.h"

@@ -1,6 +1,6 @@
 // Float arithmetic on f32 and f64, and conversions to and from the narrow formats.
 #include "compiler/emit/emitter.h"
-#include "runtime/narrow.h"
+#include "runtime/arithmetic/narrow.h"
 
 static const char *const SYMBOLS[IRC_OP_COUNT] = {
     [IRC_OP_ARITH_ADDF] = " + ", [IRC_OP_ARITH_SUBF] = " - ", [IRC_OP_ARITH_MULF] = " * ", [IRC_OP_ARITH_DIVF] = " / "};

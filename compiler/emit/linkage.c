@@ -1,4 +1,4 @@
-// What the C compiler and the linker are told of a symbol, beyond C99. runtime/storage.h has the macros.
+// What the C compiler and the linker are told of a symbol, beyond C99. runtime/memory/storage.h has the macros.
 #include <inttypes.h>
 
 #include "compiler/emit/storage.h"

@@ -1,5 +1,5 @@
-// Large private arrays of numbers, as a union of those numbers and rows of bytes. runtime/packed.h keeps them right
-// on big-endian targets.
+// Large private arrays of numbers, as a union of those numbers and rows of bytes. runtime/memory/packed.h keeps them
+// right on big-endian targets.
 #include "compiler/emit/storage.h"
 #include "compiler/ir/dense.h"
 

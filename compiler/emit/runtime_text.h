@@ -5,7 +5,7 @@
 #include "compiler/support/text.h"
 
 typedef struct {
-  const char *name;  // Such as "base.h".
+  const char *name;  // From runtime/, such as "base.h" or "py/dict.h".
   IrcStr text;
 } IrcRuntimeFile;
 

@@ -9,6 +9,13 @@ static void put_bytes(IrcText *out, int number, IrcStr bytes) {
   irc_put(out, "0};\n");
 }
 
+// A build system may put more folders in front of the runtime's.
+static const char *name_in_runtime(const char *path) {
+  static const char folder[] = "runtime/";
+  for (const char *found; (found = strstr(path, folder));) path = found + strlen(folder);
+  return path;
+}
+
 int main(int argc, char **argv) {
   static IrcHeap heap;
   if (argc < 3) {
@@ -24,9 +31,8 @@ int main(int argc, char **argv) {
       perror(argv[i]);
       return 1;
     }
-    const char *slash = strrchr(argv[i], '/');
     put_bytes(&out, i, irc_text_str(&contents));
-    irc_putf(&table, "  {\"%s\", {(const char *)text%d, %zu}},\n", slash ? slash + 1 : argv[i], i, contents.length);
+    irc_putf(&table, "  {\"%s\", {(const char *)text%d, %zu}},\n", name_in_runtime(argv[i]), i, contents.length);
   }
   irc_putf(&out, "const IrcRuntimeFile irc_runtime_files[] = {\n%.*s};\n", IRC_STR_ARGS(irc_text_str(&table)));
   irc_putf(&out, "const size_t irc_runtime_file_count = %d;\n", argc - 2);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/narrow.h"
+#include "runtime/arithmetic/narrow.h"
 
 #define NARROW(name, exponent, fraction, bias, kind) \
   {name, 1 + (exponent) + (fraction), 1 + (fraction), IRC_NARROW_FORMAT(exponent, fraction, bias, IRC_NARROW_##kind)}

@@ -1,7 +1,7 @@
 // The arithmetic is the runtime's, so a folded constant and a computed one cannot disagree.
 #include "compiler/support/integer.h"
 
-#include "runtime/limbs.h"
+#include "runtime/arithmetic/limbs.h"
 
 static size_t count_of(IrcInt a) { return irc_limb_count(a.width); }
 

@@ -4,6 +4,7 @@ CFLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -O1 -gline-tables-only -I. -I$(OUT)
 SANITIZERS = -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 
 SUPPORT = $(wildcard compiler/support/*.c)
+RUNTIME = $(wildcard runtime/*.[ch] runtime/*/*.[ch])
 OPS = $(wildcard compiler/dialect/*/*.ops)
 SOURCES = $(filter-out compiler/api/% compiler/opgen/% compiler/tools/%,$(wildcard compiler/*/*.c compiler/*/*/*.c))
 TABLES = $(OUT)/compiler/dialect/op_tables.c
@@ -27,8 +28,8 @@ $(TABLES): $(OPS) $(wildcard compiler/opgen/*.[ch])
 	$(CC) $(CFLAGS) -O0 $(filter-out %/embed.c,$(wildcard compiler/opgen/*.c)) $(SUPPORT) -o $(OUT)/opgen -lm
 	$(OUT)/opgen code $(@D) $(OPS)
 
-$(OUT)/runtime_text.c: $(wildcard runtime/*.[ch]) | $(TABLES)
+$(OUT)/runtime_text.c: $(RUNTIME) | $(TABLES)
 	$(CC) $(CFLAGS) -O0 compiler/opgen/embed.c $(SUPPORT) -o $(OUT)/embed -lm
-	$(OUT)/embed $@ runtime/*.[ch]
+	$(OUT)/embed $@ $(RUNTIME)
 
 -include $(OBJECTS:.o=.d) $(GENERATED:.o=.d)

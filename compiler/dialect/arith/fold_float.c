@@ -6,7 +6,7 @@
 
 #include "compiler/dialect/arith/fold.h"
 #include "compiler/dialect/arith_ops.h"
-#include "runtime/floats.h"
+#include "runtime/arithmetic/floats.h"
 
 // NaN declines the fold.
 static double evaluate(unsigned id, double a, double b) {

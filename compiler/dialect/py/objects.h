@@ -11,7 +11,7 @@
 
 #include "compiler/dialect/pyMem_ops.h"
 #include "compiler/dialect/py_ops.h"
-#include "runtime/py_layout.h"
+#include "runtime/py/layout.h"
 
 const IrcAttr *irc_py_attr(IrcContext *ctx, const IrcDialectAttrDef *def, IrcAttr fields);
 const IrcAttr *irc_py_unbound_attr(IrcContext *ctx);

@@ -8,7 +8,7 @@
 #include "compiler/dialect/scf/build.h"
 #include "compiler/ir/symbol.h"
 
-// C compilers keep the priorities up to 100 for themselves, and runtime/packed.h has the next.
+// C compilers keep the priorities up to 100 for themselves, and runtime/memory/packed.h has the next.
 enum { FIRST_PRIORITY = 102, LAST_PRIORITY = 65535 };
 
 static IrcValue *address_of_flag(IrcBuilder *b, const IrcAttr *flag) {

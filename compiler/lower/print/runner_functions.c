@@ -8,7 +8,7 @@
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/print/runner.h"
-#include "runtime/runner.h"
+#include "runtime/runner/runner.h"
 
 // Types are spelled as irc_types_text() gives them. `text` is printed in place of an argument.
 static const struct {

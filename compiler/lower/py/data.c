@@ -1,4 +1,4 @@
-// Constants as static data, laid out as runtime/py_layout.h says. Only those that are asked for are defined.
+// Constants as static data, laid out as runtime/py/layout.h says. Only those that are asked for are defined.
 #include "compiler/dialect/func_ops.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/py/lowering.h"

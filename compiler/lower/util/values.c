@@ -1,7 +1,7 @@
 // Tuples, strings, hashes, tags and bits.
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/util/refs.h"
-#include "runtime/util.h"
+#include "runtime/util/util.h"
 
 static IrcStatus convert_get_tuple(IrcConversion *conversion, IrcOp *op) {
   IrcTypes before = {op->operands[0]->type->members.items, (size_t)irc_util_get_tuple_offset(op), 0};

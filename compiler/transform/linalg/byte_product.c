@@ -1,5 +1,6 @@
 // The output is cut into small blocks. The runtime's irc_dot_i8 sums each into a local array, from which the finish
-// stage takes it, so a layer that is requantised has no tensor of sums. runtime/dot.h describes the packed weights.
+// stage takes it, so a layer that is requantised has no tensor of sums. runtime/kernels/dot.h describes the packed
+// weights.
 #include "compiler/transform/linalg/byte_product.h"
 
 #include "compiler/dialect/arith/build.h"
