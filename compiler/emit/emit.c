@@ -68,6 +68,26 @@ static void define_function(IrcEmitter *e, const IrcOp *function) {
   irc_define_entrances(e, function);
 }
 
+// Nobody reads the tensors that @main returns, but their buffers are the caller's to free.
+static void call_and_drop_results(IrcEmitter *e, const IrcOp *entry) {
+  const IrcAttr *recorded = irc_dictionary_get(entry->discardable, IRC_TENSOR_SIGNATURE_ATTR);
+  IrcTypes results = irc_outer_signature(entry)->results;
+  IrcTypes written = irc_attr_is(recorded, IRC_ATTR_TYPE) ? recorded->type->results : IRC_NO_TYPES;
+  const char *name = irc_symbol_c_name(e, entry), **members = irc_result_members(e->ctx, results);
+
+  bool is_called = false;
+  for (size_t i = 0; written.count == results.count && i < results.count; i++) {
+    if (irc_is_ranked_tensor(written.items[i])) {
+      if (!is_called) irc_put_line(e, "  %s irc_dropped = %s();", irc_results_c_type(e, results), name);
+      irc_put_line(e, "  irc_free(irc_dropped.%s);", members[IRC_PART_ALLOCATED]);
+      is_called = true;
+    }
+    members += irc_is_aggregate(results.items[i]) ? irc_part_types(e->ctx, results.items[i]).count : 1;
+  }
+  if (!is_called) irc_put_line(e, "  %s();", name);
+  irc_put_line(e, "  return 0;");
+}
+
 static void define_main(IrcEmitter *e, const IrcOp *entry) {
   bool gives_status = irc_types_equal(irc_outer_signature(entry)->results, IRC_TYPES(irc_i32_type(e->ctx)));
   irc_start_function(e, entry);
@@ -75,7 +95,7 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
   irc_put_line(e, "int main(void) {");
   if (irc_entry_of(entry).name) irc_put_entry_call(e, entry);
   else if (gives_status) irc_put_line(e, "  return (int)%s();", irc_symbol_c_name(e, entry));
-  else irc_put_line(e, "  %s();\n  return 0;", irc_symbol_c_name(e, entry));
+  else call_and_drop_results(e, entry);
   irc_put(e->out, "}\n");
 }
 

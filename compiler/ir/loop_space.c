@@ -96,6 +96,8 @@ static const IrcAffine **subscripts_of(IrcLoopSpace *space, size_t operand) {
   return space->operands[operand];
 }
 
+void irc_read_operand(IrcLoopSpace *space, size_t operand) { subscripts_of(space, operand); }
+
 void irc_index_operand(IrcLoopSpace *space, size_t operand, size_t dim, const IrcAffine *subscript) {
   const IrcAffine **subscripts = subscripts_of(space, operand);
   if (dim < rank_of(space, operand)) subscripts[dim] = subscript;
@@ -130,6 +132,23 @@ void irc_index_by_maps(IrcLoopSpace *space, IrcAttrs maps, size_t loop_count) {
                     (size_t)space->op->operand_count, maps.count);
   while (space->sizes.count < loop_count) IRC_PUSH(&space->ctx->scratch, &space->sizes, NULL);
   for (size_t i = 0; irc_loops_are_known(space) && i < maps.count; i++) index_by_map(space, i, maps.items[i]);
+}
+
+// In pairs, so that the depth of the expression does not grow with the number of operands.
+static const IrcSize *total_size(IrcLoopSpace *space, IrcValues tensors, size_t dim) {
+  if (tensors.count == 1) return irc_dim_size(space, tensors.items[0], dim);
+  size_t half = tensors.count / 2;
+  const IrcSize *first = total_size(space, irc_values_slice(tensors, 0, half), dim);
+  return irc_add_sizes(space, first, total_size(space, irc_values_from(tensors, half), dim));
+}
+
+void irc_join_operands(IrcLoopSpace *space, size_t joined) {
+  const IrcOp *op = space->op;
+  for (size_t dim = 0; dim < irc_type_rank(irc_result(op)->type); dim++) {
+    bool is_joined = dim == joined;
+    const IrcAffine *loop = irc_add_result_dim(space, is_joined ? total_size(space, irc_operands(op), dim) : NULL);
+    for (size_t i = 0; !is_joined && i < op->operand_count; i++) irc_index_operand(space, i, dim, loop);
+  }
 }
 
 void irc_pointwise_loops(IrcLoopSpace *space, const IrcOp *op) {

@@ -67,10 +67,14 @@ const IrcAttr *irc_operand_map(const IrcLoopSpace *space, size_t operand);
 // With a null size, it is as long as the dimensions that it alone goes through.
 const IrcAffine *irc_new_loop(IrcLoopSpace *space, const IrcSize *size);
 void irc_index_operand(IrcLoopSpace *space, size_t operand, size_t dim, const IrcAffine *subscript);
+// Says that an operand is indexed, even if it has no dimensions.
+void irc_read_operand(IrcLoopSpace *space, size_t operand);
 // Gives the results their next dimension, with a new loop, which is returned.
 const IrcAffine *irc_add_result_dim(IrcLoopSpace *space, const IrcSize *size);
 // Adds the loops of the maps, of which there is one for each operand.
 void irc_index_by_maps(IrcLoopSpace *space, IrcAttrs maps, size_t loop_count);
+// The result is the operands, which have its rank, one after another along dimension `joined`.
+void irc_join_operands(IrcLoopSpace *space, size_t joined);
 // Each element from the same element of every operand. One of rank 0 is the same at every point.
 IrcLoopsHook irc_pointwise_loops;
 

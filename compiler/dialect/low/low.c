@@ -82,9 +82,11 @@ IrcStatus irc_low_cast_verify(IrcContext *ctx, const IrcOp *op) {
 
 IrcFold irc_low_cast_fold(const IrcFolder *folder, const IrcOp *op) {
   IrcValue *source = irc_low_cast_source(op);
-  const IrcOp *inner = irc_is_low_ptr(source->type) ? irc_defined_by(source, IRC_OP_LOW_CAST) : NULL;
+  const IrcOp *inner = irc_defined_by(source, IRC_OP_LOW_CAST);
+  bool (*is_lossless)(const IrcType *type) = irc_is_integer(source->type) ? irc_is_integer : irc_is_low_ptr;
   (void)folder;
-  if (inner && irc_is_low_ptr(inner->operands[0]->type) && source->type != irc_result(op)->type)
+  if (inner && is_lossless(source->type) && is_lossless(inner->operands[0]->type) &&
+      source->type != irc_result(op)->type)
     source = inner->operands[0];
   return irc_fold_value(source->type == irc_result(op)->type ? source : NULL);
 }

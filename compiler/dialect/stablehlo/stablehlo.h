@@ -14,7 +14,16 @@ bool irc_hlo_types_match(const IrcType *x, const IrcType *y);
 // A tensor of rank 0.
 const IrcType *irc_hlo_scalar_type(IrcContext *ctx, const IrcType *element);
 
-// The stablehlo.return that ends a region.
+// Of both parts, for a complex number.
+uint32_t irc_hlo_element_bits(const IrcType *element);
+// An element of a tensor of integers, by its row-major position. IRC_DYNAMIC unless it is a constant.
+int64_t irc_hlo_known_size(IrcContext *ctx, IrcValue *shape, size_t position);
+// For a `start` that is not above `limit`, and a positive `stride`.
+static inline int64_t irc_hlo_slice_size(int64_t start, int64_t limit, int64_t stride) {
+  return start == limit ? 0 : (limit - start - 1) / stride + 1;
+}
+
+// The operands of the stablehlo.return that ends a region.
 static inline IrcValues irc_hlo_returned(const IrcRegion *region) { return irc_operands(region->first->last); }
 
 // These fail with "'op' op needs WHAT to ...". Types need only match.

@@ -125,3 +125,132 @@ void irc_print_float_layout(IrcPrinter *p, const IrcOp *op, const IrcSlot *argum
   irc_putf(p->text, "e%lldm%lld", (long long)irc_attr_int(op->attrs[arguments[0].index]),
            (long long)irc_attr_int(op->attrs[arguments[1].index]));
 }
+
+// `[1:3, 0:8:2]`
+void irc_parse_slice_ranges(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  IrcContext *ctx = p->ctx;
+  IrcInts starts = {0}, limits = {0}, strides = {0};
+  irc_expect(p, "[");
+  while (irc_list_continues(p, starts.count, "]")) {
+    IRC_PUSH(&ctx->scratch, &starts, irc_parse_int(p));
+    irc_expect(p, ":");
+    IRC_PUSH(&ctx->scratch, &limits, irc_parse_int(p));
+    IRC_PUSH(&ctx->scratch, &strides, irc_accept(p, ":") ? irc_parse_int(p) : 1);
+  }
+
+  const IrcInts lists[] = {starts, limits, strides};
+  for (size_t i = 0; i < IRC_COUNT(lists); i++)
+    op->attrs[arguments[i].index] = irc_dense_array_attr(ctx, irc_i64_type(ctx), lists[i]);
+}
+
+void irc_print_slice_ranges(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  IrcInts starts = irc_stablehlo_slice_start_indices(op), limits = irc_stablehlo_slice_limit_indices(op);
+  IrcInts strides = irc_stablehlo_slice_strides(op);
+  p->gave_up = limits.count != starts.count || strides.count != starts.count;
+  if (p->gave_up) return;
+
+  irc_print_literal(p, "[");
+  for (size_t dim = 0; dim < starts.count; dim++) {
+    irc_putf(p->text, "%s%lld:%lld", dim ? ", " : "", (long long)starts.items[dim], (long long)limits.items[dim]);
+    if (strides.items[dim] != 1) irc_putf(p->text, ":%lld", (long long)strides.items[dim]);
+  }
+  irc_print_literal(p, "]");
+}
+
+// Operands.
+
+// `%a, %b,`
+void irc_parse_leading_operands(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  while (*p->at == '%') {
+    irc_add_operand(p, op, arguments->index, irc_parse_operand(p));
+    irc_expect(p, ",");
+  }
+}
+
+void irc_print_leading_operands(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  IrcValues values = irc_segment(op, arguments->index);
+  irc_print_values(p, values);
+  if (values.count) irc_print_literal(p, ",");
+}
+
+// The result's type, whose members are the operands'.
+void irc_parse_hlo_tuple_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  const char *start = p->at;
+  const IrcType *type = irc_parse_type(p);
+  if (!irc_is_tuple(type)) irc_parse_error(p, start, "expected the type of a tuple");
+  set_types(p, op, type->members, IRC_TYPES(type));
+}
+
+void irc_print_hlo_tuple_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  p->gave_up = !irc_types_equal(irc_result(op)->type->members, irc_types_of(p->ctx, irc_operands(op)));
+  irc_print_type(p, irc_result(op)->type);
+}
+
+// `%a, %b : A, B`, or `()`. The results have the same types.
+void irc_parse_hlo_passed_values(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  if (*p->at != '%') {
+    if (irc_accept(p, "(")) irc_expect(p, ")");
+    return;
+  }
+
+  op->operands[arguments->index] = irc_parse_operands(p);
+  irc_expect(p, ":");
+  IrcTypes types = irc_parse_types(p);
+  set_types(p, op, types, types);
+}
+
+void irc_print_hlo_passed_values(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  irc_print_values(p, irc_operands(op));
+  irc_print_literal(p, op->operand_count ? ":" : "()");
+  irc_print_types_of(p, irc_operands(op));
+}
+
+// `(%a = %x, %b = %y) : A, B`, where the names serve both regions.
+void irc_parse_hlo_while_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  IrcValues initial = op->operands[arguments->index] = irc_parse_assignments(p, op);
+  if (!initial.count) return;
+
+  irc_expect(p, ":");
+  op->result_types[0] = irc_parse_types(p);
+  irc_type_assignments(p, op, initial, op->result_types[0]);
+}
+
+void irc_print_hlo_while_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  IrcValues cond = irc_stablehlo_while_cond(op)->first->arguments,
+            body = irc_stablehlo_while_body(op)->first->arguments;
+  const IrcValues others[] = {cond, body, irc_results(op)};
+  for (size_t i = 0; i < IRC_COUNT(others); i++)
+    p->gave_up |= !irc_types_equal(irc_types_of(p->ctx, others[i]), irc_types_of(p->ctx, irc_operands(op)));
+  if (p->gave_up) return;
+
+  // While an op is printed, the note of each value is its name.
+  for (size_t i = 0; i < cond.count; i++) body.items[i]->note = cond.items[i]->note;
+  irc_put_assignments(p->text, cond, irc_operands(op));
+  if (op->operand_count) irc_print_literal(p, ":");
+  irc_print_types_of(p, irc_operands(op));
+}
+
+// `cond { ... } do { ... }`
+void irc_parse_hlo_while_regions(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  (void)arguments;
+  IrcArguments carried = op->entry_arguments;
+  irc_expect(p, "cond");
+  irc_parse_region(p, op, true);
+
+  op->entry_arguments = carried;
+  irc_expect(p, "do");
+  irc_parse_region(p, op, true);
+}
+
+void irc_print_hlo_while_regions(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  irc_print_newline(p);
+  irc_print_literal(p, "cond");
+  irc_print_region(p, op, arguments[0].index, true);
+  irc_print_literal(p, "do");
+  irc_print_region(p, op, arguments[1].index, true);
+}

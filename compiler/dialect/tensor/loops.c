@@ -83,20 +83,8 @@ void irc_tensor_pad_loops(IrcLoopSpace *space, const IrcOp *op) {
   }
 }
 
-// In pairs, so that the depth of the expression does not grow with the number of operands.
-static const IrcSize *total_size(IrcLoopSpace *space, IrcValues tensors, size_t dim) {
-  if (tensors.count == 1) return irc_dim_size(space, tensors.items[0], dim);
-  size_t half = tensors.count / 2;
-  const IrcSize *first = total_size(space, irc_values_slice(tensors, 0, half), dim);
-  return irc_add_sizes(space, first, total_size(space, irc_values_from(tensors, half), dim));
-}
-
 void irc_tensor_concat_loops(IrcLoopSpace *space, const IrcOp *op) {
-  for (size_t dim = 0; dim < irc_type_rank(irc_result(op)->type); dim++) {
-    bool is_joined = (int64_t)dim == irc_tensor_concat_dim(op);
-    const IrcAffine *loop = irc_add_result_dim(space, is_joined ? total_size(space, irc_operands(op), dim) : NULL);
-    for (size_t i = 0; !is_joined && i < op->operand_count; i++) irc_index_operand(space, i, dim, loop);
-  }
+  irc_join_operands(space, (size_t)irc_tensor_concat_dim(op));
 }
 
 // The leading dimensions of the indices, and then the source's. Those that are gathered have size 1, or are left out.

@@ -10,12 +10,18 @@
 #define IRC_LOWER_STABLEHLO_LOWERING_H
 
 #include "compiler/dialect/stablehlo/stablehlo.h"
+#include "compiler/ir/loop_space.h"
 #include "compiler/rewrite/pass.h"
 
 // Each file has a table, which lower_stablehlo.c lists. An op that is in none, and whose row has `loops` and
 // `computes`, gets irc_hlo_lower_by_row.
 typedef IrcLowering *const IrcHloLowerings[IRC_OP_COUNT];
 
+extern IrcHloLowerings irc_hlo_check_lowerings;
+extern IrcHloLowerings irc_hlo_control_lowerings;
+extern IrcHloLowerings irc_hlo_movement_lowerings;
+extern IrcHloLowerings irc_hlo_process_lowerings;
+extern IrcHloLowerings irc_hlo_slice_lowerings;
 extern IrcHloLowerings irc_hlo_elementwise_lowerings;
 extern IrcHloLowerings irc_hlo_batch_norm_lowerings;
 extern IrcHloLowerings irc_hlo_convolution_lowerings;
@@ -29,7 +35,8 @@ extern IrcHloLowerings irc_hlo_sort_lowerings;
 // A linalg.generic, or scalar ops if the result is small enough for a box.
 IrcLowering irc_hlo_lower_by_row;
 
-// The last step of a lowering. A result is cast if it knows more or less of its shape than the op's own.
+// The last step of a lowering. A result is cast if it knows more or less of its shape than the op's own, and refused
+// if the two cannot be equal.
 IrcStatus irc_hlo_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results);
 // `type` matches that of `value`.
 IrcValue *irc_hlo_cast(IrcBuilder *b, IrcValue *value, const IrcType *type);
@@ -57,9 +64,34 @@ IrcValue *irc_hlo_compute(IrcBuilder *b, const IrcOpDef *def, IrcValues scalars,
 // may hold calls and control flow, and use values from outside. It is left as it was, so it can be applied again.
 IrcValues irc_hlo_apply(IrcBuilder *b, const IrcRegion *region, IrcValues scalars);
 
-// Between the pass's own steps.
+// Sizes, as values of type index.
 
-// Gives ops the scalars of boxes in place of the boxes, and removes what is then unused.
-void irc_hlo_remove_boxes(IrcContext *ctx, IrcOp *function);
+// What an op that was just built folds to, or else its result.
+IrcValue *irc_hlo_fold(IrcBuilder *b, IrcValue *value);
+// IRC_DYNAMIC for each that is not a constant.
+IrcInts irc_hlo_static_values(IrcContext *ctx, IrcValues indices);
+// Those that are not constants.
+IrcValues irc_hlo_dynamic_values(IrcContext *ctx, IrcValues indices);
+// The sizes of the results of the space's op. Each is a constant if the loops or the first result's type know it.
+IrcValues irc_hlo_result_sizes(IrcBuilder *b, const IrcLoopSpace *space);
+// These have a static size wherever the size is a constant.
+const IrcType *irc_hlo_sized_type(IrcContext *ctx, IrcValues sizes, const IrcType *element);
+IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element);
+IrcValue *irc_hlo_reshape(IrcBuilder *b, IrcValue *tensor, IrcValues sizes);
+IrcValue *irc_hlo_zeros(IrcBuilder *b, IrcValues sizes, const IrcType *element);
+
+// Tensors that are made element by element.
+
+// Whether it is a box or a constant, whose elements are at hand.
+bool irc_hlo_has_scalars(IrcValue *tensor);
+// Whether a result of that shape is better as a box, given what it is made from.
+bool irc_hlo_fits_box(IrcInts shape, const IrcType *element, IrcValues sources);
+// The element at `indices`, which is taken straight from a box or a constant if they are constants.
+IrcValue *irc_hlo_extract(IrcBuilder *b, IrcValue *tensor, IrcValues indices);
+// Builds the element at `indices`, or reports an error and gives null. `data` is the caller's own.
+typedef IrcValue *IrcHloGenerator(IrcBuilder *b, IrcValues indices, const void *data);
+// A box if that fits `sources`, and otherwise a linalg.generic. Null if the generator fails.
+IrcValue *irc_hlo_generate(IrcBuilder *b, IrcValues sizes, const IrcType *element, IrcValues sources,
+                           IrcHloGenerator *generator, const void *data);
 
 #endif

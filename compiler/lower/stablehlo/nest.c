@@ -73,29 +73,6 @@ IrcHloOverlap irc_hlo_overlap(IrcBuilder *b, IrcValue *start, IrcValue *count, I
   return (IrcHloOverlap){first, irc_arith_minsi(b, irc_subtract_indices(b, size, start), count)};
 }
 
-IrcValues irc_hlo_result_sizes(IrcBuilder *b, const IrcLoopSpace *space) {
-  IrcInts declared = irc_result(space->op)->type->shape;
-  IrcValues sizes = {0};
-  for (size_t dim = 0; dim < declared.count; dim++)
-    IRC_PUSH(&b->ctx->scratch, &sizes,
-             declared.items[dim] == IRC_DYNAMIC ? irc_build_size(b, irc_result_size(space, dim))
-                                                : irc_const_index(b, declared.items[dim]));
-  return sizes;
-}
-
-const IrcType *irc_hlo_sized_type(IrcContext *ctx, IrcValues sizes, const IrcType *element) {
-  IrcInts shape = {0};
-  for (size_t dim = 0; dim < sizes.count; dim++) {
-    int64_t size;
-    IRC_PUSH(&ctx->scratch, &shape, irc_match_int(sizes.items[dim], &size) && size >= 0 ? size : IRC_DYNAMIC);
-  }
-  return irc_tensor_type(ctx, shape, element);
-}
-
-IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element) {
-  return irc_empty_tensor(b, sizes, irc_hlo_sized_type(b->ctx, sizes, element));
-}
-
 IrcValue *irc_hlo_filled(IrcBuilder *b, IrcValues sizes, IrcValue *scalar) {
   return irc_fill(b, scalar, irc_hlo_empty(b, sizes, scalar->type));
 }

@@ -34,11 +34,7 @@ typedef struct {
 } IrcHloOverlap;
 IrcHloOverlap irc_hlo_overlap(IrcBuilder *b, IrcValue *start, IrcValue *count, IrcValue *size);
 
-// The sizes of the results of the space's op. Each is a constant if the loops or the first result's type know it.
-IrcValues irc_hlo_result_sizes(IrcBuilder *b, const IrcLoopSpace *space);
-// Tensors whose types have the sizes that are constants.
-const IrcType *irc_hlo_sized_type(IrcContext *ctx, IrcValues sizes, const IrcType *element);
-IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element);
+// Its type has the sizes that are constants.
 IrcValue *irc_hlo_filled(IrcBuilder *b, IrcValues sizes, IrcValue *scalar);
 IrcValue *irc_hlo_zero(IrcBuilder *b, const IrcType *element);
 // A stablehlo.convert, unless the tensor has that element already.

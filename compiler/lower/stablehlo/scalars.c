@@ -6,6 +6,7 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref/shapes.h"
 #include "compiler/dialect/tensor/tensor.h"
+#include "compiler/ir/affine.h"
 #include "compiler/ir/dense.h"
 #include "compiler/lower/stablehlo/lowering.h"
 
@@ -13,12 +14,16 @@ IrcValue *irc_hlo_cast(IrcBuilder *b, IrcValue *value, const IrcType *type) {
   if (value->type == type) return value;
   IrcValue *source = irc_before_cast(value);
   if (source->type == type) return source;
-  return irc_tensor_cast(b, value, type);
+  return irc_tensor_cast(b, irc_shapes_are_compatible(source->type, type) ? source : value, type);
 }
 
 IrcStatus irc_hlo_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results) {
   results = irc_values_copy(b->ctx, results);
-  for (size_t i = 0; i < results.count; i++) results.items[i] = irc_hlo_cast(b, results.items[i], op->results[i]->type);
+  for (size_t i = 0; i < results.count; i++) {
+    if (results.items[i]->type == op->results[i]->type) continue;
+    IRC_TRY(irc_hlo_expect_shape(b->ctx, op, "its result", op->results[i], results.items[i]->type->shape));
+    results.items[i] = irc_hlo_cast(b, results.items[i], op->results[i]->type);
+  }
   return irc_lowered_to(b, op, results);
 }
 
@@ -54,6 +59,71 @@ IrcValue *irc_hlo_element(IrcBuilder *b, IrcValue *tensor, size_t position) {
 }
 
 IrcValue *irc_hlo_unbox(IrcBuilder *b, IrcValue *tensor) { return irc_hlo_element(b, tensor, 0); }
+
+IrcValue *irc_hlo_extract(IrcBuilder *b, IrcValue *tensor, IrcValues indices) {
+  IrcInts shape = tensor->type->shape, place = irc_hlo_static_values(b->ctx, indices);
+  int64_t position = 0;
+  for (size_t dim = 0; dim < shape.count; dim++) {
+    if (place.items[dim] < 0 || place.items[dim] >= shape.items[dim]) return irc_tensor_extract(b, tensor, indices);
+    position = irc_static_add(irc_static_mul(position, shape.items[dim]), place.items[dim]);
+  }
+  return position == IRC_DYNAMIC ? irc_tensor_extract(b, tensor, indices)
+                                 : irc_hlo_element(b, tensor, (size_t)position);
+}
+
+bool irc_hlo_has_scalars(IrcValue *tensor) {
+  tensor = irc_before_cast(tensor);
+  return irc_defined_by(tensor, IRC_OP_TENSOR_FROM_ELEMENTS) || irc_attr_is(irc_constant_of(tensor), IRC_ATTR_DENSE);
+}
+
+// A single element is always a box. So is a short list of integers that is made from boxes, since it may be a shape.
+bool irc_hlo_fits_box(IrcInts shape, const IrcType *element, IrcValues sources) {
+  enum { LONGEST_LIST = 8 };
+  size_t ones = 0;
+  while (ones < shape.count && shape.items[ones] == 1) ones++;
+  if (ones == shape.count) return true;
+
+  if (shape.count > 1 || shape.items[0] < 1 || shape.items[0] > LONGEST_LIST || !irc_is_integer_or_index(element))
+    return false;
+  for (size_t i = 0; i < sources.count; i++)
+    if (!irc_hlo_has_scalars(sources.items[i])) return false;
+  return true;
+}
+
+static IrcValue *generate_box(IrcBuilder *b, const IrcType *type, IrcHloGenerator *generator, const void *data) {
+  IrcArena *scratch = &b->ctx->scratch;
+  IrcValues elements = {0};
+  for (int64_t position = 0; position < irc_element_count(type); position++) {
+    // A box has either one dimension, or one element.
+    IrcValues indices = {0};
+    while (indices.count < irc_type_rank(type)) IRC_PUSH(scratch, &indices, irc_const_index(b, position));
+
+    IrcValue *element = generator(b, indices, data);
+    if (!element) return NULL;
+    IRC_PUSH(scratch, &elements, element);
+  }
+  return irc_tensor_from_elements(b, elements, type);
+}
+
+IrcValue *irc_hlo_generate(IrcBuilder *b, IrcValues sizes, const IrcType *element, IrcValues sources,
+                           IrcHloGenerator *generator, const void *data) {
+  IrcContext *ctx = b->ctx;
+  IrcInts shape = irc_hlo_static_values(ctx, sizes);
+  if (irc_hlo_fits_box(shape, element, sources))
+    return generate_box(b, irc_tensor_type(ctx, shape, element), generator, data);
+
+  IrcBuilder body;
+  IrcValues outputs = IRC_VALUES(irc_hlo_empty(b, sizes, element)), indices = {0};
+  IrcOp *generic =
+      irc_begin_generic(b, IRC_NO_VALUES, outputs, IRC_ATTRS(irc_identity_map(ctx, shape.count)), NULL, &body);
+  while (indices.count < shape.count)
+    IRC_PUSH(&ctx->scratch, &indices, irc_linalg_index(&body, (int64_t)indices.count));
+
+  IrcValue *value = generator(&body, indices, data);
+  if (!value) return NULL;
+  irc_linalg_yield(&body, IRC_VALUES(value));
+  return irc_result(generic);
+}
 
 // Computing with scalars.
 
@@ -93,13 +163,14 @@ IrcValue *irc_hlo_clamped_index(IrcBuilder *b, IrcValue *integer, IrcValue *most
   IrcContext *ctx = b->ctx;
   bool is_signed = integer->type->signedness != IRC_UNSIGNED;
   IrcValue *value = irc_with_signedness(b, integer, irc_signless_type(ctx, integer->type));
+  if (irc_is_int_constant(most, 0)) return most;
 
   // The work is done in a type that holds both numbers, whatever the width of an index.
   const IrcType *common = irc_is_index(value->type) || value->type->width <= 32 ? ctx->index : irc_i64_type(ctx);
-  value = irc_convert_int(b, value, common, is_signed);
-  if (is_signed) value = irc_arith_maxsi(b, value, irc_const_int(b, common, 0));
-  value = irc_arith_minui(b, value, irc_convert_int(b, most, common, true));
-  return irc_convert_int(b, value, ctx->index, true);
+  value = irc_hlo_fold(b, irc_convert_int(b, value, common, is_signed));
+  if (is_signed) value = irc_hlo_fold(b, irc_arith_maxsi(b, value, irc_const_int(b, common, 0)));
+  value = irc_hlo_fold(b, irc_arith_minui(b, value, irc_hlo_fold(b, irc_convert_int(b, most, common, true))));
+  return irc_hlo_fold(b, irc_convert_int(b, value, ctx->index, true));
 }
 
 IrcValues irc_hlo_indices(IrcBuilder *b, IrcValue *shape) {
@@ -126,35 +197,4 @@ IrcValues irc_hlo_apply(IrcBuilder *b, const IrcRegion *region, IrcValues scalar
     results.items[i] = irc_hlo_unbox(b, copy ? copy : results.items[i]);
   }
   return results;
-}
-
-// Removing boxes.
-
-static bool holds_its_scalar(const IrcValue *value) {
-  return irc_is_hlo_scalar(value->type) &&
-         (irc_defined_by(value, IRC_OP_TENSOR_FROM_ELEMENTS) || irc_attr_is(irc_constant_of(value), IRC_ATTR_DENSE));
-}
-
-// A generic takes a scalar wherever it takes an input of rank 0.
-static void unbox_operands(IrcContext *ctx, IrcOp *op) {
-  IrcBuilder b = irc_builder_before(ctx, op);
-  if (op->id == IRC_OP_TENSOR_EXTRACT && holds_its_scalar(irc_tensor_extract_tensor(op))) {
-    irc_replace_op(&b, op, IRC_VALUES(irc_hlo_unbox(&b, irc_tensor_extract_tensor(op))));
-    return;
-  }
-
-  for (size_t i = 0; op->id == IRC_OP_LINALG_GENERIC && i < irc_linalg_generic_inputs(op).count; i++)
-    if (holds_its_scalar(op->operands[i])) irc_set_operand(op, i, irc_hlo_unbox(&b, op->operands[i]));
-}
-
-void irc_hlo_remove_boxes(IrcContext *ctx, IrcOp *function) {
-  IrcOps ops = {0};
-  IRC_WALK(op, function) IRC_PUSH(&ctx->scratch, &ops, op);
-  for (size_t i = 0; i < ops.count; i++) unbox_operands(ctx, ops.items[i]);
-
-  while (ops.count) {
-    IrcOp *op = IRC_POP(&ops);
-    bool is_plain_value = op->result_count && !op->region_count && irc_has_trait(op, IRC_TRAIT_PURE);
-    if (op->block && is_plain_value && irc_results_are_unused(op)) irc_op_erase(op);
-  }
 }
