@@ -134,6 +134,8 @@ const IrcStep irc_pipeline[] = {
      .when = IRC_TO_OPTIMIZE},
     {"approximate-math", irc_approximate_math, "uses exp, log, tanh and erf that vectorise, under --fp=fast",
      .when = IRC_TO_OPTIMIZE},
+    {"cut-functions", irc_cut_functions, "cuts long runs of calls into functions that are quick to compile",
+     .takes = IRC_LEVEL_SCALARS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {.again = "dce,symbol-dce"},
     {"check-no-heap", irc_check_no_heap, "refuses what would still call malloc or free, for --arena",
      .takes = IRC_LEVEL_SCALARS, .when = IRC_FOR_ARENA},

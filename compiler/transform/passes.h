@@ -23,6 +23,7 @@ IrcPass irc_evaluate_constants;
 IrcPass irc_choose_layouts;
 IrcPass irc_optimize_loops;
 IrcPass irc_tile_linalg;
+IrcPass irc_cut_functions;
 IrcPass irc_approximate_math;
 
 #endif

@@ -14,6 +14,7 @@ RUNS = {
     "loops": ("loops", "0:100", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),
     "networks": ("networks", "0:50", SANITIZED),
+    "deep": ("deep", "0:4", SANITIZED),
     "quantized": ("quantized", "0:50", SANITIZED),
     "quantized_native": ("quantized", "50:100", "cc -std=c99 -O1 -march=native"),
     "quantized_portable": ("quantized", "100:150", "cc -std=c99 -O0 -DIRC_PORTABLE"),

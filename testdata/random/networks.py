@@ -6,6 +6,7 @@ from kernels import Operand, Tensor, apply, data, empty, generic, loops_of
 from program import Program, Value, declared, shaped
 
 CHANNELS = [3, 8, 9, 16, 20]
+SQUARE = [9, 9]  # Too large to be evaluated at translation time.
 
 
 def constant(p: Program, shape: list[int], least: float = -1) -> Tensor:
@@ -109,3 +110,21 @@ class Networks(Program):
         for image in images:
             if image is images[-1] or self.chance(0.15):
                 self.print_digest(image.value, image.shape, "f32")
+
+
+class Deep(Program):
+    """Hundreds of small products in one function, some of whose results live long."""
+
+    def generate(self) -> None:
+        tensors = [data(self, SQUARE, "i32", False) for _ in range(3)]
+        for _ in range(self.random.randint(100, 300)):
+            x, y, sums = tensors[-1], self.random.choice(tensors), self.random.choice(tensors[-4:])
+            operands = [Operand(x, ["i", "k"]), Operand(y, ["k", "j"]), Operand(sums, ["i", "j"])]
+            tensors.append(generic(self, list("ijk"), operands, lambda x: apply(self, "add", x[2], self.mix(*x[:2]))))
+            if self.chance(0.01):
+                self.print_digest(tensors[-1].value, SQUARE, "i32")
+        self.print_digest(tensors[-1].value, SQUARE, "i32")
+
+    def mix(self, x: Value, y: Value) -> Value:
+        """Products alone would soon all be zero."""
+        return self.op(f"arith.xori {x}, {apply(self, 'mul', y, self.constant(2654435, 'i32'))} : i32", "i32")
