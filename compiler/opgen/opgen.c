@@ -57,6 +57,7 @@ int main(int argc, char **argv) {
   // Op ids must not depend on how the build system orders files.
   qsort(argv + first, (size_t)(argc - first), sizeof *argv, compare_paths);
   for (int i = first; i < argc; i++) read_rows(&rows, argv[i]);
+  inherit_families(&rows);
   if (is_api) return generate_api(&rows, argv[3], argv[2]) ? 0 : 1;
   return generate(&rows, strcmp(argv[1], "code") == 0, argv[2]) ? 0 : 1;
 }

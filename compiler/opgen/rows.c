@@ -86,12 +86,27 @@ static void start_row(Rows *rows, Row *row, IrcStr line) {
   if (find_row(rows, row->kind, row->name)) reject(row, "%s %s is declared twice", row->kind, row->name);
   if (row_is(row, "dialect")) row->dialect = row->name;
   if (!row->dialect) reject(row, "the first row must be the dialect's");
-  if (words.count == 4) {
-    const Row *family = find_row(rows, "family", words.items[3]);
-    if (!family) reject(row, "no family '%s' has been declared", words.items[3]);
-    IRC_PUSH_ALL(rows->arena, &row->fields, family->fields);
-  }
+  if (words.count == 4) row->family = words.items[3];
   IRC_PUSH(rows->arena, &rows->rows, row);
+}
+
+// `depth` counts the rows that are waiting for this one.
+static void inherit(Rows *rows, Row *row, size_t depth) {
+  if (!row->family) return;
+  Row *family = (Row *)find_row(rows, "family", row->family);
+  if (!family) reject(row, "no family '%s' has been declared", row->family);
+  if (depth > rows->rows.count) reject(row, "%s is its own family", row->name);
+  inherit(rows, family, depth + 1);
+
+  Row own = *row;
+  row->family = NULL;
+  memset(&row->fields, 0, sizeof row->fields);
+  IRC_PUSH_ALL(rows->arena, &row->fields, family->fields);
+  IRC_PUSH_ALL(rows->arena, &row->fields, own.fields);
+}
+
+void inherit_families(Rows *rows) {
+  for (size_t i = 0; i < rows->rows.count; i++) inherit(rows, rows->rows.items[i], 0);
 }
 
 static void add_line(IrcArena *arena, Row *row, IrcStr line) {

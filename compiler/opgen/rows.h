@@ -15,6 +15,7 @@ typedef struct {
 
 struct Row {
   const char *kind, *name;
+  const char *family;      // Until its fields have been inherited.
   const char *dialect;     // The name of the first row of its file.
   IRC_LIST(Field) fields;  // Its family's come first.
   const char *path;
@@ -27,6 +28,8 @@ typedef struct {
 } Rows;
 
 void read_rows(Rows *rows, const char *path);
+// Once every file is read: puts the fields of each row's family before its own.
+void inherit_families(Rows *rows);
 // `kinds` is separated by spaces. Gives null if there is no such row.
 const Row *find_row(const Rows *rows, const char *kinds, const char *name);
 bool row_is(const Row *row, const char *kinds);
