@@ -212,6 +212,10 @@ static const char *pasted_runtime(IrcEmitter *e, const IrcStr *users, size_t cou
   return irc_text_finish(&text, &e->ctx->scratch).data;
 }
 
+static bool may_call_runtime(const IrcContext *ctx) {
+  return irc_may_have_op(ctx, IRC_OP_LOW_CALL) || irc_may_have_op(ctx, IRC_OP_LOW_APPLY);
+}
+
 static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFile *file, IrcBlobs *postponed) {
   const IrcText *external = &pieces->external, *body = &file->text;
   IrcStr parts[] = {irc_text_str(&e->types), irc_text_str(&e->constants), irc_text_str(external),
@@ -223,6 +227,7 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFil
           ? irc_format(&e->ctx->scratch, "Compile it with: cc -std=c99 -O2 %s -lm", files)
           : irc_format(&e->ctx->scratch, "Compile it with: irc --runtime . && cc -std=c99 -O2 %s irc_rt.c -lm", files));
   irc_put_source_includes(out, e, pasted_runtime(e, parts, IRC_COUNT(parts), true));
+  if (!e->options.is_single_file && may_call_runtime(e->ctx)) irc_put_optional_runtime(out, irc_text_str(body));
   if (e->uses_restrict)
     irc_put(out, "#if defined(__cplusplus) || defined(_MSC_VER)\n#define restrict __restrict\n#endif\n");
 

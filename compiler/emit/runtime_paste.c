@@ -18,6 +18,9 @@ static size_t find_file(IrcStr name) {
 
 static bool is_header(size_t file) { return irc_str_ends_with(irc_str(irc_runtime_files[file].name), ".h"); }
 
+// Few modules need these headers, so they are not in irc_rt.h. Each file of C holds those that it uses.
+static bool is_optional(size_t file) { return irc_str_starts_with(irc_str(irc_runtime_files[file].name), "numerics/"); }
+
 // A file comes after those that it includes, and a header's source straight after it.
 static void paste(Paster *paster, size_t file) {
   if (file == irc_runtime_file_count || paster->is_pasted[file]) return;
@@ -48,7 +51,8 @@ static Paster start(IrcText *out, bool with_sources) {
 
 static void paste_all(IrcText *out, bool headers) {
   Paster paster = start(out, false);
-  for (size_t file = 0; file < irc_runtime_file_count; file++) paster.is_pasted[file] = is_header(file) != headers;
+  for (size_t file = 0; file < irc_runtime_file_count; file++)
+    paster.is_pasted[file] = is_header(file) != headers || is_optional(file);
   for (size_t file = 0; file < irc_runtime_file_count; file++) paste(&paster, file);
   irc_arena_free(&paster.arena);
   irc_align_for_pcc(out, NULL);
@@ -100,11 +104,21 @@ static void paste_what_is_used(Paster *paster, Prefixes prefixes, IrcStr user) {
   }
 }
 
+static void paste_for(Paster *paster, const IrcStr *users, size_t user_count) {
+  Prefixes prefixes = read_prefixes(&paster->arena);
+  for (size_t i = 0; i < user_count; i++)
+    if (users[i].length) paste_what_is_used(paster, prefixes, users[i]);
+  irc_arena_free(&paster->arena);
+}
+
+void irc_put_optional_runtime(IrcText *out, IrcStr user) {
+  Paster paster = start(out, false);
+  for (size_t file = 0; file < irc_runtime_file_count; file++) paster.is_pasted[file] = !is_optional(file);
+  paste_for(&paster, &user, 1);
+}
+
 void irc_put_needed_runtime(IrcText *out, const IrcStr *users, size_t user_count, bool with_sources) {
   Paster paster = start(out, with_sources);
-  Prefixes prefixes = read_prefixes(&paster.arena);
   paste(&paster, find_file(irc_str("base.h")));
-  for (size_t i = 0; i < user_count; i++)
-    if (users[i].length) paste_what_is_used(&paster, prefixes, users[i]);
-  irc_arena_free(&paster.arena);
+  paste_for(&paster, users, user_count);
 }

@@ -17,5 +17,7 @@ void irc_put_runtime_header(IrcText *out);
 void irc_put_runtime_source(IrcText *out);
 // The files that `users` need. A header's first comment says, after "Provides:", how the names that it defines begin.
 void irc_put_needed_runtime(IrcText *out, const IrcStr *users, size_t user_count, bool with_sources);
+// Of those, the ones that irc_rt.h leaves out.
+void irc_put_optional_runtime(IrcText *out, IrcStr user);
 
 #endif
