@@ -41,6 +41,8 @@ const IrcStep irc_pipeline[] = {
      .needs_earlier = true, .when = IRC_WITH_PY},
     {"keep-entry-point", keep_entry_point, "makes @main public, since C's main calls it", .when = IRC_FOR_C},
     {.again = "symbol-dce", .when = IRC_FOR_C},
+    {"lower-quantized", irc_lower_quantized, "stablehlo on quantised types to stablehlo on integers and floats",
+     .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-stablehlo", irc_lower_stablehlo, "stablehlo and chlo to linalg, tensor and scf, with shapes refined",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization",

@@ -21,6 +21,29 @@ static IrcStatus convert_regroup(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, parts);
 }
 
+static IrcStatus convert_routine(IrcConversion *conversion, IrcOp *op) {
+  IrcBuilder *b = &conversion->builder;
+  IrcValues arguments = irc_values_copy(b->ctx, irc_operands(op));
+  for (size_t i = 0; i < arguments.count; i++) {
+    if (!irc_is_memref(arguments.items[i]->type)) continue;
+    IrcValue *elements = irc_parts(conversion, &op->operands[i]).items[IRC_PART_ALIGNED];
+    arguments.items[i] = irc_cast_pointer(b, elements, irc_pointee(irc_void_pointer_type(b->ctx)));
+  }
+
+  irc_low_call(b, arguments, irc_low_routine_function(op), IRC_NO_TYPES);
+  return irc_converted_to(conversion, op, IRC_NO_VALUES);
+}
+
+// The function takes the parts of a complex number, and returns them as a struct.
+static IrcStatus convert_complex_apply(IrcConversion *conversion, IrcOp *op) {
+  IrcContext *ctx = conversion->ctx;
+  const IrcType *type = irc_result(op)->type;
+  IrcOp *call = irc_low_apply(&conversion->builder, irc_all_parts(conversion, irc_operands(op)),
+                              irc_low_apply_function(op), irc_part_types(ctx, type));
+  irc_low_apply_set_returns(ctx, call, type);
+  return irc_converted_to(conversion, op, irc_results(call));
+}
+
 IrcStatus irc_convert_to_operands(IrcConversion *conversion, IrcOp *op) {
   return irc_converted_to(conversion, op, irc_all_parts(conversion, irc_operands(op)));
 }
@@ -40,6 +63,9 @@ static IrcConverter *converter_for(const IrcOp *op) {
                                                 irc_util_value_converters,    irc_vector_buffer_converters};
   if (op->id == IRC_OP_ARITH_SELECT) return irc_is_split(irc_result(op)->type) ? convert_select : NULL;
   if (op->id == IRC_OP_LOW_REGROUP) return convert_regroup;
+  if (op->id == IRC_OP_LOW_ROUTINE) return convert_routine;
+  if (op->id == IRC_OP_LOW_APPLY && op->result_count && irc_is_complex(irc_result(op)->type))
+    return convert_complex_apply;
   if (op->id == IRC_OP_LOW_LOCAL) return irc_convert_local;
   if (op->id == IRC_OP_LOW_STACK_MARK || op->id == IRC_OP_LOW_STACK_RELEASE) return irc_convert_stack_mark;
   if (op->id == IRC_OP_UB_POISON) return irc_convert_to_zero;

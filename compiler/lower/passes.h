@@ -5,6 +5,7 @@
 #include "compiler/rewrite/pass.h"
 
 IrcPass irc_flatten_modules;
+IrcPass irc_lower_quantized;
 IrcPass irc_lower_stablehlo;
 IrcPass irc_lower_ml_program;
 IrcPass irc_lower_llvm;

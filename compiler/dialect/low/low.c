@@ -151,6 +151,19 @@ IrcStatus irc_runtime_call_verify(IrcContext *ctx, const IrcOp *op) {
   return irc_expect_types(ctx, op, "its results", irc_results(op), irc_part_types(ctx, irc_low_apply_returns(op)));
 }
 
+IrcStatus irc_low_routine_verify(IrcContext *ctx, const IrcOp *op) {
+  IrcTypes updated = {0};
+  for (size_t i = 0; i < op->operand_count; i++) {
+    const IrcType *type = op->operands[i]->type;
+    bool is_output = i >= irc_low_routine_arguments(op).count;
+    bool is_array = irc_is_ranked_tensor(type) || (irc_is_ranked_memref(type) && !type->layout);
+    if (!is_array && (is_output || !irc_is_number(type)))
+      return irc_op_error(ctx, op, "cannot pass %s as operand %zu", irc_type_text(ctx, type), i);
+    if (is_output && irc_is_tensor(type)) IRC_PUSH(&ctx->scratch, &updated, type);
+  }
+  return irc_expect_types(ctx, op, "its results", irc_results(op), updated);
+}
+
 IrcStatus irc_low_call_indirect_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *type = irc_low_call_indirect_callee(op)->type;
   IRC_TRY(irc_expect_types(ctx, op, "its arguments", irc_low_call_indirect_arguments(op),

@@ -32,5 +32,7 @@ IrcStatus irc_hlo_expect_element(IrcContext *ctx, const IrcOp *op, const char *w
                                  const IrcType *element);
 IrcStatus irc_hlo_expect_shape(IrcContext *ctx, const IrcOp *op, const char *what, const IrcValue *tensor,
                                IrcInts shape);
+// The checks of an op that has the operand and the results of an rng_bit_generator.
+IrcStatus irc_hlo_verify_generator(IrcContext *ctx, const IrcOp *op, int64_t algorithm);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "compiler/dialect/builtin/directives.h"
 #include "compiler/dialect/stablehlo/stablehlo.h"
+#include "compiler/ir/spelling.h"
 
 // Types. Each op has a short form, and may always have a function's type instead.
 
@@ -97,6 +98,38 @@ void irc_print_hlo_complex_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *
 }
 
 // Attributes.
+
+// `dense<...> : T`, or if the result is quantised, `() <{value = ...}> : () -> T`.
+void irc_parse_hlo_constant(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+  if (!irc_accept(p, "(")) {
+    const char *start = p->at;
+    const IrcAttr *value = op->attrs[arguments[0].index] = irc_parse_attr(p);
+    if (!irc_attr_is_elements(value)) irc_parse_error(p, start, "expected the elements of a tensor");
+    set_types(p, op, IRC_NO_TYPES, IRC_TYPES(value->type));
+    return;
+  }
+
+  irc_expect(p, ")");
+  if (irc_accept(p, "<")) {
+    irc_add_attrs(p, op, irc_parse_dictionary(p));
+    irc_expect(p, ">");
+  }
+  irc_parse_optional_attrs(p, op);
+  irc_expect(p, ":");
+  if (!parse_long_form(p, op)) irc_expected(p, "a function type");
+}
+
+void irc_print_hlo_constant(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments) {
+  const IrcAttr *value = op->attrs[arguments[0].index];
+  bool is_plain = value->type == irc_result(op)->type;
+  irc_print_space(p);
+  if (!is_plain) irc_put(p->text, "() <{value = ");
+  irc_put_attr(p->text, value);
+  if (is_plain) return;
+
+  irc_put(p->text, "}> :");
+  print_long_form(p, op);
+}
 
 // Reads a letter and a number from the front of `word`.
 static bool take_field(IrcStr *word, char letter, int64_t *number) {

@@ -1,5 +1,6 @@
 // The types that stablehlo's ops take, and how loosely they are compared.
 #include "compiler/dialect/formula/formula.h"
+#include "compiler/dialect/quant/quant.h"
 #include "compiler/dialect/stablehlo/stablehlo.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
 };
 
 bool irc_is_quantized(const IrcType *element) {
-  return element->kind == IRC_TYPE_OPAQUE && irc_str_starts_with(element->text, "!quant.");
+  return irc_is_quant_uniform(element) && !irc_quantization(element).block_sizes.count;
 }
 
 static bool is_tensor_of(const IrcType *type, unsigned kinds) {

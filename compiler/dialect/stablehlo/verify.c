@@ -1,11 +1,21 @@
 // The checks of constants and elementwise ops. Those of their sizes follow from their loops.
+#include "compiler/dialect/quant/quant.h"
 #include "compiler/dialect/stablehlo/stablehlo.h"
 #include "compiler/ir/dense.h"
 
 IrcStatus irc_stablehlo_constant_verify(IrcContext *ctx, const IrcOp *op) {
-  const IrcType *type = irc_result(op)->type;
-  if (irc_is_hlo_tensor(type) && irc_has_static_shape(type)) return IRC_OK;
-  return irc_op_error(ctx, op, "needs a tensor of numbers with a static shape, but got %s", irc_type_text(ctx, type));
+  const IrcType *type = irc_result(op)->type, *given = irc_stablehlo_constant_value(op)->type;
+  if (!irc_is_hlo_tensor(type) || !irc_has_static_shape(type))
+    return irc_op_error(ctx, op, "needs a tensor of numbers with a static shape, but got %s", irc_type_text(ctx, type));
+
+  // Unsigned storage may be written as signless.
+  if (irc_is_quantized(type->element)) {
+    const IrcType *storage = irc_quantization(type->element).storage;
+    bool is_signless = given->element == irc_integer_type(ctx, storage->width);
+    type = irc_with_element(ctx, type, is_signless ? given->element : storage);
+  }
+  if (given == type) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a value of %s, but got %s", irc_type_text(ctx, type), irc_type_text(ctx, given));
 }
 
 IrcStatus irc_stablehlo_return_verify(IrcContext *ctx, const IrcOp *op) {

@@ -107,6 +107,13 @@ static void place_update(IrcBufferizer *z, IrcOp *op) {
   irc_place_regions(z, op);
 }
 
+static void place_routine(IrcBufferizer *z, IrcOp *op) {
+  for (size_t i = 0; i < op->operand_count; i++)
+    if (irc_is_tensor(op->operands[i]->type) && !irc_view_of(op->operands[i])->is_dense)
+      irc_replace_buffer(z, op, op, i, IRC_KEEP_CONTENTS);
+  place_update(z, op);
+}
+
 static void place_to_tensor(IrcBufferizer *z, IrcOp *op) {
   IrcValue *tensor = irc_result(op);
   IrcTensorView view = irc_borrowed_view(z->ctx, op);
@@ -164,6 +171,7 @@ static void place_op(IrcBufferizer *z, IrcOp *op) {
     case IRC_OP_FUNC_CALL:
     case IRC_OP_FUNC_CALL_INDIRECT: irc_place_call(z, op); break;
     case IRC_OP_FUNC_RETURN: irc_place_return(z, op); break;
+    case IRC_OP_LOW_ROUTINE: place_routine(z, op); break;
     case IRC_OP_BUFFERIZATION_TO_TENSOR: place_to_tensor(z, op); break;
     case IRC_OP_BUFFERIZATION_TO_BUFFER: place_to_buffer(z, op); break;
     default:

@@ -107,7 +107,8 @@ static IrcOp *close_to(IrcBuilder *b, IrcValue *lhs, IrcValue *rhs, const IrcAtt
 }
 
 static IrcValue *expected_constant(IrcBuilder *b, const IrcOp *op) {
-  return irc_stablehlo_constant(b, irc_check_expect_eq_const_value(op));
+  const IrcAttr *value = irc_check_expect_eq_const_value(op);
+  return irc_stablehlo_constant(b, value, value->type);
 }
 
 // Null if the op is no check.

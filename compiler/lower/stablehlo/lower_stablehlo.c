@@ -3,14 +3,17 @@
 // Functions are lowered as calls reach them. A call that knows more of its arguments' shapes than its callee does gets
 // a copy of the callee, which is lowered at once, so that the caller can go on with the shapes of its results.
 #include "compiler/analysis/call_graph.h"
+#include "compiler/dialect/chlo_ops.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/stablehlo/steps.h"
 
 static IrcHloLowerings *const TABLES[] = {
-    &irc_hlo_batch_norm_lowerings,    &irc_hlo_check_lowerings,       &irc_hlo_control_lowerings,
-    &irc_hlo_convolution_lowerings,   &irc_hlo_elementwise_lowerings, &irc_hlo_indexing_lowerings,
-    &irc_hlo_movement_lowerings,      &irc_hlo_process_lowerings,     &irc_hlo_product_lowerings,
-    &irc_hlo_reduce_window_lowerings, &irc_hlo_reduction_lowerings,   &irc_hlo_select_and_scatter_lowerings,
+    &irc_hlo_batch_norm_lowerings,    &irc_hlo_check_lowerings,          &irc_hlo_chlo_loop_lowerings,
+    &irc_hlo_chlo_lowerings,          &irc_hlo_control_lowerings,        &irc_hlo_convolution_lowerings,
+    &irc_hlo_custom_call_lowerings,   &irc_hlo_elementwise_lowerings,    &irc_hlo_fft_lowerings,
+    &irc_hlo_indexing_lowerings,      &irc_hlo_linear_algebra_lowerings, &irc_hlo_movement_lowerings,
+    &irc_hlo_process_lowerings,       &irc_hlo_product_lowerings,        &irc_hlo_random_lowerings,
+    &irc_hlo_reduce_window_lowerings, &irc_hlo_reduction_lowerings,      &irc_hlo_select_and_scatter_lowerings,
     &irc_hlo_slice_lowerings,         &irc_hlo_sort_lowerings,
 };
 
@@ -50,6 +53,7 @@ static IrcLowering *find_lowering(const IrcOpDef *def) {
   for (size_t i = 0; i < IRC_COUNT(TABLES); i++)
     if ((*TABLES[i])[def->id]) return (*TABLES[i])[def->id];
   if (!belongs_to_pass(def)) return NULL;
+  if (def->loops == irc_chlo_broadcast_loops) return irc_hlo_lower_broadcasting;
   return def->loops && def->computes ? irc_hlo_lower_by_row : refuse;
 }
 

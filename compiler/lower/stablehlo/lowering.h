@@ -31,9 +31,17 @@ extern IrcHloLowerings irc_hlo_reduction_lowerings;
 extern IrcHloLowerings irc_hlo_reduce_window_lowerings;
 extern IrcHloLowerings irc_hlo_select_and_scatter_lowerings;
 extern IrcHloLowerings irc_hlo_sort_lowerings;
+extern IrcHloLowerings irc_hlo_chlo_lowerings;
+extern IrcHloLowerings irc_hlo_chlo_loop_lowerings;
+extern IrcHloLowerings irc_hlo_custom_call_lowerings;
+extern IrcHloLowerings irc_hlo_fft_lowerings;
+extern IrcHloLowerings irc_hlo_linear_algebra_lowerings;
+extern IrcHloLowerings irc_hlo_random_lowerings;
 
 // A linalg.generic, or scalar ops if the result is small enough for a box.
 IrcLowering irc_hlo_lower_by_row;
+// The same for chlo's ops that broadcast, whose loops are not always known.
+IrcLowering irc_hlo_lower_broadcasting;
 
 // The last step of a lowering. A result is cast if it knows more or less of its shape than the op's own, and refused
 // if the two cannot be equal.

@@ -102,8 +102,17 @@ static IrcStatus inline_manual_computation(IrcBuilder *b, IrcOp *op) {
 
 static IrcStatus remove_placement(IrcBuilder *b, IrcOp *op) {
   static const char *const targets[] = {
-      "Sharding",         "SPMDFullToShardShape",      "SPMDShardToFullShape",
-      "LayoutConstraint", "annotate_device_placement", "xla.sdy.FuncResultSharding",
+      "Sharding",
+      "SPMDFullToShardShape",
+      "SPMDShardToFullShape",
+      "LayoutConstraint",
+      "annotate_device_placement",
+      "xla.sdy.FuncResultSharding",
+      "MoveToDevice",
+      "MoveToHost",
+      "xla.sdy.GlobalToLocalShape",
+      "xla.sdy.LocalToGlobalShape",
+      "xla.sdy.PropagationBarrier",
   };
   for (size_t i = 0; i < IRC_COUNT(targets); i++)
     if (irc_str_is(irc_stablehlo_custom_call_call_target_name(op)->bytes, targets[i])) return pass_operands_on(b, op);
