@@ -1,4 +1,4 @@
-#include "runtime/expect.h"
+#include "runtime/runner/expect.h"
 
 #if IRC_FREESTANDING
 
