@@ -53,7 +53,7 @@ static IrcValue *compute(const Norm *norm, const IrcFormula *formula, IrcValues 
 
 static IrcValue *sum_by_feature(const Norm *norm, const IrcFormula *step, IrcValues inputs) {
   IrcValue *features = irc_size_of_dim(norm->b, norm->operand, norm->feature_dim);
-  return apply(norm, step, inputs, irc_hlo_filled(norm->b, IRC_VALUES(features), irc_hlo_zero(norm->b, norm->type)));
+  return apply(norm, step, inputs, irc_hlo_zeros(norm->b, IRC_VALUES(features), norm->type));
 }
 
 static IrcValue *elements_per_feature(const Norm *norm) {

@@ -7,8 +7,8 @@
 
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/tensor/tensor.h"
-#include "compiler/lower/stablehlo/padding.h"
 #include "compiler/lower/stablehlo/products.h"
+#include "compiler/lower/stablehlo/slices.h"
 
 // Each phase has its own code.
 enum { MOST_PHASES = 64 };
@@ -53,14 +53,9 @@ static Conv conv_of(const IrcOp *op) {
 
 // Joins dimension `dim` of a tensor of one more than `rank` with the next.
 static const IrcAttr *reassociation(IrcContext *ctx, size_t rank, int64_t dim) {
-  IrcAttrs groups = {0};
-  for (int64_t i = 0, next = 0; i < (int64_t)rank; i++) {
-    IrcAttrs group = {0};
-    while (group.count < (i == dim ? 2u : 1u))
-      IRC_PUSH(&ctx->scratch, &group, irc_integer_attr(ctx, irc_i64_type(ctx), next++));
-    IRC_PUSH(&ctx->scratch, &groups, irc_array_attr(ctx, group));
-  }
-  return irc_array_attr(ctx, groups);
+  IrcInts ends = {0};
+  for (int64_t i = 0; i < (int64_t)rank; i++) IRC_PUSH(&ctx->scratch, &ends, i + 1 + (i >= dim));
+  return irc_hlo_reassociation(ctx, ends);
 }
 
 static IrcValues grouped_sizes(IrcBuilder *b, const Conv *conv, IrcConvTensor tensor, IrcValues sizes) {
@@ -83,13 +78,10 @@ static IrcValues grouped_sizes(IrcBuilder *b, const Conv *conv, IrcConvTensor te
 static IrcValue *split_groups(IrcBuilder *b, const Conv *conv, IrcConvTensor tensor, IrcValue *value) {
   if (!conv->is_split[tensor]) return value;
 
-  IrcValues sizes = grouped_sizes(b, conv, tensor, irc_sizes_of(b, value)), dynamic_sizes = {0};
+  IrcValues sizes = grouped_sizes(b, conv, tensor, irc_sizes_of(b, value));
   const IrcType *type = irc_hlo_sized_type(b->ctx, sizes, value->type->element);
-  for (size_t dim = 0; dim < sizes.count; dim++)
-    if (type->shape.items[dim] == IRC_DYNAMIC) IRC_PUSH(&b->ctx->scratch, &dynamic_sizes, sizes.items[dim]);
-
   const IrcAttr *groups = reassociation(b->ctx, conv->rank, conv->grouped_dims[tensor]);
-  return irc_tensor_expand_shape(b, value, dynamic_sizes, groups, type->shape, type);
+  return irc_tensor_expand_shape(b, value, irc_hlo_dynamic_values(b->ctx, sizes), groups, type->shape, type);
 }
 
 static IrcValue *join_groups(IrcBuilder *b, const Conv *conv, IrcValue *sums) {
@@ -164,7 +156,7 @@ static IrcValue *contract(IrcBuilder *b, const Conv *conv, IrcValue *input, IrcV
 
 static IrcValue *pad_input(IrcBuilder *b, IrcLoopSpace *space, IrcWindow window) {
   IrcValue *input = irc_stablehlo_convolution_lhs(space->op);
-  return irc_hlo_pad_for_window(b, space, window, input, irc_hlo_zero(b, input->type->element));
+  return irc_hlo_pad_for_window(b, window, input, irc_hlo_zero(b, input->type->element));
 }
 
 static IrcValue *convolve(IrcBuilder *b, const Conv *conv, IrcLoopSpace *space, IrcValue *kernel) {
@@ -247,7 +239,7 @@ static bool has_phases(IrcLoopSpace *space) {
 static void narrow(IrcBuilder *b, IrcHloSlice slice, int64_t dim, Progression positions) {
   slice.offsets.items[dim] = irc_const_index(b, positions.first);
   slice.sizes.items[dim] = irc_const_index(b, positions.count);
-  slice.strides.items[dim] = positions.step;
+  slice.strides.items[dim] = irc_const_index(b, positions.step);
 }
 
 static IrcValue *convolve_in_phases(IrcBuilder *b, const Conv *conv, IrcLoopSpace *space, IrcValue *kernel) {
@@ -273,22 +265,10 @@ static IrcValue *convolve_in_phases(IrcBuilder *b, const Conv *conv, IrcLoopSpac
       narrow(b, weights, conv->layouts[IRC_CONV_KERNEL].spatial.items[i], phase.weights);
       walks[i] = phase.walk;
     }
-    IrcValue *part = contract(b, conv, input, irc_hlo_extract_part(b, kernel, weights), walks, outputs.sizes);
-    sums = irc_hlo_insert_part(b, part, sums, outputs);
+    IrcValue *part = contract(b, conv, input, irc_hlo_extract_slice(b, &weights), walks, outputs.sizes);
+    outputs.whole = irc_hlo_insert_slice(b, part, &outputs);
   }
-  return sums;
-}
-
-static IrcValue *reverse(IrcBuilder *b, IrcValue *tensor, IrcInts dims) {
-  IrcValues sizes = irc_sizes_of(b, tensor);
-  IrcHloNest nest = irc_hlo_nest(b, IRC_VALUES(irc_hlo_empty(b, sizes, tensor->type->element)));
-  IrcValues to = irc_hlo_enter_ranges(&nest, sizes), from = irc_values_copy(b->ctx, to);
-  for (const int64_t *dim = dims.items; dim < dims.items + dims.count; dim++) {
-    IrcValue *last = irc_subtract_indices(&nest.b, sizes.items[*dim], irc_const_index(&nest.b, 1));
-    from.items[*dim] = irc_subtract_indices(&nest.b, last, to.items[*dim]);
-  }
-  irc_hlo_insert_each(&nest.b, irc_hlo_extract_each(&nest.b, IRC_VALUES(tensor), from), nest.carried, to);
-  return irc_hlo_leave_to(&nest, 0).items[0];
+  return outputs.whole;
 }
 
 // Reversing the windows is reversing the kernel.
@@ -297,7 +277,7 @@ static IrcValue *oriented_kernel(IrcBuilder *b, const Conv *conv) {
   IrcInts flags = irc_stablehlo_convolution_window_reversal(conv->op), dims = {0};
   for (size_t i = 0; i < flags.count; i++)
     if (flags.items[i]) IRC_PUSH(&b->ctx->scratch, &dims, conv->layouts[IRC_CONV_KERNEL].spatial.items[i]);
-  return dims.count ? reverse(b, kernel, dims) : kernel;
+  return dims.count ? irc_stablehlo_reverse(b, kernel, dims, kernel->type) : kernel;
 }
 
 static IrcStatus lower_convolution(IrcBuilder *b, IrcOp *op) {

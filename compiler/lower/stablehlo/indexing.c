@@ -45,7 +45,7 @@ static IrcStatus lower_gather(IrcBuilder *b, IrcOp *op) {
 
   // A collapsed slice of size 0 may be taken from nothing. What that gives is left open.
   if (!irc_element_count(slicing.whole->type))
-    return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_filled(b, sizes, irc_hlo_zero(b, element))));
+    return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_zeros(b, sizes, element)));
 
   size_t outer_count = slicing.batch_dims.count ? (size_t)IRC_LAST(slicing.batch_dims) + 1 : 0;
   IrcHloNest nest = irc_hlo_nest(b, IRC_VALUES(irc_hlo_empty(b, sizes, element)));

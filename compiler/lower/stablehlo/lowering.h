@@ -87,6 +87,8 @@ const IrcType *irc_hlo_sized_type(IrcContext *ctx, IrcValues sizes, const IrcTyp
 IrcValue *irc_hlo_empty(IrcBuilder *b, IrcValues sizes, const IrcType *element);
 IrcValue *irc_hlo_reshape(IrcBuilder *b, IrcValue *tensor, IrcValues sizes);
 IrcValue *irc_hlo_zeros(IrcBuilder *b, IrcValues sizes, const IrcType *element);
+// The groups of a collapse_shape or an expand_shape, from the dimension before which each ends.
+const IrcAttr *irc_hlo_reassociation(IrcContext *ctx, IrcInts ends);
 
 // Tensors that are made element by element.
 

@@ -22,7 +22,7 @@ static const IrcType *sum_type(IrcContext *ctx, const IrcOp *op) {
 }
 
 IrcValue *irc_hlo_start_sums(IrcBuilder *b, const IrcOp *op, IrcValues sizes) {
-  return irc_hlo_filled(b, sizes, irc_hlo_zero(b, sum_type(b->ctx, op)));
+  return irc_hlo_zeros(b, sizes, sum_type(b->ctx, op));
 }
 
 IrcValue *irc_hlo_in_any_order(IrcContext *ctx, IrcValue *scalar) {

@@ -7,21 +7,20 @@
 #include "compiler/dialect/stablehlo/reductions.h"
 #include "compiler/dialect/tensor/tensor.h"
 #include "compiler/ir/symbol.h"
-#include "compiler/lower/stablehlo/padding.h"
 #include "compiler/lower/stablehlo/reductions.h"
+#include "compiler/lower/stablehlo/slices.h"
 
 // Up to this many points, a cumulative reduction is as quick window by window, since that vectorises.
 enum { LONGEST_UNSCANNED = 32 };
 
 // An operand that is never read gives the window's loops their sizes.
-static IrcValues reduce_each_window(IrcBuilder *b, IrcLoopSpace *space, const IrcHloReduction *reduction,
-                                    IrcWindow window) {
+static IrcValues reduce_each_window(IrcBuilder *b, const IrcHloReduction *reduction, IrcWindow window) {
   IrcContext *ctx = b->ctx;
   IrcValues inputs = irc_values_copy(ctx, reduction->inputs), window_sizes = {0};
   for (size_t i = 0; i < inputs.count; i++) {
     IrcValue *initial = reduction->initial.items[i];
     inputs.items[i] =
-        irc_hlo_pad_for_window(b, space, window, irc_hlo_with_element(b, inputs.items[i], initial->type), initial);
+        irc_hlo_pad_for_window(b, window, irc_hlo_with_element(b, inputs.items[i], initial->type), initial);
   }
 
   IrcAffines subscripts = {0}, result_loops = {0}, window_loops = {0};
@@ -29,9 +28,7 @@ static IrcValues reduce_each_window(IrcBuilder *b, IrcLoopSpace *space, const Ir
     IrcWindowDim along = window.items[dim];
     IRC_PUSH(&ctx->scratch, &result_loops, irc_affine_dim(ctx, dim));
     const IrcAffine *subscript = irc_affine_add_multiple(ctx, NULL, IRC_LAST(result_loops), along.stride);
-
-    // Without a loop for the window, a dimension that negative padding leaves too long would size the result's loop.
-    if (along.size->known != 1 || along.high->known < 0) {
+    if (along.size->known != 1) {
       IRC_PUSH(&ctx->scratch, &window_loops, irc_affine_dim(ctx, window.count + window_sizes.count));
       IRC_PUSH(&ctx->scratch, &window_sizes, irc_build_size(b, along.size));
       subscript = irc_affine_add_multiple(ctx, subscript, IRC_LAST(window_loops), along.dilation);
@@ -105,10 +102,9 @@ static IrcValues scan(IrcBuilder *b, const IrcHloReduction *reduction, const Irc
   return irc_hlo_leave_to(&nest, 0);
 }
 
-static IrcStatus lower_windows(IrcBuilder *b, IrcOp *op, IrcLoopSpace *space, const IrcHloReduction *reduction,
-                               IrcWindow window) {
+static IrcStatus lower_windows(IrcBuilder *b, IrcOp *op, const IrcHloReduction *reduction, IrcWindow window) {
   const IrcWindowDim *cumulative = cumulative_dim(window);
-  if (!cumulative) return irc_hlo_lowered_to(b, op, reduce_each_window(b, space, reduction, window));
+  if (!cumulative) return irc_hlo_lowered_to(b, op, reduce_each_window(b, reduction, window));
 
   IrcBuilder inside;
   IrcValue *condition = can_scan(b, reduction, cumulative);
@@ -119,7 +115,7 @@ static IrcStatus lower_windows(IrcBuilder *b, IrcOp *op, IrcLoopSpace *space, co
   irc_scf_yield(&inside, scan(&inside, reduction, cumulative));
 
   inside = irc_begin_block(b, irc_scf_if_else_region(choice), IRC_NO_TYPES);
-  irc_scf_yield(&inside, reduce_each_window(&inside, space, reduction, window));
+  irc_scf_yield(&inside, reduce_each_window(&inside, reduction, window));
   return irc_hlo_lowered_to(b, op, irc_results(choice));
 }
 
@@ -129,7 +125,7 @@ static IrcStatus lower_reduce_window(IrcBuilder *b, IrcOp *op) {
 
   IrcHloReduction reduction =
       irc_hlo_reduction(b, op, irc_stablehlo_reduce_window_body(op), irc_hlo_result_sizes(b, &space));
-  return lower_windows(b, op, &space, &reduction, irc_window_of(&space));
+  return lower_windows(b, op, &reduction, irc_window_of(&space));
 }
 
 IrcHloLowerings irc_hlo_reduce_window_lowerings = {[IRC_OP_STABLEHLO_REDUCE_WINDOW] = lower_reduce_window};
@@ -219,5 +215,5 @@ IrcStatus irc_hlo_lower_dynamic_reduce_window(IrcBuilder *b, IrcOp *op) {
   IRC_TRY(space.status);
 
   IrcHloReduction reduction = irc_hlo_reduction(b, op, called_body(ctx, op), sizes);
-  return lower_windows(b, op, &space, &reduction, window);
+  return lower_windows(b, op, &reduction, window);
 }

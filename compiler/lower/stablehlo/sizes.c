@@ -95,7 +95,7 @@ static Runs common_runs(IrcArena *arena, const IrcType *from_type, const IrcType
   return runs;
 }
 
-static const IrcAttr *reassociation(IrcContext *ctx, IrcInts ends) {
+const IrcAttr *irc_hlo_reassociation(IrcContext *ctx, IrcInts ends) {
   IrcAttrs groups = {0};
   for (int64_t dim = 0; groups.count < ends.count;) {
     IrcAttrs group = {0};
@@ -127,7 +127,8 @@ IrcValue *irc_hlo_reshape(IrcBuilder *b, IrcValue *tensor, IrcValues sizes) {
   Runs runs = common_runs(&ctx->scratch, from, to);
   if (runs.sizes.count < irc_type_rank(from)) {
     const IrcType *collapsed = irc_tensor_type(ctx, runs.sizes, element);
-    tensor = irc_hlo_fold(b, irc_tensor_collapse_shape(b, tensor, reassociation(ctx, runs.from_ends), collapsed));
+    tensor =
+        irc_hlo_fold(b, irc_tensor_collapse_shape(b, tensor, irc_hlo_reassociation(ctx, runs.from_ends), collapsed));
   }
 
   // An expansion's source must be static just if its result is.
@@ -135,5 +136,5 @@ IrcValue *irc_hlo_reshape(IrcBuilder *b, IrcValue *tensor, IrcValues sizes) {
   tensor = irc_hlo_cast(b, tensor, irc_tensor_type(ctx, runs.sizes, element));
   if (runs.sizes.count == sizes.count) return tensor;
   return irc_hlo_fold(b, irc_tensor_expand_shape(b, tensor, irc_hlo_dynamic_values(ctx, sizes),
-                                                 reassociation(ctx, runs.to_ends), to->shape, to));
+                                                 irc_hlo_reassociation(ctx, runs.to_ends), to->shape, to));
 }

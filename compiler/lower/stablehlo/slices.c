@@ -1,11 +1,12 @@
 // Slices, their updates, and padding. The static and dynamic forms share their code: every number is a value of type
 // index, and the arithmetic on them folds as it is built.
+#include "compiler/lower/stablehlo/slices.h"
+
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/dialect/tensor/tensor.h"
-#include "compiler/lower/stablehlo/lowering.h"
 
 static IrcValue *larger(IrcBuilder *b, IrcValue *x, IrcValue *y) { return irc_hlo_fold(b, irc_arith_maxsi(b, x, y)); }
 static IrcValue *smaller(IrcBuilder *b, IrcValue *x, IrcValue *y) { return irc_hlo_fold(b, irc_arith_minsi(b, x, y)); }
@@ -37,24 +38,25 @@ static IrcValues repeated_index(IrcBuilder *b, int64_t number, size_t count) {
 
 // Slices.
 
-// A part of `whole`, which lies inside it unless it is empty.
-typedef struct {
-  IrcValue *whole;
-  IrcValues offsets, sizes, strides;
-} Slice;
+IrcHloSlice irc_hlo_whole_slice(IrcBuilder *b, IrcValue *whole) {
+  IrcHloSlice slice = {whole, .sizes = irc_sizes_of(b, whole)};
+  slice.offsets = repeated_index(b, 0, slice.sizes.count);
+  slice.strides = repeated_index(b, 1, slice.sizes.count);
+  return slice;
+}
 
-static void add_range(IrcContext *ctx, Slice *slice, IrcValue *offset, IrcValue *size, IrcValue *stride) {
+static void add_range(IrcContext *ctx, IrcHloSlice *slice, IrcValue *offset, IrcValue *size, IrcValue *stride) {
   IRC_PUSH(&ctx->scratch, &slice->offsets, offset);
   IRC_PUSH(&ctx->scratch, &slice->sizes, size);
   IRC_PUSH(&ctx->scratch, &slice->strides, stride);
 }
 
-static const IrcType *type_of_slice(IrcContext *ctx, const Slice *slice) {
+static const IrcType *type_of_slice(IrcContext *ctx, const IrcHloSlice *slice) {
   return irc_hlo_sized_type(ctx, slice->sizes, slice->whole->type->element);
 }
 
 static IrcValue *slice_element(IrcBuilder *b, IrcValues indices, const void *data) {
-  const Slice *slice = data;
+  const IrcHloSlice *slice = data;
   IrcValues place = {0};
   for (size_t dim = 0; dim < indices.count; dim++) {
     IrcValue *distance = irc_multiply_indices(b, indices.items[dim], slice->strides.items[dim]);
@@ -69,25 +71,25 @@ typedef struct {
   IrcInts static_offsets, static_sizes, static_strides;
 } SliceLists;
 
-static SliceLists lists_of(IrcContext *ctx, const Slice *slice) {
+static SliceLists lists_of(IrcContext *ctx, const IrcHloSlice *slice) {
   return (SliceLists){irc_hlo_dynamic_values(ctx, slice->offsets), irc_hlo_dynamic_values(ctx, slice->sizes),
                       irc_hlo_dynamic_values(ctx, slice->strides), irc_hlo_static_values(ctx, slice->offsets),
                       irc_hlo_static_values(ctx, slice->sizes),    irc_hlo_static_values(ctx, slice->strides)};
 }
 
 // Then the slice is empty, whatever its dynamic sizes are, and the tensor ops would refuse its offset.
-static bool starts_outside(IrcContext *ctx, const Slice *slice) {
+static bool starts_outside(IrcContext *ctx, const IrcHloSlice *slice) {
   IrcInts shape = slice->whole->type->shape, offsets = irc_hlo_static_values(ctx, slice->offsets);
   for (size_t dim = 0; dim < shape.count; dim++)
     if (shape.items[dim] != IRC_DYNAMIC && offsets.items[dim] >= shape.items[dim]) return true;
   return false;
 }
 
-static bool is_empty(IrcContext *ctx, const Slice *slice) {
+static bool is_empty(IrcContext *ctx, const IrcHloSlice *slice) {
   return !irc_element_count(type_of_slice(ctx, slice)) || starts_outside(ctx, slice);
 }
 
-static IrcValue *extract_slice(IrcBuilder *b, const Slice *slice) {
+IrcValue *irc_hlo_extract_slice(IrcBuilder *b, const IrcHloSlice *slice) {
   const IrcType *type = type_of_slice(b->ctx, slice);
   if (is_empty(b->ctx, slice)) return irc_hlo_empty(b, slice->sizes, type->element);
 
@@ -99,7 +101,7 @@ static IrcValue *extract_slice(IrcBuilder *b, const Slice *slice) {
                                                   l.static_sizes, l.static_strides, type));
 }
 
-static IrcValue *insert_slice(IrcBuilder *b, IrcValue *part, const Slice *slice) {
+IrcValue *irc_hlo_insert_slice(IrcBuilder *b, IrcValue *part, const IrcHloSlice *slice) {
   const IrcType *type = type_of_slice(b->ctx, slice);
   if (is_empty(b->ctx, slice)) return slice->whole;
 
@@ -115,14 +117,14 @@ static IrcValue *insert_slice(IrcBuilder *b, IrcValue *part, const Slice *slice)
 
 static IrcStatus lower_slice(IrcBuilder *b, IrcOp *op) {
   IrcInts starts = irc_stablehlo_slice_start_indices(op), strides = irc_stablehlo_slice_strides(op);
-  Slice slice = {.whole = irc_stablehlo_slice_operand(op)};
+  IrcHloSlice slice = {.whole = irc_stablehlo_slice_operand(op)};
   for (size_t dim = 0; dim < starts.count; dim++) {
     int64_t count =
         irc_hlo_slice_size(starts.items[dim], irc_stablehlo_slice_limit_indices(op).items[dim], strides.items[dim]);
     IrcValue *offset = irc_const_index(b, starts.items[dim]), *size = irc_const_index(b, count);
     add_range(b->ctx, &slice, offset, size, irc_const_index(b, count > 1 ? strides.items[dim] : 1));
   }
-  return irc_hlo_lowered_to(b, op, IRC_VALUES(extract_slice(b, &slice)));
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_extract_slice(b, &slice)));
 }
 
 // The integer `start`, moved so that `span` elements from there lie inside the dimension.
@@ -131,8 +133,8 @@ static IrcValue *start_inside(IrcBuilder *b, IrcValue *whole, size_t dim, IrcVal
   return irc_hlo_clamped_index(b, start, at_least(b, room, 0));
 }
 
-static Slice window_at(IrcBuilder *b, IrcValue *whole, IrcValues starts, IrcValues sizes) {
-  Slice slice = {.whole = whole};
+static IrcHloSlice window_at(IrcBuilder *b, IrcValue *whole, IrcValues starts, IrcValues sizes) {
+  IrcHloSlice slice = {.whole = whole};
   for (size_t dim = 0; dim < starts.count; dim++) {
     IrcValue *offset = start_inside(b, whole, dim, irc_hlo_unbox(b, starts.items[dim]), sizes.items[dim]);
     add_range(b->ctx, &slice, offset, sizes.items[dim], irc_const_index(b, 1));
@@ -142,16 +144,16 @@ static Slice window_at(IrcBuilder *b, IrcValue *whole, IrcValues starts, IrcValu
 
 static IrcStatus lower_dynamic_slice(IrcBuilder *b, IrcOp *op) {
   IrcValues sizes = constant_indices(b, irc_stablehlo_dynamic_slice_slice_sizes(op));
-  Slice slice =
+  IrcHloSlice slice =
       window_at(b, irc_stablehlo_dynamic_slice_operand(op), irc_stablehlo_dynamic_slice_start_indices(op), sizes);
-  return irc_hlo_lowered_to(b, op, IRC_VALUES(extract_slice(b, &slice)));
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_extract_slice(b, &slice)));
 }
 
 static IrcStatus lower_dynamic_update_slice(IrcBuilder *b, IrcOp *op) {
   IrcValue *update = irc_stablehlo_dynamic_update_slice_update(op);
-  Slice slice = window_at(b, irc_stablehlo_dynamic_update_slice_operand(op),
-                          irc_stablehlo_dynamic_update_slice_start_indices(op), irc_sizes_of(b, update));
-  return irc_hlo_lowered_to(b, op, IRC_VALUES(insert_slice(b, update, &slice)));
+  IrcHloSlice slice = window_at(b, irc_stablehlo_dynamic_update_slice_operand(op),
+                                irc_stablehlo_dynamic_update_slice_start_indices(op), irc_sizes_of(b, update));
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_insert_slice(b, update, &slice)));
 }
 
 // JAX writes a limit as the start plus a size, which may be a constant where the start is not.
@@ -166,7 +168,7 @@ static IrcValue *distance_between(IrcBuilder *b, IrcValue *start, IrcValue *limi
 static IrcStatus lower_real_dynamic_slice(IrcBuilder *b, IrcOp *op) {
   IrcInts declared = irc_result(op)->type->shape;
   IrcValues strides = irc_hlo_indices(b, irc_stablehlo_real_dynamic_slice_strides(op));
-  Slice slice = {.whole = irc_stablehlo_real_dynamic_slice_operand(op)};
+  IrcHloSlice slice = {.whole = irc_stablehlo_real_dynamic_slice_operand(op)};
   for (size_t dim = 0; dim < declared.count; dim++) {
     IrcValue *start = irc_hlo_element(b, irc_stablehlo_real_dynamic_slice_start_indices(op), dim);
     IrcValue *limit = irc_hlo_element(b, irc_stablehlo_real_dynamic_slice_limit_indices(op), dim);
@@ -181,7 +183,7 @@ static IrcStatus lower_real_dynamic_slice(IrcBuilder *b, IrcOp *op) {
                           irc_type_text(b->ctx, slice.whole->type));
     add_range(b->ctx, &slice, start_inside(b, slice.whole, dim, start, span), size, stride);
   }
-  return irc_hlo_lowered_to(b, op, IRC_VALUES(extract_slice(b, &slice)));
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_extract_slice(b, &slice)));
 }
 
 // Padding.
@@ -216,8 +218,8 @@ static IrcValue *pad_edges(IrcBuilder *b, const Padding *padding, IrcValues size
 // Fills the result, and copies to it those elements of the source that negative padding leaves.
 static IrcValue *pad_by_copying(IrcBuilder *b, const Padding *padding, IrcValues sizes) {
   IrcValue *zero = irc_const_index(b, 0), *one = irc_const_index(b, 1);
-  Slice from = {.whole = padding->source};
-  Slice to = {.whole = irc_fill(b, padding->value, irc_hlo_empty(b, sizes, padding->source->type->element))};
+  IrcHloSlice from = {.whole = padding->source};
+  IrcHloSlice to = {.whole = irc_fill(b, padding->value, irc_hlo_empty(b, sizes, padding->source->type->element))};
 
   for (size_t dim = 0; dim < sizes.count; dim++) {
     IrcValue *low = padding->low.items[dim], *step = irc_add_indices(b, padding->interior.items[dim], one);
@@ -232,10 +234,10 @@ static IrcValue *pad_by_copying(IrcBuilder *b, const Padding *padding, IrcValues
     add_range(b->ctx, &from, skipped, kept, one);
     add_range(b->ctx, &to, first, kept, step);
   }
-  return insert_slice(b, extract_slice(b, &from), &to);
+  return irc_hlo_insert_slice(b, irc_hlo_extract_slice(b, &from), &to);
 }
 
-static IrcStatus lower_padding(IrcBuilder *b, IrcOp *op, const Padding *padding) {
+static IrcValue *pad(IrcBuilder *b, const Padding *padding) {
   IrcValues sizes = irc_sizes_of(b, padding->source);
   for (size_t dim = 0; dim < sizes.count; dim++) {
     IrcValue *step = irc_add_indices(b, padding->interior.items[dim], irc_const_index(b, 1));
@@ -243,8 +245,18 @@ static IrcStatus lower_padding(IrcBuilder *b, IrcOp *op, const Padding *padding)
     sizes.items[dim] = at_least(b, irc_add_indices(b, span_of(b, sizes.items[dim], step), edges), 0);
   }
 
-  IrcValue *result = (only_adds_at_edges(b->ctx, padding) ? pad_edges : pad_by_copying)(b, padding, sizes);
-  return irc_hlo_lowered_to(b, op, IRC_VALUES(result));
+  return (only_adds_at_edges(b->ctx, padding) ? pad_edges : pad_by_copying)(b, padding, sizes);
+}
+
+IrcValue *irc_hlo_pad_for_window(IrcBuilder *b, IrcWindow window, IrcValue *source, IrcValue *value) {
+  IrcValues zeros = repeated_index(b, 0, irc_type_rank(source->type));
+  Padding padding = {source, value, zeros, irc_values_copy(b->ctx, zeros), irc_values_copy(b->ctx, zeros)};
+  for (const IrcWindowDim *along = window.items; along < window.items + window.count; along++) {
+    padding.low.items[along->dim] = irc_build_size(b, along->low);
+    padding.high.items[along->dim] = irc_build_size(b, along->high);
+    padding.interior.items[along->dim] = irc_const_index(b, along->base_dilation - 1);
+  }
+  return pad(b, &padding);
 }
 
 static IrcStatus lower_pad(IrcBuilder *b, IrcOp *op) {
@@ -253,7 +265,7 @@ static IrcStatus lower_pad(IrcBuilder *b, IrcOp *op) {
   padding.low = constant_indices(b, irc_stablehlo_pad_edge_padding_low(op));
   padding.high = constant_indices(b, irc_stablehlo_pad_edge_padding_high(op));
   padding.interior = constant_indices(b, irc_stablehlo_pad_interior_padding(op));
-  return lower_padding(b, op, &padding);
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(pad(b, &padding)));
 }
 
 static IrcStatus lower_dynamic_pad(IrcBuilder *b, IrcOp *op) {
@@ -264,7 +276,7 @@ static IrcStatus lower_dynamic_pad(IrcBuilder *b, IrcOp *op) {
   padding.interior = irc_hlo_indices(b, irc_stablehlo_dynamic_pad_interior_padding(op));
   for (size_t dim = 0; dim < padding.interior.count; dim++)
     padding.interior.items[dim] = at_least(b, padding.interior.items[dim], 0);
-  return lower_padding(b, op, &padding);
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(pad(b, &padding)));
 }
 
 static IrcStatus lower_set_dimension_size(IrcBuilder *b, IrcOp *op) {
@@ -277,7 +289,7 @@ static IrcStatus lower_set_dimension_size(IrcBuilder *b, IrcOp *op) {
   padding.low = padding.interior = repeated_index(b, 0, rank);
   padding.high = repeated_index(b, 0, rank);
   padding.high.items[dim] = irc_subtract_indices(b, size, irc_size_of_dim(b, source, dim));
-  return lower_padding(b, op, &padding);
+  return irc_hlo_lowered_to(b, op, IRC_VALUES(pad(b, &padding)));
 }
 
 IrcHloLowerings irc_hlo_slice_lowerings = {
