@@ -30,6 +30,5 @@ void irc_put_complex_number_body(IrcText *text, const IrcAttr *attr) {
     irc_put(text, i ? ", " : " ");
     irc_put_bare_attr(text, attr->items.items[i]);
   }
-  irc_put(text, "> : ");
-  irc_put_type(text, attr->type);
+  irc_put(text, ">");
 }

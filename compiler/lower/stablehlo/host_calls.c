@@ -71,5 +71,12 @@ IrcStatus irc_lower_host_call(IrcBuilder *b, const IrcCustomCall *call) {
     arguments.items[i] = irc_hlo_cast(b, arguments.items[i], signature->members.items[i]);
 
   const IrcAttr *callee = irc_symbol_attr(ctx, declare(b, call, signature));
-  return irc_hlo_lowered_to(b, call->op, irc_results(irc_func_call(b, arguments, callee, signature->results)));
+  IrcValues results = irc_results(irc_func_call(b, arguments, callee, signature->results));
+  for (size_t i = 0; i < results.count; i++) {
+    IrcInts shape = op->results[i]->type->shape;
+    IrcValues declared = irc_mixed_values(b, shape, irc_dynamic_sizes_of(b, results.items[i], shape));
+    IRC_TRY(irc_require_equal(b, op, "the host's results to have their shapes", irc_sizes_of(b, results.items[i]),
+                              declared));
+  }
+  return irc_hlo_lowered_to(b, call->op, results);
 }
