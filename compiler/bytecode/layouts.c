@@ -31,6 +31,8 @@ static const struct {
      "target_cpu? target_features? tune_cpu? uwtable_kind? vec_type_hint? vscale_range? will_return? "
      "work_group_size_hint?"},
     {22, "llvm.getelementptr", "noWrapFlags|"},
+    {22, "llvm.mlir.alias", "dso_local? -sym_visibility"},
+    {22, "llvm.mlir.ifunc", "address_space? dso_local? -sym_visibility"},
     {22, "llvm.intr.abs", "is_int_min_poison"},
     {22, "llvm.intr.assume", "op_bundle_sizes"},
     {22, "llvm.intr.ctlz llvm.intr.cttz", "is_zero_poison"},
@@ -67,6 +69,7 @@ static const struct {
      "-instrument_function_entry -instrument_function_exit -prefer_vector_width -reciprocal_estimates "
      "-uwtable_kind"},
     {20, "llvm.getelementptr", "inbounds? -noWrapFlags"},
+    {20, "llvm.inline_asm", "-tail_call_kind"},
     {20, "llvm.load", "-dereferenceable"},
     {20, "llvm.mlir.global_ctors llvm.mlir.global_dtors", "-data"},
 

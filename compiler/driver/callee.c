@@ -1,5 +1,6 @@
 #include "compiler/driver/callee.h"
 
+#include "compiler/emit/emit.h"
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/dense.h"
 
@@ -65,7 +66,7 @@ IrcStatus irc_choose_callee(IrcContext *ctx, IrcOp *module, const char *name, bo
   IrcOps functions = defined_functions(ctx, module), candidates = public_ones(ctx, functions);
   IrcOp *function = function_named(functions, name ? name : "main");
   bool is_program =
-      function && !irc_signature(function)->members.count && (ctx->uses_arena || !gives_tensors(function));
+      function && function == irc_entry_point(ctx, module) && (ctx->uses_arena || !gives_tensors(function));
   if (is_program && !name && !has_data) return IRC_OK;
 
   if (!function && !name && candidates.count == 1) function = candidates.items[0];

@@ -64,6 +64,15 @@ void irc_end_parameters(IrcEmitter *e, const IrcOp *op, size_t count) {
   else irc_put(e->out, count ? ")" : "void)");
 }
 
+// The C type of the struct that is passed in place of a pointer to it, or null.
+static const char *by_value_type(IrcEmitter *e, const Call *call, size_t position) {
+  const IrcAttr *listed = irc_dictionary_get(call->op->discardable, IRC_BY_VALUE_ATTR), *type = NULL;
+  if (call->callee && position < irc_signature(call->callee)->members.count)
+    type = irc_argument_attr(call->callee, position, IRC_BY_VALUE_ATTR);
+  else if (listed && position < listed->items.count) type = listed->items.items[position];
+  return irc_attr_is(type, IRC_ATTR_TYPE) ? irc_struct_c_type(e, type->type) : NULL;
+}
+
 // The pointer, cast to the type that this call needs.
 static void put_indirect_callee(IrcEmitter *e, const Call *call) {
   size_t count = call->arguments.count;
@@ -71,8 +80,10 @@ static void put_indirect_callee(IrcEmitter *e, const Call *call) {
   if (irc_attr_is(fixed, IRC_ATTR_INTEGER)) count = irc_min(count, (size_t)irc_attr_int(fixed));
 
   irc_putf(e->out, "((%s (*)(", irc_return_c_type(e, call->signature, true));
-  for (size_t i = 0; i < count; i++)
-    irc_putf(e->out, "%s%s", i ? ", " : "", irc_boundary_c_type(e, call->arguments.items[i]->type));
+  for (size_t i = 0; i < count; i++) {
+    const char *type = by_value_type(e, call, i);
+    irc_putf(e->out, "%s%s", i ? ", " : "", type ? type : irc_boundary_c_type(e, call->arguments.items[i]->type));
+  }
   irc_end_parameters(e, call->op, count);
   irc_put_char(e->out, ')');
   irc_put_operand(e, irc_low_call_indirect_callee(call->op));
@@ -102,7 +113,9 @@ static void put_call(IrcEmitter *e, const Call *call) {
     if (i) irc_put(e->out, ", ");
 
     size_t start = e->out->length;
-    if (shape) irc_cast_to_libc(e, shape, i, argument->type);
+    const char *by_value = by_value_type(e, call, i);
+    if (by_value) irc_putf(e->out, "*(const %s *)", by_value);
+    else if (shape) irc_cast_to_libc(e, shape, i, argument->type);
     bool has_cast = e->out->length > start;
 
     if (has_cast) irc_put_operand(e, argument);

@@ -1,6 +1,7 @@
 // The layout of the C files and of their header. What they need at the top is known only once the rest is written.
 #include "compiler/emit/emit.h"
 
+#include "compiler/dialect/llvm_ops.h"
 #include "compiler/emit/runtime_text.h"
 #include "compiler/emit/storage.h"
 #include "compiler/emit/thunk.h"
@@ -12,6 +13,18 @@ typedef struct {
   IrcFiles bodies;
 } Pieces;
 
+static bool is_pointer(const IrcType *type) { return irc_is_low_ptr(type) || irc_is_llvm_ptr(type); }
+
+// Whether they are none, or argc, argv and perhaps the environment.
+static bool are_main_parameters(IrcTypes types) {
+  if (!types.count) return true;
+  if (types.count != 2 && types.count != 3) return false;
+
+  const IrcType *count = types.items[0];
+  return irc_is_integer_or_index(count) && !irc_is_wide(count) && is_pointer(types.items[1]) &&
+         is_pointer(IRC_LAST(types));
+}
+
 IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module) {
   const IrcAttr *name = irc_string_attr(ctx, irc_str("main"));
 
@@ -21,7 +34,8 @@ IrcOp *irc_entry_point(IrcContext *ctx, const IrcOp *module) {
   }
 
   IrcOp *function = irc_table_lookup(ctx, module, name);
-  return function && irc_is_defined_function(function) && !irc_signature(function)->members.count ? function : NULL;
+  bool is_defined = function && irc_is_defined_function(function);
+  return is_defined && are_main_parameters(irc_outer_signature(function)->members) ? function : NULL;
 }
 
 static void declare_function(IrcEmitter *e, const IrcOp *function) {
@@ -69,7 +83,7 @@ static void define_function(IrcEmitter *e, const IrcOp *function) {
 }
 
 // Nobody reads the tensors that @main returns, but their buffers are the caller's to free.
-static void call_and_drop_results(IrcEmitter *e, const IrcOp *entry) {
+static void call_and_drop_results(IrcEmitter *e, const IrcOp *entry, const char *arguments) {
   const IrcAttr *recorded = irc_dictionary_get(entry->discardable, IRC_TENSOR_SIGNATURE_ATTR);
   IrcTypes results = irc_outer_signature(entry)->results;
   IrcTypes written = irc_attr_is(recorded, IRC_ATTR_TYPE) ? recorded->type->results : IRC_NO_TYPES;
@@ -78,13 +92,13 @@ static void call_and_drop_results(IrcEmitter *e, const IrcOp *entry) {
   bool is_called = false;
   for (size_t i = 0; written.count == results.count && i < results.count; i++) {
     if (irc_is_ranked_tensor(written.items[i])) {
-      if (!is_called) irc_put_line(e, "  %s irc_dropped = %s();", irc_results_c_type(e, results), name);
+      if (!is_called) irc_put_line(e, "  %s irc_dropped = %s(%s);", irc_results_c_type(e, results), name, arguments);
       irc_put_line(e, "  irc_free(irc_dropped.%s);", members[IRC_PART_ALLOCATED]);
       is_called = true;
     }
     members += irc_is_aggregate(results.items[i]) ? irc_part_types(e->ctx, results.items[i]).count : 1;
   }
-  if (!is_called) irc_put_line(e, "  %s();", name);
+  if (!is_called) irc_put_line(e, "  %s(%s);", name, arguments);
   irc_put_line(e, "  return 0;");
 }
 
@@ -92,10 +106,20 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
   bool gives_status = irc_types_equal(irc_outer_signature(entry)->results, IRC_TYPES(irc_i32_type(e->ctx)));
   irc_start_function(e, entry);
   irc_put_char(e->out, '\n');
-  irc_put_line(e, "int main(void) {");
+
+  IrcTypes types = irc_entry_of(entry).name ? IRC_NO_TYPES : irc_outer_signature(entry)->members;
+  const char *parameters = "void", *arguments = "";
+  if (types.count) {
+    bool has_environment = types.count > 2;
+    parameters = has_environment ? "int irc_argc, char **irc_argv, char **irc_envp" : "int irc_argc, char **irc_argv";
+    arguments = irc_format(&e->ctx->scratch, "(%s)irc_argc, irc_argv%s", irc_boundary_c_type(e, types.items[0]),
+                           has_environment ? ", irc_envp" : "");
+  }
+
+  irc_put_line(e, "int main(%s) {", parameters);
   if (irc_entry_of(entry).name) irc_put_entry_call(e, entry);
-  else if (gives_status) irc_put_line(e, "  return (int)%s();", irc_symbol_c_name(e, entry));
-  else call_and_drop_results(e, entry);
+  else if (gives_status) irc_put_line(e, "  return (int)%s(%s);", irc_symbol_c_name(e, entry), arguments);
+  else call_and_drop_results(e, entry, arguments);
   irc_put(e->out, "}\n");
 }
 
@@ -263,6 +287,7 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
     IRC_PUSH(&e.module_arena, &pieces.bodies, (IrcFile){.text = empty});
 
   IRC_TRY(irc_name_symbols(&e, module));
+  IRC_TRY(irc_check_libc_declarations(&e, module));
   IRC_TRY(write_module(&e, module, &pieces));
   irc_arena_free(&e.function_arena);
 

@@ -50,7 +50,8 @@ typedef struct {
   IrcLoc loc;
   IrcStr named_file;
   const IrcOp *function;
-  const IrcOp *unsupported;  // The first op that could not be written.
+  const char *last_parameter;  // Its name in C, or null.
+  const IrcOp *unsupported;    // The first op that could not be written.
 } IrcEmitter;
 
 static inline IrcVariable *irc_variable(const IrcValue *value) { return value->note; }
@@ -274,8 +275,8 @@ void irc_put_header_includes(IrcText *out, IrcEmitter *e, const char *pasted);
 
 // libc.c
 
-// Fails if the module's declaration cannot be a way to call a function of C's library.
-IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function);
+// Fails if a declaration of the module cannot be a way to call a function of C's library.
+IrcStatus irc_check_libc_declarations(IrcEmitter *e, const IrcOp *module);
 bool irc_libc_is_variadic(const char *shape);
 // Each writes a cast, if one is needed.
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type);
@@ -335,6 +336,11 @@ void irc_open_from_boundary(IrcEmitter *e, const IrcType *type);
 void irc_close_from_boundary(IrcEmitter *e, const IrcType *type);
 // Gives `value` the variable `name`, which has its boundary type.
 void irc_bind_boundary_variable(IrcEmitter *e, const IrcValue *value, const char *name);
+
+// records.c
+
+// For a struct of the llvm dialect.
+const char *irc_struct_c_type(IrcEmitter *e, const IrcType *type);
 
 // calls.c
 

@@ -73,6 +73,8 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   irc_put_char(e->out, '(');
   for (size_t i = 0; i < types.count; i++) {
     const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
+    const IrcAttr *by_value = irc_argument_attr(function, i, IRC_BY_VALUE_ATTR);
+    if (irc_attr_is(by_value, IRC_ATTR_TYPE)) type = irc_struct_c_type(e, by_value->type);
     if (is_read_only[i]) type = irc_format(&e->ctx->scratch, "const %s", type);
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
     irc_put_parameter(e, i, is_definition ? irc_with_restrict(e, function, i, type) : type, names[i]);
@@ -104,12 +106,16 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   irc_start_line(e);
   const char **names = is_separate ? irc_open_body(e, function) : irc_put_function_head(e, function, true);
   if (!is_separate) irc_put(e->out, " {\n");
+  e->last_parameter = parameters.count && !is_separate ? names[parameters.count - 1] : NULL;
 
   const bool *is_read_only = irc_read_only_parameters(e, function);
   bool has_boundary_types = is_separate || irc_is_on_boundary(function);
   e->indent++;
-  for (size_t i = 0; i < parameters.count; i++)
+  for (size_t i = 0; i < parameters.count; i++) {
+    if (names[i] && irc_argument_attr(function, i, IRC_BY_VALUE_ATTR))
+      names[i] = irc_format(&e->function_arena, "((void *)&%s)", names[i]);
     if (names[i]) bind_parameter(e, parameters.items[i], names[i], is_read_only[i], has_boundary_types);
+  }
   irc_mention_unused(e, parameters);
   e->indent--;
 

@@ -52,6 +52,7 @@ static size_t element_count(const IrcOp *global) {
 }
 
 static void put_head(IrcEmitter *e, const IrcOp *global) {
+  if (irc_low_global_thread_local(global)) irc_put(e->out, "IRC_THREAD_LOCAL ");
   irc_put_declarator(e->out, element_type(e, global), irc_symbol_c_name(e, global));
   irc_putf(e->out, "[%zu]", element_count(global));
 }

@@ -1,5 +1,6 @@
 // A module declares a function of C's library with MLIR's types, but the C includes the function's own header.
 // Numbers then convert by themselves, whatever the width of size_t or long, and pointers need at most a cast.
+#include "compiler/dialect/func/func.h"
 #include "compiler/emit/emitter.h"
 
 // The letters of a shape, such as `p(pn)`, that are not just a kind of pointer. emitter.h has the notation.
@@ -53,11 +54,8 @@ static const char *described(char letter) {
                                : "a pointer";
 }
 
-IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function) {
+static IrcStatus check_types(IrcEmitter *e, const IrcOp *function, IrcLoc loc, IrcTypes arguments, IrcTypes results) {
   const char *shape = irc_libc_shape_of(e, function), *list = "";
-  if (!shape) return IRC_OK;
-
-  IrcTypes arguments = irc_signature(function)->members, results = irc_signature(function)->results;
   IrcStr letters = parameters_of(shape);
   bool is_variadic = irc_libc_is_variadic(shape);
   bool fits = (arguments.count == letters.length || (is_variadic && arguments.count > letters.length)) &&
@@ -69,9 +67,36 @@ IrcStatus irc_check_libc_declaration(IrcEmitter *e, const IrcOp *function) {
   if (fits) return IRC_OK;
 
   return irc_error(
-      e->ctx, function->loc,
+      e->ctx, loc,
       "this is not the type of C's %s, which takes (%s%s) and returns %s; rename it if it is another function",
       irc_symbol_name(function)->bytes.data, list, is_variadic ? ", ..." : "", described(result_of(shape)));
+}
+
+// Such as `printf(...)`, from a front end that has no prototypes. Only its calls say what it takes.
+static bool is_loose(const IrcEmitter *e, const IrcOp *function) {
+  const char *shape = irc_libc_shape_of(e, function);
+  if (!shape || !irc_dictionary_get(function->discardable, IRC_VARIADIC_ATTR)) return false;
+  return !irc_libc_is_variadic(shape) || irc_signature(function)->members.count < parameters_of(shape).length;
+}
+
+static IrcStatus check_loose_calls(IrcEmitter *e, const IrcOp *module) {
+  IrcContext *ctx = e->ctx;
+  IRC_WALK(op, module) {
+    if (!irc_has_trait(op, IRC_TRAIT_CALL) || !is_loose(e, irc_callee(ctx, op))) continue;
+    IrcTypes results = irc_results_are_unused(op) ? IRC_NO_TYPES : irc_types_of(ctx, irc_results(op));
+    IRC_TRY(check_types(e, irc_callee(ctx, op), op->loc, irc_types_of(ctx, irc_operands(op)), results));
+  }
+  return IRC_OK;
+}
+
+IrcStatus irc_check_libc_declarations(IrcEmitter *e, const IrcOp *module) {
+  bool has_loose = false;
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION) || !irc_libc_shape_of(e, op)) continue;
+    if (is_loose(e, op)) has_loose = true;
+    else IRC_TRY(check_types(e, op, op->loc, irc_signature(op)->members, irc_signature(op)->results));
+  }
+  return has_loose ? check_loose_calls(e, module) : IRC_OK;
 }
 
 void irc_cast_to_libc(IrcEmitter *e, const char *shape, size_t position, const IrcType *type) {

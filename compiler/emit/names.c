@@ -101,13 +101,13 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
   IrcStr name = irc_symbol_name(op)->bytes;
   IrcNameEntry *entry = irc_names_entry(&e->global_names, name);
   if (!is_identifier(name) || entry->value == irc_reserved_keyword || is_runtime_name(name) ||
-      (entry->value && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
+      (entry->value && entry->value != irc_reserved_function && !irc_has_trait(op, IRC_TRAIT_FUNCTION)))
     return irc_error(e->ctx, op->loc, "%s is defined outside the module, but C cannot declare that name",
                      irc_attr_text(e->ctx, irc_symbol_attr(e->ctx, irc_symbol_name(op))));
 
   if (!entry->value) entry->value = (void *)TAKEN;
   irc_map_put(&e->symbol_names, op, name.data);
-  return irc_check_libc_declaration(e, op);
+  return IRC_OK;
 }
 
 static IrcStr own_name(const IrcOp *op) {

@@ -12,7 +12,7 @@ bool irc_should_pack(const IrcOp *global) {
   const IrcType *number = irc_global_number_type(global);
   bool fills_its_bytes = irc_is_number(number) && !irc_is_index(number) && !irc_is_wide(number) &&
                          number->width == irc_container_width(number->width) && number->width >= 8;
-  return fills_its_bytes && !irc_symbol_is_public(global) &&
+  return fills_its_bytes && !irc_low_global_thread_local(global) && !irc_symbol_is_public(global) &&
          irc_numbers_to_write(irc_low_global_initial_value(global)) >= FEWEST_PACKED_NUMBERS;
 }
 

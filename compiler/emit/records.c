@@ -136,6 +136,8 @@ const char *irc_record_c_type(IrcEmitter *e, const IrcOp *global) {
   return c_type(&w, irc_llvm_member(irc_records_of(global).type, 0));
 }
 
+const char *irc_struct_c_type(IrcEmitter *e, const IrcType *type) { return c_type(&(Writer){.e = e}, type); }
+
 size_t irc_record_count(const IrcOp *global) { return irc_record_member_count(irc_records_of(global).type); }
 
 // Values.

@@ -19,6 +19,9 @@ static const Test TESTS[IRC_REQUIREMENT_COUNT] = {
     [IRC_NEEDS_CONSTRUCTORS] = {"IRC_HAS_CONSTRUCTORS || defined(IRC_SINGLE_THREAD)",
                                 "this compiler cannot run the constructors of this module before main: with one "
                                 "thread, define IRC_SINGLE_THREAD, and the first call runs them"},
+    [IRC_NEEDS_THREAD_LOCALS] = {"IRC_THREAD_LOCAL_IS_KNOWN",
+                                 "this module has thread-local globals, which this compiler lacks: with one thread, "
+                                 "define IRC_SINGLE_THREAD"},
     [IRC_NEEDS_WEAK_REFERENCES] = {"IRC_HAS_WEAK_REFERENCES",
                                    "this module has extern_weak symbols, which this compiler or target lacks"},
 

@@ -26,9 +26,10 @@ const IrcLibcHeader irc_libc_headers[] = {
      "strncpy"},
     {"ctype.h",
      "n(n) isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
-     "toupper"},
+     "toupper p() __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc"},
     {"time.h",
      "n() clock n(nn) difftime n(m) mktime n(t) time n(snsm) strftime p(m) asctime p(t) ctime gmtime localtime"},
+    {"errno.h", "p() __errno_location"},
     {NULL, NULL},
 };
 

@@ -97,6 +97,18 @@ static void emit_store(IrcEmitter *e, const IrcOp *op) {
   irc_put(e->out, ");\n");
 }
 
+static void emit_va_start(IrcEmitter *e, const IrcOp *op) {
+  if (!e->last_parameter) {
+    e->unsupported = op;
+    return;
+  }
+
+  irc_start_line(e);
+  irc_put(e->out, "IRC_VA_START(");
+  irc_put_c_value(e, irc_low_va_start_list(op));
+  irc_putf(e->out, ", %s);\n", e->last_parameter);
+}
+
 static void emit_store_lanes(IrcEmitter *e, const IrcOp *op) {
   irc_start_line(e);
   irc_put_lanes_access(e, op);
@@ -136,6 +148,7 @@ static IrcEmitStatement *statement_writer(const IrcOp *op) {
       [IRC_OP_LOW_LOCAL] = emit_local,
       [IRC_OP_LOW_STORE] = emit_store,
       [IRC_OP_LOW_STORE_LANES] = emit_store_lanes,
+      [IRC_OP_LOW_VA_START] = emit_va_start,
       [IRC_OP_LOW_CALL] = emit_runtime_call,
       [IRC_OP_LOW_APPLY] = emit_runtime_call,
       [IRC_OP_FUNC_CALL] = irc_emit_call,

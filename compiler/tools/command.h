@@ -12,8 +12,9 @@ typedef struct {
   IrcOptions options;
   bool runs;
   const char *input, *output, *header, *runtime_folder;
-  Paths files;            // To write: the output, the compilation's others, and any header.
-  Paths inputs, outputs;  // The .npy files of `run`.
+  Paths files;              // To write: the output, the compilation's others, and any header.
+  Paths inputs, outputs;    // The .npy files of `run`.
+  Paths program_arguments;  // Those after `--`.
 } Command;
 
 // Exits after --help and --version, and on wrong usage.

@@ -11,6 +11,7 @@
 static const char USAGE[] =
     "Usage: irc [OPTION]... INPUT.mlir [-o OUTPUT.c]   translate MLIR to C99\n"
     "       irc run [OPTION]... INPUT.mlir             translate, compile with $CC, and run\n"
+    "       irc run [OPTION]... INPUT.mlir -- WORD...  the same, with arguments for main(argc, argv)\n"
     "       irc --runtime FOLDER                       write irc_rt.h and irc_rt.c\n"
     "\n"
     "An INPUT is text or bytecode, and - is standard input. Without -o, the output goes to standard output.\n"
@@ -139,15 +140,25 @@ static void protect_input(IrcArena *arena, const Command *command) {
       wrong_usage("the output '%s' would replace the input", command->files.items[i]);
 }
 
+// getopt_long reorders the words, and leaves no trace of the `--`.
+static int count_words_after_dashes(int argc, char **argv) {
+  for (int i = 1; i < argc; i++)
+    if (strcmp(argv[i], "--") == 0) return argc - i - 1;
+  return 0;
+}
+
 Command parse_command(IrcArena *arena, int argc, char **argv) {
   Command command = {.options = irc_default_options()};
   IrcOptions *options = &command.options;
   const struct option *known = long_options(arena);
+  int words_after_dashes = count_words_after_dashes(argc, argv);
   for (int option; (option = getopt_long(argc, argv, "o:O:h", known, NULL)) != -1;)
     apply_option(arena, &command, option);
   command.runs = optind < argc && strcmp(argv[optind], "run") == 0;
   optind += command.runs;
   if (optind < argc) command.input = argv[optind++];
+  while (command.runs && optind < argc && argc - optind <= words_after_dashes)
+    IRC_PUSH(arena, &command.program_arguments, argv[optind++]);
   if (optind < argc) wrong_usage("there can be only one input, but '%s' is another", argv[optind]);
   if (!command.input && (command.runs || command.output || command.header || !command.runtime_folder))
     wrong_usage("no input file");
@@ -156,6 +167,8 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   options->runs_on_data = command.inputs.count || command.outputs.count || options->entry;
   if (options->runs_on_data && !command.runs)
     wrong_usage("--input, --output and --entry are for 'irc run'; the C goes to -o FILE");
+  if (options->runs_on_data && command.program_arguments.count)
+    wrong_usage("the words after '--' are for a main(argc, argv), and not for --input, --output or --entry");
   if (command.header && options->emits_mlir) wrong_usage("--header cannot be combined with --emit=mlir");
   if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
     wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");

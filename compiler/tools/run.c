@@ -57,12 +57,16 @@ static void add_source(Workspace *w, const char *name, const IrcText *text) {
   IRC_PUSH(w->arena, &w->sources, add_file(w, name, text));
 }
 
-// The paths are the program's two arguments, or null.
-static int build_and_run(Workspace *w, const char *arguments_path, const char *results_path) {
+static int build_and_run(Workspace *w, Paths arguments) {
   const char *executable = name_file(w, irc_format(w->arena, "program%s", system_toolchain.executable_suffix));
+  Arguments command = {0};
+  IRC_PUSH(w->arena, &command, executable);
+  IRC_PUSH_ALL(w->arena, &command, arguments);
+  IRC_PUSH(w->arena, &command, NULL);
+
   int status;
   bool has_run = write_outputs(w->arena, w->contents) && compile(w->arena, w->sources, executable) &&
-                 run(w->arena, (const char *const[]){executable, arguments_path, results_path, NULL}, &status);
+                 run(w->arena, command.items, &status);
   return has_run ? status : EXIT_BAD_INPUT;
 }
 
@@ -73,7 +77,8 @@ static int run_on_data(Workspace *w, const Command *command, const IrcCallee *en
   add_source(w, "host.c", &host);
 
   const char *results_path = name_file(w, "results");
-  int status = build_and_run(w, add_file(w, "arguments", &arguments), results_path);
+  const char *paths[] = {add_file(w, "arguments", &arguments), results_path};
+  int status = build_and_run(w, (Paths){paths, IRC_COUNT(paths), 0});
   if (status) return status;
 
   bool is_delivered =
@@ -89,7 +94,8 @@ int compile_and_run(IrcArena *arena, const Command *command, const IrcResults *t
   }
 
   add_source(&w, "program.c", &translation->output);
-  int status = translation->entry.name ? run_on_data(&w, command, &translation->entry) : build_and_run(&w, NULL, NULL);
+  int status = translation->entry.name ? run_on_data(&w, command, &translation->entry)
+                                       : build_and_run(&w, command->program_arguments);
 
   for (size_t i = 0; i < w.paths.count; i++) system_remove(arena, w.paths.items[i]);
   system_remove(arena, w.folder);

@@ -20,7 +20,17 @@ typedef struct {
 #define IRC_LLVM_CHECK_SIZE(type, bytes) \
   typedef char type##_has_a_layout_that_irc_knows[sizeof(type) == (size_t)(bytes) ? 1 : -1]
 
-/* The address of a weak function, whichever definition the linker chose. */
+/* gcc and clang move no access to memory across it. Plain C can only order the volatile ones. */
+IRC_INLINE void irc_llvm_barrier(void) {
+#if IRC_GNU
+  __asm__ __volatile__("" ::: "memory");
+#else
+  volatile char barrier = 0;
+  (void)barrier;
+#endif
+}
+
+/* The address of a function that irc's passes must not look into, such as a weak one. */
 IRC_INLINE void *irc_llvm_linked(void *function) { return function; }
 
 IRC_INLINE uint64_t irc_llvm_address(const void *pointer) { return (uintptr_t)pointer; }

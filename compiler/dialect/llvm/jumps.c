@@ -1,4 +1,4 @@
-// Exceptions and computed jumps. They are read, checked and printed, but C99 has neither.
+// The syntax and the checks of exceptions and computed jumps.
 #include "compiler/dialect/llvm/llvm.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/symbol.h"

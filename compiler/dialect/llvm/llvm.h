@@ -36,6 +36,11 @@ int64_t irc_llvm_scalar_count(const IrcType *type);
 // Whether it is #llvm.zero, #llvm.undef or #llvm.poison.
 bool irc_llvm_is_blank(const IrcAttr *attr);
 
+// The operands of a call, an invoke or a call_intrinsic, without those of its bundles.
+IrcValues irc_llvm_passed_operands(const IrcOp *call);
+// What an alias or an ifunc says is at its address.
+const IrcType *irc_llvm_aliased_type(const IrcOp *alias);
+
 // That the exceptions of a function have one type, and that its blocks' tags differ and are those that it names.
 IrcStatus irc_llvm_verify_jumps(IrcContext *ctx, const IrcOp *function);
 // The attributes that the dialect puts on any op, and on the arguments and results of any function.

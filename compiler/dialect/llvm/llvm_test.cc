@@ -42,7 +42,7 @@ TEST(LlvmDialectTest, WrongSymbolsAreRefusedForTheirReason) {
   for (auto [source, reason] : cases) EXPECT_THAT(Refusal(source, ToMlir()), HasSubstr(reason));
 }
 
-TEST(LlvmDialectTest, JumpsAreReadAndPrintedButNotCompiled) {
+TEST(LlvmDialectTest, ExceptionsAreReadAndPrintedButNotCompiled) {
   std::string source = InLlvmFunction(R"(
       %null = llvm.mlir.zero : !llvm.ptr
       llvm.invoke @g() to ^bb1 unwind ^bb2 : () -> ()

@@ -91,3 +91,20 @@ bool irc_is_llvm_strings_attr(const IrcAttr *attr) { return irc_attr_is_array_of
 
 static bool is_module_flag(const IrcAttr *attr) { return irc_str_starts_with(attr->bytes, "#llvm.mlir.module_flag<"); }
 bool irc_is_llvm_module_flags_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_module_flag); }
+
+const IrcType *irc_llvm_default_pointer_type(IrcContext *ctx) { return irc_llvm_ptr_type(ctx); }
+const IrcType *irc_llvm_token_type(IrcContext *ctx) {
+  return irc_intern_type(ctx, &(IrcType){.kind = IRC_TYPE_OPAQUE, .text = irc_str("!llvm.token")});
+}
+
+bool irc_is_llvm_probability_attr(const IrcAttr *attr) {
+  return attr->kind == IRC_ATTR_FLOAT && attr->type->width == 64;
+}
+
+// A format leaves out its type.
+const IrcAttr *irc_parse_llvm_probability_attr(IrcParser *p) {
+  const IrcType *f64 = irc_f64_type(p->ctx);
+  return irc_bits_attr(p->ctx, f64, irc_parse_number(p, f64));
+}
+
+void irc_put_llvm_probability_attr(IrcText *text, const IrcAttr *attr) { irc_put_bare_attr(text, attr); }

@@ -168,9 +168,8 @@ void irc_parse_bundles(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   if (tags.count) op->attrs[slots[2].index] = irc_array_attr(p->ctx, tags);
 }
 
-void irc_print_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+static void print_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots, IrcValues rest) {
   IrcInts sizes = irc_attr_ints(op->attrs[slots[1].index]);
-  IrcValues rest = irc_segment(op, slots[0].index);
   for (size_t i = 0; i < sizes.count; i++) {
     IrcValues values = irc_values_slice(rest, 0, (size_t)sizes.items[i]);
     rest = irc_values_from(rest, values.count);
@@ -183,4 +182,22 @@ void irc_print_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
     irc_put_char(p->text, ')');
   }
   if (sizes.count) irc_put_char(p->text, ']');
+}
+
+void irc_print_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  print_bundles(p, op, slots, irc_segment(op, slots[0].index));
+}
+
+// A call has one group of operands, and its last slot says how many of them are in bundles.
+void irc_parse_call_bundles(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+  int64_t passed = (int64_t)op->operands[slots[0].index].count;
+  irc_parse_bundles(p, op, slots);
+
+  int64_t bundled = (int64_t)op->operands[slots[0].index].count - passed;
+  op->attrs[slots[3].index] = irc_dense_array_attr(p->ctx, irc_i32_type(p->ctx), IRC_INTS(passed, bundled));
+}
+
+void irc_print_call_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
+  if (op->attrs[slots[1].index])
+    print_bundles(p, op, slots, irc_values_from(irc_operands(op), irc_llvm_passed_operands(op).count));
 }

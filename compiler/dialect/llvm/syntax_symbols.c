@@ -70,7 +70,7 @@ void irc_print_global_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
   if (op->regions[0]->first) irc_print_region(p, op, 0, false);
 }
 
-// `@name(arguments)` or `%address(arguments)`. The generic form also wants the sizes of the absent operand bundles.
+// `@name(arguments)` or `%address(arguments)`. The generic form wants the sizes of the operand bundles, even with none.
 void irc_parse_llvm_callee(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
   const IrcType *i32 = irc_i32_type(p->ctx);
   if (*p->at == '%') irc_add_operand(p, op, 0, irc_parse_operand(p));
@@ -87,7 +87,7 @@ void irc_print_llvm_callee(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
   if (callee) irc_print_attr(p, callee);
   else irc_print_value(p, op->operands[0]);
   irc_put_char(p->text, '(');
-  irc_print_values(p, irc_values_from(irc_segment(op, 0), !callee));
+  irc_print_values(p, irc_values_from(irc_llvm_passed_operands(op), !callee));
   irc_put_char(p->text, ')');
 }
 
@@ -112,7 +112,14 @@ void irc_parse_llvm_call_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slot
   if (*p->at != '(') irc_expected(p, "'('");
   IrcParameters arguments = irc_parse_parameters(p);
   IRC_PUSH_ALL(&p->ctx->scratch, &operands, arguments.types);
-  irc_check_types(p, start, op->operands[0], operands);
+
+  // The operands of bundles were written with their types.
+  IrcValues passed = op->operands[0];
+  for (size_t i = 0; i < op->def->attr_count; i++)
+    if (strcmp(op->def->attrs[i].name, "operandSegmentSizes") == 0)
+      passed.count = irc_min(passed.count, (size_t)irc_attr_ints(op->attrs[i]).items[0]);
+  irc_check_types(p, start, passed, operands);
+
   irc_expect(p, "->");
   IrcParameters results = irc_parse_parameters(p);
   require_one_result(p, start, results.types);
@@ -125,7 +132,7 @@ void irc_print_llvm_call_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
   bool is_indirect = !irc_llvm_call_callee(op);
   if (is_indirect) irc_print_type(p, op->operands[0]->type);
   if (is_indirect) irc_put_char(p->text, ',');
-  print_attributed_types(p, irc_values_from(irc_segment(op, 0), is_indirect), op->attrs[slots[1].index]);
+  print_attributed_types(p, irc_values_from(irc_llvm_passed_operands(op), is_indirect), op->attrs[slots[1].index]);
   irc_print_literal(p, "->");
   if (op->result_count && !op->attrs[slots[2].index]) irc_print_type(p, irc_result(op)->type);
   else print_attributed_types(p, irc_results(op), op->attrs[slots[2].index]);

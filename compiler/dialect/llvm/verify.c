@@ -266,3 +266,28 @@ IrcStatus irc_llvm_cmpxchg_verify(IrcContext *ctx, const IrcOp *op) {
 IrcStatus irc_llvm_fence_verify(IrcContext *ctx, const IrcOp *op) {
   return verify_ordering(ctx, op, irc_llvm_fence_ordering(op), FENCING);
 }
+
+IrcStatus irc_llvm_constrained_resize_verify(IrcContext *ctx, const IrcOp *op) {
+  uint32_t from = irc_scalar_of(op->operands[0]->type)->width, to = irc_scalar_of(irc_result(op)->type)->width;
+  bool widens = op->id == IRC_OP_LLVM_INTR_EXPERIMENTAL_CONSTRAINED_FPEXT;
+  if (widens ? to > from : to < from) return IRC_OK;
+  return irc_op_error(ctx, op, "needs a %s result", widens ? "wider" : "narrower");
+}
+
+static bool is_exponent_of(IrcContext *ctx, const IrcType *exponent, const IrcType *floats) {
+  return irc_is_llvm_ints(exponent) && exponent == irc_with_element(ctx, floats, irc_scalar_of(exponent));
+}
+
+IrcStatus irc_llvm_intr_ldexp_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *power = irc_llvm_intr_ldexp_power(op)->type;
+  if (!irc_is_vector(power) || is_exponent_of(ctx, power, irc_result(op)->type)) return IRC_OK;
+  return irc_op_error(ctx, op, "needs one power, or one for each element");
+}
+
+IrcStatus irc_llvm_intr_frexp_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *floats = irc_llvm_intr_frexp_val(op)->type, *pair = irc_result(op)->type;
+  if (irc_is_llvm_struct(pair) && pair->members.count == 2 && irc_llvm_member(pair, 0) == floats &&
+      is_exponent_of(ctx, irc_llvm_member(pair, 1), floats))
+    return IRC_OK;
+  return irc_op_error(ctx, op, "needs to give a struct of its operand's type, and integers of that shape");
+}

@@ -113,10 +113,63 @@ IrcStatus irc_llvm_mlir_global_verify(IrcContext *ctx, const IrcOp *op) {
   return verify_comdat(ctx, op, irc_llvm_mlir_global_comdat(op));
 }
 
+static bool is_alias(const IrcOp *op) {
+  return op && (op->id == IRC_OP_LLVM_MLIR_ALIAS || op->id == IRC_OP_LLVM_MLIR_IFUNC);
+}
+
+const IrcType *irc_llvm_aliased_type(const IrcOp *alias) {
+  return alias->id == IRC_OP_LLVM_MLIR_ALIAS ? irc_llvm_mlir_alias_alias_type(alias)
+                                             : irc_llvm_mlir_ifunc_i_func_type(alias);
+}
+
+static IrcStatus verify_alias_linkage(IrcContext *ctx, const IrcOp *op, int64_t linkage) {
+  if (linkage != IRC_LLVM_LINKAGE_APPENDING && linkage != IRC_LLVM_LINKAGE_COMMON &&
+      linkage != IRC_LLVM_LINKAGE_EXTERN_WEAK)
+    return IRC_OK;
+  return irc_op_error(ctx, op, "cannot have appending, common or extern_weak linkage");
+}
+
+IrcStatus irc_llvm_mlir_alias_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcType *type = irc_llvm_aliased_type(op);
+  if (!irc_is_llvm_value(type) && !irc_is_llvm_func(type))
+    return irc_op_error(ctx, op, "cannot name a value of type %s", irc_type_text(ctx, type));
+  if (irc_llvm_mlir_alias_initializer(op)->first->arguments.count)
+    return irc_op_error(ctx, op, "needs a region with no arguments");
+
+  IRC_WALK(inner, op) {
+    if (!irc_has_trait(inner, IRC_TRAIT_PURE))
+      return irc_op_error(ctx, inner, "has effects, so cannot compute the address of an alias");
+  }
+  return verify_alias_linkage(ctx, op, irc_llvm_mlir_alias_linkage(op));
+}
+
+IrcStatus irc_llvm_mlir_ifunc_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcOp *resolver = irc_lookup_symbol(ctx, op, irc_llvm_mlir_ifunc_resolver(op));
+  if (!is_alias(resolver)) {
+    if (!resolver || resolver->id != IRC_OP_LLVM_FUNC || !irc_entry_block(resolver))
+      return irc_op_error(ctx, op, "needs a resolver that is an llvm.func with a body");
+    IrcTypes results = irc_signature(resolver)->results;
+    if (!results.count || !irc_is_llvm_ptr(results.items[0]))
+      return irc_op_error(ctx, op, "needs a resolver that returns a pointer");
+  }
+
+  if (irc_llvm_mlir_ifunc_linkage(op) == IRC_LLVM_LINKAGE_AVAILABLE_EXTERNALLY)
+    return irc_op_error(ctx, op, "cannot have available_externally linkage");
+  return verify_alias_linkage(ctx, op, irc_llvm_mlir_ifunc_linkage(op));
+}
+
+IrcStatus irc_llvm_dso_local_equivalent_verify(IrcContext *ctx, const IrcOp *op) {
+  const IrcOp *symbol = irc_lookup_symbol(ctx, op, irc_llvm_dso_local_equivalent_function_name(op));
+  if (is_alias(symbol) && irc_is_llvm_func(irc_llvm_aliased_type(symbol))) return IRC_OK;
+  if (symbol && symbol->id == IRC_OP_LLVM_FUNC && irc_llvm_func_linkage(symbol) != IRC_LLVM_LINKAGE_EXTERN_WEAK)
+    return IRC_OK;
+  return irc_op_error(ctx, op, "needs an llvm.func that is not extern_weak, or an alias of one");
+}
+
 IrcStatus irc_llvm_mlir_addressof_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *name = irc_llvm_mlir_addressof_global_name(op), *space = irc_result(op)->type->space;
   const IrcOp *symbol = irc_lookup_symbol(ctx, op, name);
-  if (symbol && symbol->id == IRC_OP_LLVM_FUNC) return IRC_OK;
+  if (symbol && (symbol->id == IRC_OP_LLVM_FUNC || is_alias(symbol))) return IRC_OK;
   if (!symbol || symbol->id != IRC_OP_LLVM_MLIR_GLOBAL)
     return irc_op_error(ctx, op, "refers to %s, which is no llvm.mlir.global or llvm.func", irc_attr_text(ctx, name));
   if (irc_llvm_mlir_global_addr_space(symbol) == (space ? irc_attr_int(space) : 0)) return IRC_OK;
@@ -172,13 +225,50 @@ IrcStatus irc_llvm_return_verify(IrcContext *ctx, const IrcOp *op) {
   const char *what = "the value that it returns";
   if (parent->id == IRC_OP_LLVM_MLIR_GLOBAL)
     return irc_expect_types(ctx, op, what, irc_operands(op), IRC_TYPES(irc_llvm_mlir_global_global_type(parent)));
+  if (parent->id == IRC_OP_LLVM_MLIR_ALIAS)
+    return op->operand_count && irc_is_llvm_ptr(irc_llvm_return_arg(op)->type)
+               ? IRC_OK
+               : irc_op_error(ctx, op, "needs to give an alias a pointer");
   if (!irc_has_trait(parent, IRC_TRAIT_FUNCTION))
     return irc_op_error(ctx, op, "must be directly inside a function or a global");
   return irc_expect_types(ctx, op, what, irc_operands(op), irc_signature(parent)->results);
 }
 
+static IrcInts bundle_sizes(const IrcOp *call) {
+  const IrcAttr *sizes = irc_find_attr(call, "op_bundle_sizes");
+  return sizes ? irc_attr_ints(sizes) : (IrcInts){0};
+}
+
+IrcValues irc_llvm_passed_operands(const IrcOp *call) {
+  IrcValues passed = irc_segment(call, 0);
+  IrcInts sizes = bundle_sizes(call);
+  for (size_t i = 0; i < sizes.count; i++) passed.count -= irc_min(passed.count, (size_t)sizes.items[i]);
+  return passed;
+}
+
+static IrcStatus verify_bundles(IrcContext *ctx, const IrcOp *call) {
+  IrcInts sizes = bundle_sizes(call);
+  if (call->id == IRC_OP_LLVM_INVOKE)
+    return sizes.count ? irc_op_error(ctx, call, "has operand bundles, which irc reads only on calls") : IRC_OK;
+
+  const IrcAttr *tags = irc_find_attr(call, "op_bundle_tags");
+  IRC_TRY(irc_expect_count(ctx, call, "a tag for each operand bundle", tags ? tags->items.count : 0, sizes.count));
+  if (tags && !irc_is_llvm_strings_attr(tags)) return irc_op_error(ctx, call, "needs strings as its bundles' tags");
+
+  int64_t left = call->operand_count;
+  for (size_t i = 0; i < sizes.count; left -= sizes.items[i++])
+    if (sizes.items[i] < 0 || sizes.items[i] > left) return irc_op_error(ctx, call, "lacks operands for its bundles");
+  return IRC_OK;
+}
+
+IrcStatus irc_llvm_call_intrinsic_verify(IrcContext *ctx, const IrcOp *op) {
+  if (!irc_str_starts_with(irc_llvm_call_intrinsic_intrin(op), "llvm."))
+    return irc_op_error(ctx, op, "needs a name that starts with 'llvm.'");
+  return verify_bundles(ctx, op);
+}
+
 static IrcStatus verify_call_type(IrcContext *ctx, const IrcOp *op, const IrcType *type) {
-  IrcValues arguments = irc_values_from(irc_llvm_call_arguments(op), !irc_llvm_call_callee(op));
+  IrcValues arguments = irc_values_from(irc_llvm_passed_operands(op), !irc_llvm_call_callee(op));
   if (irc_llvm_is_variadic(type)) arguments.count = irc_min(arguments.count, type->members.count);
   IRC_TRY(irc_expect_types(ctx, op, "its arguments", arguments, type->members));
   return irc_expect_types(ctx, op, "its results", irc_results(op), type->results);
@@ -187,12 +277,18 @@ static IrcStatus verify_call_type(IrcContext *ctx, const IrcOp *op, const IrcTyp
 IrcStatus irc_llvm_call_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *name = irc_llvm_call_callee(op), *stated = op->attrs[IRC_LLVM_CALL_VAR_CALLEE_TYPE];
   const IrcOp *callee;
-  if (!name && (!irc_llvm_call_arguments(op).count || !irc_is_llvm_ptr(op->operands[0]->type)))
+  IRC_TRY(verify_bundles(ctx, op));
+  if (!name && (!irc_llvm_passed_operands(op).count || !irc_is_llvm_ptr(op->operands[0]->type)))
     return irc_op_error(ctx, op, "needs a callee, or a pointer as its first operand");
-  if (irc_llvm_call_op_bundle_sizes(op).count) return irc_op_error(ctx, op, "has operand bundles, which irc lacks");
   if (stated && !irc_llvm_is_variadic(stated->type)) return irc_op_error(ctx, op, "needs a variadic type after vararg");
   if (stated) IRC_TRY(verify_call_type(ctx, op, stated->type));
   if (!name) return IRC_OK;
+
+  callee = irc_lookup_symbol(ctx, op, name);
+  if (is_alias(callee))
+    return irc_is_llvm_func(irc_llvm_aliased_type(callee))
+               ? verify_call_type(ctx, op, irc_llvm_aliased_type(callee))
+               : irc_op_error(ctx, op, "calls %s, which names no function", irc_attr_text(ctx, name));
   IRC_TRY(find_function(ctx, op, name, &callee));
   if (verify_call_type(ctx, op, irc_signature(callee)) == IRC_OK) return IRC_OK;
   return irc_note(ctx, callee->loc, "the callee is declared here");

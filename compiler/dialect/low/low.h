@@ -27,6 +27,9 @@
 #define IRC_RETURNS_TWICE_ATTR "low.returns_twice"
 // On a function that the C compiler must not inline, since a recursion would then have its arrays in every frame.
 #define IRC_OWN_FRAME_ATTR "low.own_frame"
+// On a pointer argument: the struct of the llvm dialect that C passes in its place. On a call, for each argument that
+// or a unit.
+#define IRC_BY_VALUE_ATTR "low.by_value"
 // On an argument through which alone its buffer is reached while the function runs.
 #define IRC_NOALIAS_ATTR "llvm.noalias"
 

@@ -1,4 +1,5 @@
 // C has one namespace, so the symbols of nested modules move into the outermost.
+#include "compiler/dialect/llvm_ops.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
 
@@ -62,8 +63,20 @@ static IrcStatus hoist_contents(IrcContext *ctx, IrcOp *module, IrcOp *nested) {
   return IRC_OK;
 }
 
+// They are advice to a linker, and each module has its own under one name.
+static void drop_comdats(IrcContext *ctx, IrcOp *module) {
+  IrcOps comdats = {0};
+  IRC_WALK(op, module) {
+    if (op->id == IRC_OP_LLVM_FUNC) op->attrs[IRC_LLVM_FUNC_COMDAT] = NULL;
+    if (op->id == IRC_OP_LLVM_MLIR_GLOBAL) op->attrs[IRC_LLVM_MLIR_GLOBAL_COMDAT] = NULL;
+    if (op->id == IRC_OP_LLVM_COMDAT) IRC_PUSH(&ctx->scratch, &comdats, op);
+  }
+  for (size_t i = 0; i < comdats.count; i++) irc_op_erase(comdats.items[i]);
+}
+
 IrcStatus irc_flatten_modules(IrcContext *ctx, IrcOp *module) {
   IrcOps nested = {0};
+  if (irc_may_have_op(ctx, IRC_OP_LLVM_COMDAT)) drop_comdats(ctx, module);
   if (ctx->ops_made[module->id] == 1) return IRC_OK;
   IRC_WALK(op, module) {
     if (irc_has_trait(op, IRC_TRAIT_SYMBOL_TABLE)) IRC_PUSH(&ctx->scratch, &nested, op);

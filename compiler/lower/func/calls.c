@@ -44,7 +44,9 @@ static IrcStatus convert_call(IrcConversion *conversion, IrcOp *op) {
                     ? irc_func_call(b, arguments, irc_func_call_callee(op), types)
                     : irc_low_call_indirect(b, arguments.items[0], irc_values_from(arguments, 1), types);
   const IrcAttr *variadic = irc_dictionary_get(op->discardable, IRC_VARIADIC_ATTR);
+  const IrcAttr *by_value = irc_dictionary_get(op->discardable, IRC_BY_VALUE_ATTR);
   if (variadic) call->discardable = irc_dictionary_with(b->ctx, NULL, IRC_VARIADIC_ATTR, variadic);
+  if (by_value) call->discardable = irc_dictionary_with(b->ctx, call->discardable, IRC_BY_VALUE_ATTR, by_value);
   return irc_converted_to(conversion, op, move_descriptors(conversion, irc_results(op), irc_results(call), false));
 }
 
@@ -68,9 +70,12 @@ void irc_convert_signature(IrcContext *ctx, IrcOp *function, bool is_internal) {
   for (size_t i = 0; i < type->members.count; i++) {
     const IrcType *argument = type->members.items[i];
     size_t pointer = irc_is_ranked_memref(argument) ? IRC_PART_ALIGNED : irc_is_low_ptr(argument) ? 0 : SIZE_MAX;
+    const IrcAttr *by_value = irc_argument_attr(function, i, IRC_BY_VALUE_ATTR);
+    const IrcAttr *kept = irc_argument_attr(function, i, IRC_NOALIAS_ATTR) ? noalias : NULL;
+    if (by_value) kept = irc_dictionary_with(ctx, NULL, IRC_BY_VALUE_ATTR, by_value);
+
     for (size_t part = 0, count = irc_part_types(ctx, argument).count; part < count; part++)
-      IRC_PUSH(&ctx->scratch, &attrs,
-               part == pointer && irc_argument_attr(function, i, IRC_NOALIAS_ATTR) ? noalias : NULL);
+      IRC_PUSH(&ctx->scratch, &attrs, part == pointer ? kept : NULL);
   }
   if (!is_internal && !irc_dictionary_get(function->discardable, IRC_SIGNATURE_ATTR))
     function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_SIGNATURE_ATTR,

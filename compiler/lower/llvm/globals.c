@@ -64,8 +64,9 @@ static IrcStatus initialize(IrcStartup *startup, IrcOp *global, IrcOp *lowered) 
   if (irc_attr_is(value, IRC_ATTR_UNIT)) return IRC_OK;
 
   if (!value || has_part(type, irc_llvm_is_bit_packed)) {
-    if (irc_llvm_is_replaceable(global))
-      return irc_op_error(ctx, global, "cannot be compiled: it is weak, so needs a value that is a constant to C");
+    if (irc_llvm_is_replaceable(global) || irc_low_global_thread_local(lowered))
+      return irc_op_error(ctx, global, "cannot be compiled: it is %s, so needs a value that is a constant to C",
+                          irc_llvm_is_replaceable(global) ? "weak" : "thread-local");
     irc_low_global_set_constant(ctx, lowered, false);
     irc_llvm_fill_at_startup(startup, global, region->first);
   } else if (is_of_numbers) {
@@ -79,7 +80,7 @@ static IrcStatus initialize(IrcStartup *startup, IrcOp *global, IrcOp *lowered) 
 }
 
 // What is available externally is defined elsewhere, and a copy will only do for a constant.
-static bool is_declaration(const IrcOp *global) {
+bool irc_llvm_is_declared_global(const IrcOp *global) {
   int64_t linkage = irc_llvm_mlir_global_linkage(global);
   if (linkage == IRC_LLVM_LINKAGE_AVAILABLE_EXTERNALLY) return !irc_llvm_mlir_global_constant(global);
   return !irc_llvm_mlir_global_value(global) && !irc_llvm_mlir_global_initializer(global)->first &&
@@ -100,21 +101,22 @@ static bool is_run_by_loader(const IrcOp *global) {
 static IrcStatus lower_global(IrcStartup *startup, IrcOp *op) {
   IrcContext *ctx = startup->ctx;
   const IrcType *type = irc_llvm_mlir_global_global_type(op);
-  if (irc_llvm_mlir_global_thread_local_(op))
-    return irc_op_error(ctx, op, "cannot be compiled: C99 has no thread-local variables");
   if (is_run_by_loader(op))
     return irc_op_error(ctx, op, "cannot be compiled: list its functions in llvm.mlir.global_ctors or global_dtors");
-  if (is_declaration(op) && irc_is_llvm_struct(type) && type->flags & IRC_LLVM_OPAQUE) type = irc_i8_type(ctx);
+  if (irc_llvm_is_declared_global(op) && irc_is_llvm_struct(type) && type->flags & IRC_LLVM_OPAQUE)
+    type = irc_i8_type(ctx);
   if ((uint64_t)irc_llvm_layout(type).size.on[0] > IRC_MAX_CONSTANT_BYTES)
     return irc_op_error(ctx, op, "cannot be compiled: it needs a size of at most %d bytes", IRC_MAX_CONSTANT_BYTES);
 
   IrcStorage storage = irc_llvm_storage(ctx, op, type, irc_llvm_mlir_global_alignment(op));
   IrcBuilder b = irc_builder_before(ctx, op);
   IrcOp *global = irc_low_global(&b, irc_symbol_name(op), storage.element, storage.count);
-  if (is_declaration(op) || irc_llvm_is_private(op)) irc_symbol_make_private(ctx, global);
+  if (irc_llvm_is_declared_global(op) || irc_llvm_is_private(op)) irc_symbol_make_private(ctx, global);
   irc_low_global_set_constant(ctx, global, irc_llvm_mlir_global_constant(op));
+  irc_low_global_set_thread_local(ctx, global, irc_llvm_mlir_global_thread_local_(op));
+  if (irc_low_global_thread_local(global)) irc_add_requirement(ctx, global, IRC_NEEDS_THREAD_LOCALS);
   if (irc_llvm_is_weak(op)) global->discardable = irc_dictionary_with(ctx, NULL, IRC_WEAK_ATTR, irc_unit_attr(ctx));
-  if (!is_declaration(op)) IRC_TRY(initialize(startup, op, global));
+  if (!irc_llvm_is_declared_global(op)) IRC_TRY(initialize(startup, op, global));
 
   // A C struct may be packed, or have less strict members than the storage has.
   int64_t stated = irc_llvm_mlir_global_alignment(op);
@@ -131,7 +133,7 @@ IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module) {
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (op->id == IRC_OP_LLVM_MLIR_GLOBAL) IRC_TRY(lower_global(&startup, op));
-    else if (op->id == IRC_OP_LLVM_COMDAT || op->id == IRC_OP_LLVM_MODULE_FLAGS) irc_op_erase(op);
+    else if (op->id == IRC_OP_LLVM_MODULE_FLAGS) irc_op_erase(op);
     irc_arena_release(&ctx->scratch, mark);
   }
   return irc_llvm_finish_startup(&startup);

@@ -101,6 +101,7 @@ static const IrcAttr *evaluate_address(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *name = irc_llvm_mlir_addressof_global_name(op);
   const IrcOp *symbol = irc_lookup_symbol(ctx, op, name);
   if (symbol->id == IRC_OP_LLVM_FUNC && irc_llvm_func_linkage(symbol) == IRC_LLVM_LINKAGE_EXTERN_WEAK) return NULL;
+  if (irc_find_attr(symbol, "thread_local_") || irc_find_attr(symbol, "thread_local")) return NULL;
   return irc_static_address_attr(ctx, (IrcStaticAddress){.symbol = name});
 }
 

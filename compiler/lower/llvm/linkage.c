@@ -4,6 +4,8 @@
 
 static int64_t linkage_of(const IrcOp *symbol) {
   if (symbol->id == IRC_OP_LLVM_FUNC) return irc_llvm_func_linkage(symbol);
+  if (symbol->id == IRC_OP_LLVM_MLIR_ALIAS) return irc_llvm_mlir_alias_linkage(symbol);
+  if (symbol->id == IRC_OP_LLVM_MLIR_IFUNC) return irc_llvm_mlir_ifunc_linkage(symbol);
   return symbol->id == IRC_OP_LLVM_MLIR_GLOBAL ? irc_llvm_mlir_global_linkage(symbol) : IRC_LLVM_LINKAGE_EXTERNAL;
 }
 

@@ -30,7 +30,7 @@ TEST(LlvmTest, RefusesWhatIsWrong) {
       {"%r = llvm.mlir.constant(dense<1> : vector<3xi8>) : !llvm.array<2 x i8>", "cannot make"},
       {"%r = llvm.mlir.addressof @missing : !llvm.ptr", "no llvm.mlir.global or llvm.func"},
       {"llvm.call @f(%i) : (i32) -> ()", "the callee is declared here"},
-      {"%0 = llvm.intr.coro.size : i64", "unknown operation 'llvm.intr.coro.size'"},
+      {"%r = llvm.intr.frexp(%x) : (f32) -> !llvm.struct<(f64, i32)>", "a struct of its operand's type"},
   };
   for (const auto &test : cases) {
     std::string log = Refusal(InFunction(test.first), ToMlir());
@@ -40,9 +40,21 @@ TEST(LlvmTest, RefusesWhatIsWrong) {
 }
 
 TEST(LlvmTest, RefusesWhatCHasNoWayToSay) {
-  EXPECT_THAT(Refusal("llvm.mlir.global thread_local @g(1 : i32) : i32"), HasSubstr("no thread-local"));
+  EXPECT_THAT(Refusal(InFunction("llvm.inline_asm \"nop\", \"\" : () -> ()")), HasSubstr("has no assembly"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.inline_asm \"\", \"=r\" : () -> i32")), HasSubstr("a register holds"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.intr.coro.size : i64")), HasSubstr("cannot be compiled"));
+  EXPECT_THAT(Refusal(InFunction("llvm.call_intrinsic \"llvm.x86.sse2.pause\"() : () -> ()")),
+              HasSubstr("does not have the intrinsic"));
+  EXPECT_THAT(Refusal(InFunction("%r = llvm.call_intrinsic \"llvm.sqrt.f32\"(%i) : (i32) -> f32")),
+              HasSubstr("in.mlir:2:"));
+  EXPECT_THAT(Refusal(InFunction("llvm.call %p() [\"ptrauth\"(%i : i32)] : !llvm.ptr, () -> ()")),
+              HasSubstr("the bundle ptrauth"));
+  EXPECT_THAT(Refusal(InFunction("llvm.intr.vastart %p : !llvm.ptr")), HasSubstr("in a variadic function"));
+  EXPECT_THAT(Refusal("llvm.mlir.alias external @a : !llvm.func<void ()> {\n"
+                      "%0 = llvm.mlir.addressof @a : !llvm.ptr\nllvm.return %0 : !llvm.ptr }"),
+              HasSubstr("goes through itself"));
   EXPECT_THAT(Refusal("llvm.mlir.global @g(0 : i64) {section = \".init_array\"} : i64"), HasSubstr("global_ctors"));
-  EXPECT_THAT(Refusal("llvm.func @g(!llvm.ptr {llvm.byval = i32})"), HasSubstr("the function's body"));
+  EXPECT_THAT(Refusal("llvm.func @g(!llvm.ptr {llvm.byval = !llvm.struct<()>})"), HasSubstr("no empty struct"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.load %p : !llvm.ptr -> !llvm.array<70000 x i8>")),
               HasSubstr("limit of 65536"));
   EXPECT_THAT(Refusal(InFunction("%r = llvm.mlir.zero : vector<[4]xi8>")), HasSubstr("scalable"));
@@ -67,6 +79,7 @@ TEST(LlvmTest, TheCTestsWhatTheModuleSaysOfItsTarget) {
       {WithAttributes("dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<!llvm.ptr, dense<64> : vector<3xi64>>>"), "== 64"},
       {"module { " + WithAttributes("llvm.data_layout = \"E\"") + " }", "IRC_TARGET_BIG_ENDIAN"},
       {InFunction("%r = llvm.bitcast %i : i32 to vector<4xi8>"), "#if !(IRC_LITTLE_ENDIAN)\n#error"},
+      {"llvm.mlir.global thread_local @g(1 : i32) : i32", "#if !(IRC_THREAD_LOCAL_IS_KNOWN)\n#error"},
       {"llvm.func win64cc @f() { llvm.return }", "#if !(defined(_WIN64))\n#error"},
   };
   for (const auto &test : cases) EXPECT_THAT(Output(test.first, ToC()), HasSubstr(test.second));
@@ -132,6 +145,9 @@ TEST(LlvmTest, ADeclarationOfTheCLibraryMustFit) {
               HasSubstr("in.mlir:1:1: error: this is not the type of C's fabsf, which takes (a number)"));
   EXPECT_THAT(Refusal("func.func private @puts(f32)\nfunc.func @f(%x: f32) { call @puts(%x) : (f32) -> ()\nreturn }"),
               HasSubstr("takes (a pointer)"));
+  EXPECT_THAT(Refusal("llvm.func @puts(...)\n" +
+                      InFunction("llvm.call @puts(%x) vararg(!llvm.func<void (...)>) : (f32) -> ()")),
+              HasSubstr("in.mlir:3:1: error: this is not the type of C's puts"));
 }
 
 }  // namespace

@@ -50,9 +50,9 @@ static IrcAccessLowering *access_lowering_for(const IrcOp *op) {
 }
 
 static IrcLowering *lowering_for(const IrcOp *op) {
-  static IrcLowering *const *const tables[] = {irc_llvm_function_lowerings, irc_llvm_value_lowerings,
-                                               irc_llvm_number_lowerings,   irc_llvm_vector_lowerings,
-                                               irc_llvm_memory_lowerings,   irc_llvm_atomic_lowerings};
+  static IrcLowering *const *const tables[] = {
+      irc_llvm_function_lowerings, irc_llvm_value_lowerings,  irc_llvm_number_lowerings, irc_llvm_vector_lowerings,
+      irc_llvm_memory_lowerings,   irc_llvm_atomic_lowerings, irc_llvm_vararg_lowerings};
   if (is_cast(op)) return irc_llvm_lower_unrealized_cast;
   for (size_t i = 0; i < IRC_COUNT(tables); i++)
     if (tables[i][op->id]) return tables[i][op->id];
@@ -101,14 +101,34 @@ static IrcStatus plan(IrcContext *ctx, IrcOp *op, Tasks *tasks) {
   return IRC_OK;
 }
 
-static IrcStatus prepare(IrcContext *ctx, IrcOp *module) {
+IrcOps irc_llvm_ops_of_kind(IrcContext *ctx, const IrcOp *module, unsigned id) {
+  IrcOps ops = {0};
+  if (!irc_may_have_op(ctx, id)) return ops;
+  IRC_WALK(op, module) {
+    if (op->id == id) IRC_PUSH(&ctx->scratch, &ops, op);
+  }
+  return ops;
+}
+
+// Leaves each thing one spelling, so that what follows meets fewer ops.
+static IrcStatus normalize(IrcContext *ctx, IrcOp *module) {
   irc_reconcile_casts(ctx, module);
+  IRC_TRY(irc_llvm_drop_bundles(ctx, module));
+  IRC_TRY(irc_llvm_resolve_intrinsics(ctx, module));
+  IRC_TRY(irc_llvm_lower_aliases(ctx, module));
+  irc_llvm_provide_library(ctx, module);
+  irc_llvm_lower_computed_jumps(ctx, module);
+  return IRC_OK;
+}
+
+static IrcStatus prepare(IrcContext *ctx, IrcOp *module) {
+  IRC_TRY(normalize(ctx, module));
   IRC_TRY(irc_llvm_check_target(ctx, module));
   irc_llvm_share_addressed_functions(ctx, module);
   IRC_TRY(irc_llvm_lower_tail_calls(ctx, module));
-  IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (op->id == IRC_OP_LLVM_FUNC) IRC_TRY(irc_llvm_copy_byval_arguments(ctx, op));
-  }
+  IRC_TRY(irc_llvm_prepare_varargs(ctx, module));
+  irc_llvm_keep_large_values_in_memory(ctx, module);
+  IRC_TRY(irc_llvm_prepare_byval_arguments(ctx, module));
   return irc_llvm_lower_globals(ctx, module);
 }
 

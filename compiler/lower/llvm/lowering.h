@@ -13,6 +13,8 @@
 
 // On a func.func that was an llvm.func, for irc_llvm_is_replaceable().
 #define IRC_REPLACEABLE_ATTR "low.replaceable"
+// On a variadic function that reads its extra arguments.
+#define IRC_READS_VARARGS_ATTR "low.reads_varargs"
 
 // Each is indexed by op id.
 extern IrcLowering *const irc_llvm_function_lowerings[IRC_OP_COUNT];
@@ -21,6 +23,10 @@ extern IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_vector_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_memory_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_atomic_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_vararg_lowerings[IRC_OP_COUNT];
+
+// In the scratch arena.
+IrcOps irc_llvm_ops_of_kind(IrcContext *ctx, const IrcOp *module, unsigned id);
 
 // types.c
 
@@ -29,14 +35,34 @@ const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type);
 // Changes the type of every value and symbol.
 IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *module);
 
-// These come before types change, and build ops of the llvm dialect. They are in target.c, tail_calls.c, functions.c
-// and globals.c.
+// These come before types change, and build ops of the llvm dialect. lower_llvm.c has their order.
 
+IrcStatus irc_llvm_drop_bundles(IrcContext *ctx, IrcOp *module);
+IrcStatus irc_llvm_resolve_intrinsics(IrcContext *ctx, IrcOp *module);
+IrcStatus irc_llvm_lower_aliases(IrcContext *ctx, IrcOp *module);
+void irc_llvm_provide_library(IrcContext *ctx, IrcOp *module);
+void irc_llvm_lower_computed_jumps(IrcContext *ctx, IrcOp *module);
+IrcStatus irc_llvm_prepare_varargs(IrcContext *ctx, IrcOp *module);
+void irc_llvm_keep_large_values_in_memory(IrcContext *ctx, IrcOp *module);
 // Refuses the data layouts, address spaces and calling conventions that no C has, and requires the rest of the target.
 IrcStatus irc_llvm_check_target(IrcContext *ctx, IrcOp *module);
 IrcStatus irc_llvm_lower_tail_calls(IrcContext *ctx, IrcOp *module);
-IrcStatus irc_llvm_copy_byval_arguments(IrcContext *ctx, IrcOp *function);
+IrcStatus irc_llvm_prepare_byval_arguments(IrcContext *ctx, IrcOp *module);
 IrcStatus irc_llvm_lower_globals(IrcContext *ctx, IrcOp *module);
+
+// globals.c
+
+// Whether an llvm.mlir.global is defined outside the module.
+bool irc_llvm_is_declared_global(const IrcOp *global);
+
+// byval.c
+
+// Tells the emitter which arguments of `lowered`, which stands for `call`, C passes as structs.
+void irc_llvm_list_byval_arguments(IrcContext *ctx, const IrcOp *call, IrcOp *lowered);
+
+// assembly.c
+
+IrcLowering irc_llvm_lower_inline_asm;
 
 // linkage.c. Each takes any symbol.
 

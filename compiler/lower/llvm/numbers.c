@@ -136,6 +136,58 @@ static IrcStatus lower_sincos(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, irc_results(irc_math_sincos(b, op->operands[0])))));
 }
 
+// `function` of the runtime takes an f64, and the power if there is one. It is applied to each element.
+static IrcValue *apply_to_doubles(IrcBuilder *b, const char *function, IrcValue *x, IrcValue *power,
+                                  const IrcType *type) {
+  IrcContext *ctx = b->ctx;
+  IrcValues values = {0};
+  if (irc_is_vector(type)) {
+    for (int64_t i = 0; i < irc_element_count(type); i++) {
+      IrcValue *own_power = power && irc_is_vector(power->type) ? irc_llvm_lane(b, power, i) : power;
+      IrcValue *lane = irc_llvm_lane(b, x, i);
+      IRC_PUSH(&ctx->scratch, &values, apply_to_doubles(b, function, lane, own_power, type->element));
+    }
+    return irc_vector_from_elements(b, values, type);
+  }
+
+  const IrcType *f64 = irc_f64_type(ctx), *i64 = irc_i64_type(ctx);
+  IRC_PUSH(&ctx->scratch, &values, irc_convert_float(b, x, f64));
+  if (power) IRC_PUSH(&ctx->scratch, &values, irc_convert_int(b, power, i64, true));
+  if (irc_is_float(type)) return irc_convert_float(b, irc_apply_runtime(b, function, values, f64), type);
+  return irc_convert_int(b, irc_apply_runtime(b, function, values, i64), type, true);
+}
+
+// A narrower float is scaled exactly as an f64, so it is rounded once.
+static IrcStatus lower_ldexp(IrcBuilder *b, IrcOp *op) {
+  IrcValue *x = irc_llvm_intr_ldexp_val(op);
+  return irc_lowered_to(b, op,
+                        IRC_VALUES(apply_to_doubles(b, "irc_exponent_add", x, irc_llvm_intr_ldexp_power(op), x->type)));
+}
+
+static IrcStatus lower_frexp(IrcBuilder *b, IrcOp *op) {
+  IrcValue *x = irc_llvm_intr_frexp_val(op);
+  IrcValue *fraction = apply_to_doubles(b, "irc_exponent_remove", x, NULL, x->type);
+  IrcValue *exponent = apply_to_doubles(b, "irc_exponent_of", x, NULL, irc_result(op)->type->members.items[1]);
+  return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, IRC_VALUES(fraction, exponent))));
+}
+
+static int64_t arith_rounding(int64_t mode) {
+  switch (mode) {
+    case IRC_LLVM_ROUNDING_MODE_TOWARDZERO: return IRC_ROUNDING_TOWARD_ZERO;
+    case IRC_LLVM_ROUNDING_MODE_UPWARD: return IRC_ROUNDING_UPWARD;
+    case IRC_LLVM_ROUNDING_MODE_DOWNWARD: return IRC_ROUNDING_DOWNWARD;
+    case IRC_LLVM_ROUNDING_MODE_TONEARESTAWAY: return IRC_ROUNDING_TO_NEAREST_AWAY;
+    default: return IRC_ROUNDING_TO_NEAREST_EVEN;
+  }
+}
+
+static IrcStatus lower_constrained_fptrunc(IrcBuilder *b, IrcOp *op) {
+  IrcValue *result = irc_arith_truncf(b, op->operands[0], irc_result(op)->type);
+  int64_t mode = arith_rounding(irc_llvm_intr_experimental_constrained_fptrunc_roundingmode(op));
+  irc_arith_truncf_set_roundingmode(b->ctx, irc_defining_op(result), mode);
+  return irc_lowered_to(b, op, IRC_VALUES(result));
+}
+
 static IrcStatus lower_rounding(IrcBuilder *b, IrcOp *op) {
   bool is_away = op->id == IRC_OP_LLVM_INTR_LROUND || op->id == IRC_OP_LLVM_INTR_LLROUND;
   IrcValue *rounded = (is_away ? irc_math_round : irc_math_roundeven)(b, op->operands[0]);
@@ -191,6 +243,9 @@ IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_EXP10] = lower_exp10,
     [IRC_OP_LLVM_INTR_POWI] = lower_powi,
     [IRC_OP_LLVM_INTR_SINCOS] = lower_sincos,
+    [IRC_OP_LLVM_INTR_LDEXP] = lower_ldexp,
+    [IRC_OP_LLVM_INTR_FREXP] = lower_frexp,
+    [IRC_OP_LLVM_INTR_EXPERIMENTAL_CONSTRAINED_FPTRUNC] = lower_constrained_fptrunc,
     [IRC_OP_LLVM_INTR_LROUND] = lower_rounding,
     [IRC_OP_LLVM_INTR_LLROUND] = lower_rounding,
     [IRC_OP_LLVM_INTR_LRINT] = lower_rounding,

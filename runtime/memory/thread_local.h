@@ -1,0 +1,26 @@
+/* A variable of which each thread has its own. A host may define IRC_THREAD_LOCAL for another compiler.
+ * Provides: irc_thread_local */
+#ifndef IRC_RT_THREAD_LOCAL_H
+#define IRC_RT_THREAD_LOCAL_H
+
+#if defined(IRC_THREAD_LOCAL)
+#elif defined(IRC_SINGLE_THREAD)
+#define IRC_THREAD_LOCAL
+#elif defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
+#define IRC_THREAD_LOCAL __thread
+#elif defined(_MSC_VER)
+#define IRC_THREAD_LOCAL __declspec(thread)
+#elif defined(__cplusplus) && __cplusplus >= 201103L
+#define IRC_THREAD_LOCAL thread_local
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && !defined(__TINYC__) && !defined(__PCC__)
+#define IRC_THREAD_LOCAL _Thread_local
+#endif
+
+#ifdef IRC_THREAD_LOCAL
+#define IRC_THREAD_LOCAL_IS_KNOWN 1
+#else
+#define IRC_THREAD_LOCAL_IS_KNOWN 0
+#define IRC_THREAD_LOCAL
+#endif
+
+#endif
