@@ -61,26 +61,67 @@ IRC_API irc_complex_f64 irc_complex_exp(double re, double im) {
 }
 
 IRC_API irc_complex_f64 irc_complex_expm1(double re, double im) {
+  /* The 1 is then far below the last digit, and only irc_complex_exp() is careful with overflow. */
+  if (re > 700) return irc_complex_exp(re, im);
+
   const double half_sine = sin(im / 2);
   const double real_part = irc_complex_times(expm1(re), cos(im)) - irc_complex_times(2 * half_sine, half_sine);
   return irc_complex_make(real_part, irc_complex_scale(exp(re), sin(im)));
 }
 
+/* Adds `term` to *sum, and what that rounds away to *error. */
+static void irc_complex_add_exactly(double *sum, double *error, double term) {
+  const double total = *sum + term, share = total - *sum;
+  *error += (*sum - (total - share)) + (term - share);
+  *sum = total;
+}
+
+/* start + x^2 + y^2, which keeps its digits where the terms all but cancel. */
+static double irc_complex_add_squares(double start, double x, double y) {
+  const double xx = irc_complex_times(x, x), yy = irc_complex_times(y, y);
+  double sum = start, error = 0;
+  irc_complex_add_exactly(&sum, &error, xx);
+  irc_complex_add_exactly(&sum, &error, yy);
+  irc_complex_add_exactly(&sum, &error, fma(x, x, -xx));
+  irc_complex_add_exactly(&sum, &error, fma(y, y, -yy));
+  return sum + error;
+}
+
+/* Where the logarithm of the length is so small that the length's own rounding would show. */
+static bool irc_complex_is_near_unit_circle(double re, double im) { return fabs(hypot(re, im) - 1) < 0.5; }
+
+static double irc_complex_log_length(double re, double im) {
+  if (irc_complex_is_near_unit_circle(re, im)) return log1p(irc_complex_add_squares(-1, re, im)) / 2;
+
+  /* The length itself may overflow, or be subnormal. */
+  const double larger = fmax(fabs(re), fabs(im)), scale = larger > 0x1p1000 ? 0x1p-4 : larger < 0x1p-1000 ? 0x1p54 : 1;
+  return log(hypot(re * scale, im * scale)) - log(scale);
+}
+
 IRC_API irc_complex_f64 irc_complex_log(double re, double im) {
-  return irc_complex_make(log(hypot(re, im)), atan2(im, re));
+  return irc_complex_make(irc_complex_log_length(re, im), atan2(im, re));
 }
 
 IRC_API irc_complex_f64 irc_complex_log1p(double re, double im) {
-  if (hypot(re, im) < 0.5) return irc_complex_make(log1p(re * (2 + re) + im * im) / 2, atan2(im, 1 + re));
-  return irc_complex_log(1 + re, im);
+  if (!irc_complex_is_near_unit_circle(1 + re, im)) return irc_complex_log(1 + re, im);
+  return irc_complex_make(log1p(irc_complex_add_squares(2 * re, re, im)) / 2, atan2(im, 1 + re));
+}
+
+/* factor * cosh(x), or factor * sinh(x). The product may be finite although the function is not. */
+static double irc_complex_times_hyperbolic(double factor, double x, bool is_sinh) {
+  if (!irc_complex_is_infinite(cosh(x))) return factor * (is_sinh ? sinh(x) : cosh(x));
+  const double root = exp(fabs(x) / 2);
+  return irc_complex_scale(root / 2, irc_complex_scale(root, is_sinh && x < 0 ? -factor : factor));
 }
 
 IRC_API irc_complex_f64 irc_complex_sin(double re, double im) {
-  return irc_complex_make(sin(re) * cosh(im), cos(re) * sinh(im));
+  return irc_complex_make(irc_complex_times_hyperbolic(sin(re), im, false),
+                          irc_complex_times_hyperbolic(cos(re), im, true));
 }
 
 IRC_API irc_complex_f64 irc_complex_cos(double re, double im) {
-  return irc_complex_make(cos(re) * cosh(im), -sin(re) * sinh(im));
+  return irc_complex_make(irc_complex_times_hyperbolic(cos(re), im, false),
+                          irc_complex_times_hyperbolic(-sin(re), im, true));
 }
 
 IRC_API irc_complex_f64 irc_complex_tanh(double re, double im) {

@@ -130,6 +130,12 @@ func.func private @functions() {
   check.expect_close %root, %expected, max_ulp_difference = 4 : tensor<2xcomplex<f64>>, tensor<2xcomplex<f64>>
   %length = stablehlo.abs %z : (tensor<2xcomplex<f64>>) -> tensor<2xf64>
   check.expect_eq_const %length, dense<[8.0, 27.0]> : tensor<2xf64>
+
+  // The first has a length that overflows, and the second one that rounds to 1.
+  %edges = stablehlo.constant dense<[(1.5e308, 1.5e308), (1.0, 1.0e-10)]> : tensor<2xcomplex<f64>>
+  %logarithms = stablehlo.log %edges : tensor<2xcomplex<f64>>
+  %exact = stablehlo.constant dense<[(709.9482473405542, 0.7853981633974483), (5.0e-21, 1.0e-10)]> : tensor<2xcomplex<f64>>
+  check.expect_close %logarithms, %exact, max_ulp_difference = 2 : tensor<2xcomplex<f64>>, tensor<2xcomplex<f64>>
   return
 }
 
