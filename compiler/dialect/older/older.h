@@ -38,6 +38,9 @@ IrcOldSyntax irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_p
 IrcUpgradeStep irc_upgrade_position, irc_upgrade_element_position, irc_upgrade_transpose, irc_upgrade_flat_transpose,
     irc_upgrade_matrix_multiply;
 
+// stablehlo.c
+IrcUpgradeStep irc_upgrade_dense_lists;
+
 // linalg.c
 IrcOldSyntax irc_parse_old_matmul_maps, irc_parse_old_winograd;
 IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_winograd, irc_upgrade_grouped_convolution;

@@ -7,6 +7,7 @@
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/dialect/scf_ops.h"
+#include "compiler/dialect/stablehlo_ops.h"
 #include "compiler/dialect/tensor_ops.h"
 #include "compiler/dialect/vector_ops.h"
 
@@ -92,6 +93,24 @@ static const IrcOpUpgrade OPS[] = {
     {"vector.flat_transpose", &irc_vector_shape_cast_def, irc_parse_flat_matrices, .adapt = irc_upgrade_flat_transpose},
     {"vector.matrix_multiply", &irc_vector_shape_cast_def, irc_parse_flat_matrices,
      .adapt = irc_upgrade_matrix_multiply},
+    // StableHLO of 2023
+    {"stablehlo.broadcast", &irc_stablehlo_broadcast_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.broadcast_in_dim", &irc_stablehlo_broadcast_in_dim_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.convolution", &irc_stablehlo_convolution_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.dynamic_broadcast_in_dim", &irc_stablehlo_dynamic_broadcast_in_dim_def,
+     .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.dynamic_conv", &irc_stablehlo_dynamic_conv_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.dynamic_slice", &irc_stablehlo_dynamic_slice_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.fft", &irc_stablehlo_fft_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.gather", &irc_stablehlo_gather_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.map", &irc_stablehlo_map_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.pad", &irc_stablehlo_pad_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.reduce", &irc_stablehlo_reduce_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.reduce_window", &irc_stablehlo_reduce_window_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.reverse", &irc_stablehlo_reverse_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.select_and_scatter", &irc_stablehlo_select_and_scatter_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.slice", &irc_stablehlo_slice_def, .adapt = irc_upgrade_dense_lists},
+    {"stablehlo.transpose", &irc_stablehlo_transpose_def, .adapt = irc_upgrade_dense_lists},
     {0},
 };
 
