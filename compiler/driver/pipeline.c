@@ -134,7 +134,7 @@ const IrcStep irc_pipeline[] = {
     {.again = "sccp,canonicalize,cse", .when = IRC_TO_OPTIMIZE},
     {"dead-arguments", irc_dead_arguments, "removes unused arguments and results of private functions",
      .when = IRC_TO_OPTIMIZE},
-    {"approximate-math", irc_approximate_math, "uses exp, log, tanh and erf that vectorise, under --fp=fast",
+    {"approximate-math", irc_approximate_math, "uses exp, log, tanh, erf and erfc that vectorise, under --fp=fast",
      .when = IRC_TO_OPTIMIZE},
     {"cut-functions", irc_cut_functions, "cuts long runs of calls into functions that are quick to compile",
      .takes = IRC_LEVEL_SCALARS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},

@@ -26,7 +26,7 @@ static const char USAGE[] =
     "  -O0, -O2              only lower, or optimise (the default)\n"
     "  --index-bits=32|64    pin the width of index; by default it is the target's pointer width\n"
     "  --fp=exact            keep the IR's order and rounding (the default)\n"
-    "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh and erf\n"
+    "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh, erf and erfc\n"
     "  --checks              check bounds, division and casts at run time\n"
     "  --arena               use no malloc: functions take bare pointers to inputs, outputs and a workspace\n"
     "  --prefix=P            start each symbol that the module defines for the linker with P\n"

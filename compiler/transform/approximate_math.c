@@ -14,6 +14,7 @@ IrcStatus irc_approximate_math(IrcContext *ctx, IrcOp *module) {
   static IrcLowering *const lowerings[IRC_OP_COUNT] = {[IRC_OP_MATH_EXP] = approximate,
                                                        [IRC_OP_MATH_LOG] = approximate,
                                                        [IRC_OP_MATH_TANH] = approximate,
-                                                       [IRC_OP_MATH_ERF] = approximate};
+                                                       [IRC_OP_MATH_ERF] = approximate,
+                                                       [IRC_OP_MATH_ERFC] = approximate};
   return ctx->has_fast_floats ? irc_lower_ops(ctx, module, lowerings) : IRC_OK;
 }

@@ -1,13 +1,19 @@
-/* What --fp=fast computes exp, log, tanh and erf of f32 with. They have no branches or tables, so loops over them
+/* What --fp=fast computes exp, log, tanh, erf and erfc of f32 with. They have no branches or tables, so loops over them
  * vectorise. Infinities, NaNs, zeros and subnormals are handled as libm does, but errno is not set.
- * Provides: irc_fast_expf irc_fast_logf irc_fast_tanhf irc_fast_erff */
+ * Provides: irc_fast_expf irc_fast_logf irc_fast_tanhf irc_fast_erff irc_fast_erfcf */
 #ifndef IRC_RT_FAST_MATH_H
 #define IRC_RT_FAST_MATH_H
 
 #include "runtime/arithmetic/floats.h"
 
 /* The most units in the last place by which each can be wrong. */
-enum { IRC_FAST_EXP_ULPS = 2, IRC_FAST_LOG_ULPS = 2, IRC_FAST_TANH_ULPS = 3, IRC_FAST_ERF_ULPS = 2 };
+enum {
+  IRC_FAST_EXP_ULPS = 2,
+  IRC_FAST_LOG_ULPS = 2,
+  IRC_FAST_TANH_ULPS = 3,
+  IRC_FAST_ERF_ULPS = 2,
+  IRC_FAST_ERFC_ULPS = 5
+};
 
 IRC_INLINE float irc_fast_magnitude(float x) { return irc_f32_from_bits(irc_f32_bits(x) & 0x7FFFFFFFu); }
 
@@ -18,23 +24,31 @@ IRC_INLINE float irc_fast_with_sign_of(float magnitude, float x) {
 /* 2 to the power `n`, a wrapped integer in the range of normal floats. */
 IRC_INLINE float irc_fast_power_of_two(uint32_t n) { return irc_f32_from_bits((n + 127u) << 23); }
 
-/* The q with exp(x) = 2^n * (1 + q). Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits. */
-IRC_INLINE float irc_fast_reduce_exp(float x, uint32_t *n) {
-  const float shifted = x * 1.44269504f + 12582912.0f;
+/* The q with exp(x + small) = 2^n * (1 + q), where `small` has the bits that x has no room for.
+ * Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits. */
+IRC_INLINE float irc_fast_reduce_exp_of_sum(float x, float small, uint32_t *n) {
+  const float shifted = (x + small) * 1.44269504f + 12582912.0f;
   *n = irc_f32_bits(shifted) - 0x4B400000u;
   /* Not `shifted - 12582912.0f`, which -ffast-math and excess precision would leave unrounded. */
   const float whole = (float)(int32_t)*n;
   const float high = x - whole * 0.693359375f;
-  const float r = high + whole * 2.12194440e-4f;
+  const float r = high + (whole * 2.12194440e-4f + small);
   return r + r * r * (0.5f + r * (0.166665452f + r * (0.0416662935f + r * (0.00836637667f + r * 0.00139457632f))));
+}
+
+/* Compilers drop the addition of -0, which changes no number. */
+IRC_INLINE float irc_fast_reduce_exp(float x, uint32_t *n) { return irc_fast_reduce_exp_of_sum(x, -0.0f, n); }
+
+/* x * 2^n in two steps, so that the last one overflows or becomes subnormal as the exact result would. */
+IRC_INLINE float irc_fast_scale(float x, uint32_t n) {
+  const uint32_t half = ((n + 256u) >> 1) - 128u;
+  return x * irc_fast_power_of_two(half) * irc_fast_power_of_two(n - half);
 }
 
 IRC_INLINE float irc_fast_expf(float x) {
   uint32_t n;
   const float q = irc_fast_reduce_exp(irc_f32_choose(x < -104.0f, -104.0f, irc_f32_choose(x > 89.0f, 89.0f, x)), &n);
-  /* In two steps, so that the last one overflows or becomes subnormal as the exact result would. */
-  const uint32_t half = ((n + 256u) >> 1) - 128u;
-  return (1.0f + q) * irc_fast_power_of_two(half) * irc_fast_power_of_two(n - half);
+  return irc_fast_scale(1.0f + q, n);
 }
 
 IRC_INLINE float irc_fast_tanhf(float x) {
@@ -68,6 +82,23 @@ IRC_INLINE float irc_fast_erff(float x) {
   const float large_tail = -0.0415008743f + t * (0.00989122457f + t * (-0.00182641799f + t * 0.000185642359f));
   const float q = irc_fast_reduce_exp(-1.84960552f + t * (-2.63896682f + t * (-0.843118293f + t * large_tail)), &n);
   return irc_fast_with_sign_of(irc_f32_choose(clamped < 1.0f, small, 1.0f - (1.0f + q) * irc_fast_power_of_two(n)), x);
+}
+
+/* The polynomial is a fit of erfc(a) * exp(a^2) * (a + 2), up to where erfc rounds to 0. The square of the upper half
+ * of a's bits is exact. */
+IRC_INLINE float irc_fast_erfcf(float x) {
+  uint32_t n;
+  const float magnitude = irc_fast_magnitude(x), a = irc_f32_choose(magnitude > 10.1f, 10.1f, magnitude);
+  const float upper = irc_f32_from_bits(irc_f32_bits(a) & 0xFFFFF000u);
+  const float q = irc_fast_reduce_exp_of_sum(-upper * upper, (upper - a) * (upper + a), &n);
+
+  const float inverse = 1.0f / (a + 2.0f), t = a * inverse - 0.5f;
+  const float tail = 0.205871854f + t * (0.195111776f + t * (-0.0923661276f + t * (-0.1369038f + t * -0.0264611825f)));
+  const float scaled =
+      inverse *
+      (1.02158271f + t * (-1.37432188f + t * (1.11788682f + t * (-0.291484908f + t * (-0.344074252f + t * tail)))));
+  const float result = irc_fast_scale(scaled + scaled * q, n);
+  return irc_f32_choose(x < 0.0f, 2.0f - result, result);
 }
 
 #endif

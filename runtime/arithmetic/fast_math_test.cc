@@ -28,5 +28,6 @@ TEST(FastMathTest, Exp) { ExpectWithin(IRC_FAST_EXP_ULPS, irc_fast_expf, exp); }
 TEST(FastMathTest, Log) { ExpectWithin(IRC_FAST_LOG_ULPS, irc_fast_logf, log); }
 TEST(FastMathTest, Tanh) { ExpectWithin(IRC_FAST_TANH_ULPS, irc_fast_tanhf, tanh); }
 TEST(FastMathTest, Erf) { ExpectWithin(IRC_FAST_ERF_ULPS, irc_fast_erff, erf); }
+TEST(FastMathTest, Erfc) { ExpectWithin(IRC_FAST_ERFC_ULPS, irc_fast_erfcf, erfc); }
 
 }  // namespace
