@@ -65,8 +65,21 @@ static bool put_operator(IrcEmitter *e, const IrcOp *op) {
   return false;
 }
 
+// Whether a maximum or a minimum is one comparison, as in a ReLU: its second operand is a constant that is not NaN,
+// and not the zero that loses to the other zero.
+static bool has_plain_bound(const IrcOp *op) {
+  bool is_maximum = op->id == IRC_OP_ARITH_MAXIMUMF;
+  const IrcAttr *constant = irc_constant_of(op->operands[1]);
+  if (!constant || (!is_maximum && op->id != IRC_OP_ARITH_MINIMUMF)) return false;
+
+  double bound = irc_attr_double(constant);
+  bool is_positive_zero = irc_attr_bits(constant).low == 0;
+  return bound < 0 || bound > 0 || (bound == 0 && is_positive_zero == is_maximum);
+}
+
 static bool put_function(IrcEmitter *e, const IrcOp *op) {
-  return put_call(e, op, irc_result(op)->type, FUNCTIONS[op->id]);
+  const char *bounding = op->id == IRC_OP_ARITH_MAXIMUMF ? "at_least" : "at_most";
+  return put_call(e, op, irc_result(op)->type, has_plain_bound(op) ? bounding : FUNCTIONS[op->id]);
 }
 
 static bool put_libm_call(IrcEmitter *e, const IrcOp *op) {

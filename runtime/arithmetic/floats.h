@@ -33,6 +33,8 @@
   } \
   IRC_INLINE T irc_##name##_maximum(T a, T b) { return irc_##name##_choose(a != a, a, irc_##name##_larger(a, b)); } \
   IRC_INLINE T irc_##name##_minimum(T a, T b) { return irc_##name##_choose(a != a, a, irc_##name##_smaller(a, b)); } \
+  IRC_INLINE T irc_##name##_at_least(T a, T bound) { return irc_##name##_choose(a <= bound, bound, a); } \
+  IRC_INLINE T irc_##name##_at_most(T a, T bound) { return irc_##name##_choose(a >= bound, bound, a); } \
   IRC_INLINE T irc_##name##_maxnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_larger(a, b)); } \
   IRC_INLINE T irc_##name##_minnum(T a, T b) { return irc_##name##_choose(b != b, a, irc_##name##_smaller(a, b)); } \
   IRC_INLINE T irc_##name##_divide(T a, T b) { return a / b; } \

@@ -15,6 +15,7 @@ enum {
   BLOCK_ROWS = 512,
   TILE_ROWS = 12,  // A multiple of the runtime's on every target.
   LEAST_WORK = 1 << 13,
+  CACHED_WEIGHTS = 1 << 18,
   ROW_LOOPS = 2,
   DEPTH_LOOPS = 3,  // What the runtime takes.
 };
@@ -61,7 +62,11 @@ static int64_t cost_of(IrcContext *ctx, const Plan *plan) {
   int64_t columns = irc_estimate(nest->sizes[plan->column]), rows = irc_estimate_trips(nest, plan->rows);
   int64_t depth = irc_estimate_trips(nest, nest->reductions);
   bool is_constant = constant_weights(ctx, plan), is_contiguous = irc_is_int_constant(plan->b.steps[plan->column], 1);
-  if (columns < 4 || depth < 2 || rows < (is_constant && !is_contiguous ? 1 : 3)) return INT64_MAX;
+
+  // Even one row gains if packing ahead of time spares it a strided walk, or lets it stream what the cache cannot hold.
+  bool gains_from_packing = is_constant && (!is_contiguous || columns * depth > CACHED_WEIGHTS);
+  if (columns < 4 || depth < 2 || rows < (gains_from_packing ? 1 : 3)) return INT64_MAX;
+
   int64_t products = (columns <= 16 ? 320 : 256) * round_up(columns, 16) / columns * round_up(rows, 6) / rows;
   int64_t packing = is_constant                                                         ? 0
                     : is_contiguous                                                     ? 512
