@@ -68,8 +68,8 @@ IRC_INLINE void irc_band_finish(const irc_band *band, double direction, int expo
     const double value = values[best];
     values[best] = values[k];
     values[k] = ldexp(value, exponent);
-    irc_span_swap(irc_matrix_below(band->left, 0, k), irc_matrix_below(band->left, 0, best));
-    irc_span_swap(irc_matrix_below(band->right, 0, k), irc_matrix_below(band->right, 0, best));
+    irc_matrix_swap_columns(band->left, 0, k, best);
+    irc_matrix_swap_columns(band->right, 0, k, best);
   }
 }
 

@@ -37,7 +37,7 @@ IRC_INLINE void irc_eigen_tridiagonalize(irc_matrix a, const irc_band *band, irc
   if (!band->left.rows) return;
 
   /* Each tail moves one column on, to lie just below the diagonal. */
-  for (irc_index k = taus.count; k--;) irc_span_swap(irc_matrix_below(a, k + 2, k), irc_matrix_below(a, k + 2, k + 1));
+  for (irc_index k = taus.count; k--;) irc_matrix_swap_columns(a, k + 2, k, k + 1);
   irc_householder_expand_inner(a, taus);
 }
 

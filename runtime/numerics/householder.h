@@ -90,9 +90,10 @@ IRC_INLINE void irc_householder_qr(irc_index batch, irc_index parts, irc_index r
 /* Replaces `count` reflectors by Q. It needs count <= columns <= rows. */
 IRC_INLINE void irc_householder_product(irc_index batch, irc_index parts, irc_index rows, irc_index columns,
                                         irc_index count, void *taus, void *a) {
-  for (irc_index i = 0; i < batch; i++)
-    irc_householder_expand(irc_matrix_in(a, i, rows, columns, parts),
-                           irc_matrix_elements(irc_matrix_in(taus, i, count, 1, parts)));
+  for (irc_index i = 0; i < batch; i++) {
+    const irc_span own_taus = irc_matrix_elements(irc_matrix_in(taus, i, count, 1, parts));
+    irc_householder_expand(irc_matrix_in(a, i, rows, columns, parts), own_taus);
+  }
 }
 
 #endif

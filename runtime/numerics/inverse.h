@@ -20,7 +20,8 @@ IRC_INLINE irc_scalar irc_inverse_kernel(double re, double im) {
   }
 
   const irc_scalar below = irc_complex_sqrt(1 - x, y), above = irc_complex_sqrt(1 + x, y);
-  return irc_scalar_make(irc_scalar_mul(irc_scalar_conj(below), above).re, asinh(irc_scalar_mul(below, above).im));
+  const double root = irc_scalar_mul(irc_scalar_conj(below), above).re;
+  return irc_scalar_make(root, asinh(irc_scalar_mul(below, above).im));
 }
 
 IRC_INLINE irc_scalar irc_inverse_sin(double re, double im) {

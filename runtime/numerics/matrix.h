@@ -2,7 +2,9 @@
  *
  * Only the loops over a vector tell the two kinds apart, so each factorisation is written once, on complex scalars.
  * The compiler converts narrower types. A routine takes a batch of matrices that lie one after another, and `parts`,
- * the doubles in an element: 1 or 2. */
+ * the doubles in an element: 1 or 2.
+ *
+ * pcc miscompiles `f(g(a), g(b))` if `g` returns a struct, so the routines name one of the two first. */
 #ifndef IRC_RT_NUMERICS_MATRIX_H
 #define IRC_RT_NUMERICS_MATRIX_H
 
@@ -93,11 +95,21 @@ IRC_INLINE void irc_span_divide(irc_span x, irc_scalar divisor) {
   for (irc_index i = 0; i < x.count; i++) irc_span_set(x, i, irc_scalar_div(irc_span_get(x, i), divisor));
 }
 
-IRC_INLINE void irc_span_swap(irc_span x, irc_span y) {
-  for (irc_index i = 0; i < x.count * x.parts; i++) {
-    const double old = x.at[i];
-    x.at[i] = y.at[i];
-    y.at[i] = old;
+/* Exchanges two columns, from `row` down. */
+IRC_INLINE void irc_matrix_swap_columns(irc_matrix a, irc_index row, irc_index i, irc_index j) {
+  const irc_span x = irc_matrix_below(a, row, i), y = irc_matrix_below(a, row, j);
+  for (irc_index k = 0; k < x.count * x.parts; k++) {
+    const double old = x.at[k];
+    x.at[k] = y.at[k];
+    y.at[k] = old;
+  }
+}
+
+IRC_INLINE void irc_matrix_swap_rows(irc_matrix a, irc_index i, irc_index j) {
+  for (irc_index k = 0; k < a.columns; k++) {
+    const irc_scalar old = irc_matrix_get(a, i, k);
+    irc_matrix_set(a, i, k, irc_matrix_get(a, j, k));
+    irc_matrix_set(a, j, k, old);
   }
 }
 

@@ -6,7 +6,8 @@
 #include "runtime/numerics/constants.h"
 
 /* From IRC_SPECIAL_LARGE on, an asymptotic series with this many Bernoulli numbers is exact to a double. */
-enum { IRC_SPECIAL_TERMS = 10, IRC_SPECIAL_LARGE = 10 };
+enum { IRC_SPECIAL_TERMS = 10 };
+#define IRC_SPECIAL_LARGE 10.0
 
 /* B(2k), for k from 1. */
 IRC_INLINE double irc_special_bernoulli(int k) {

@@ -37,7 +37,8 @@ IRC_INLINE void irc_svd_bidiagonalize(irc_matrix a, const irc_band *band, irc_ma
   }
   if (!band->left.rows) return;
 
-  irc_svd_copy(irc_span_first(irc_matrix_elements(band->left), a.rows * a.columns), irc_matrix_elements(a));
+  const irc_span reflectors = irc_matrix_elements(a);
+  irc_svd_copy(irc_span_first(irc_matrix_elements(band->left), reflectors.count), reflectors);
   irc_householder_expand(band->left, irc_span_first(irc_matrix_below(work, 0, IRC_SVD_LEFT_TAUS), a.columns));
   if (!a.columns) return;
 

@@ -23,8 +23,7 @@ IRC_INLINE int32_t irc_triangular_lu_one(irc_matrix a, int32_t *swaps) {
   for (irc_index k = 0; k < irc_matrix_min(a.rows, a.columns); k++) {
     const irc_index row = k + irc_triangular_pivot(irc_matrix_below(a, k, k));
     swaps[k] = (int32_t)(row + 1);
-    for (irc_index j = 0; j < a.columns; j++)
-      irc_span_swap(irc_span_first(irc_matrix_below(a, k, j), 1), irc_matrix_below(a, row, j));
+    irc_matrix_swap_rows(a, k, row);
 
     const irc_scalar pivot = irc_matrix_get(a, k, k);
     const irc_span multipliers = irc_matrix_below(a, k + 1, k);
@@ -48,8 +47,9 @@ IRC_INLINE void irc_triangular_lu(irc_index batch, irc_index parts, irc_index ro
 
 IRC_INLINE int32_t irc_triangular_cholesky_one(irc_matrix a) {
   for (irc_index j = 0; j < a.rows; j++) {
+    const irc_span column = irc_matrix_below(a, j, j);
     for (irc_index k = 0; k < j; k++)
-      irc_span_subtract(irc_matrix_below(a, j, j), irc_scalar_conj(irc_matrix_get(a, j, k)), irc_matrix_below(a, j, k));
+      irc_span_subtract(column, irc_scalar_conj(irc_matrix_get(a, j, k)), irc_matrix_below(a, j, k));
 
     const double square = irc_matrix_get(a, j, j).re;
     if (!(square > 0)) return (int32_t)(j + 1);

@@ -35,16 +35,19 @@ static IrcValues operands_and_results(IrcContext *ctx, const IrcOp *op) {
 
 // What is done with each op.
 
-// These never look at an element, and stablehlo has them keep the scale that goes with it.
-static const char MOVING_OPS[] =
-    "all_gather all_to_all bitcast_convert broadcast broadcast_in_dim case collective_broadcast collective_permute "
-    "composite custom_call dynamic_broadcast_in_dim dynamic_gather dynamic_reshape dynamic_slice gather "
-    "get_dimension_size get_tuple_element if infeed optimization_barrier outfeed real_dynamic_slice recv reshape "
-    "return "
-    "reverse send set_dimension_size slice torch_index_select transpose tuple while";
+// These hand on stored integers, whatever they stand for.
+static const char PASSING_OPS[] =
+    "bitcast_convert case composite custom_call get_dimension_size get_tuple_element if infeed optimization_barrier "
+    "outfeed recv return send tuple while";
 
-// These do the same where all their tensors are quantised alike.
-static const char CHOOSING_OPS[] = "concatenate dynamic_pad dynamic_update_slice maximum minimum pad select";
+// These move or compare elements, and need no arithmetic if all their tensors have one scale and zero point.
+static const char MOVING_OPS[] =
+    "all_gather all_to_all broadcast broadcast_in_dim concatenate dynamic_broadcast_in_dim dynamic_gather dynamic_pad "
+    "dynamic_reshape dynamic_slice dynamic_update_slice gather maximum minimum pad real_dynamic_slice reshape reverse "
+    "select set_dimension_size slice torch_index_select transpose";
+
+// With a scale for each position along an axis, the types of these say where the scales go.
+static const char AXIS_MOVING_OPS[] = "broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape reshape transpose";
 
 static bool is_among(const IrcOp *op, const char *names) {
   IrcStr name = irc_str(op->def->name);
@@ -54,28 +57,18 @@ static bool is_among(const IrcOp *op, const char *names) {
   return false;
 }
 
-static bool is_quantized_alike(IrcValues values) {
-  const IrcType *element = NULL;
+static bool works_on_storage(const IrcOp *op, IrcValues values) {
+  if (is_among(op, PASSING_OPS)) return true;
+
+  const IrcType *common = NULL;
   for (size_t i = 0; i < values.count; i++) {
     if (!irc_is_quantized_tensor(values.items[i]->type)) continue;
-    if (element && values.items[i]->type->element != element) return false;
-    element = values.items[i]->type->element;
+    const IrcType *element = values.items[i]->type->element;
+    if (irc_quantization(element).axes.count) return !common && is_among(op, AXIS_MOVING_OPS);
+    if (common && element != common) return false;
+    common = element;
   }
-  return true;
-}
-
-static bool is_per_tensor(const IrcValue *value) {
-  return irc_is_quantized_tensor(value->type) && !irc_quantization(value->type->element).axes.count;
-}
-
-static bool works_on_storage(const IrcOp *op, IrcValues values) {
-  if (is_among(op, CHOOSING_OPS)) return is_quantized_alike(values);
-  if (!is_among(op, MOVING_OPS)) return false;
-
-  // One that moves a tensor to another scale is not valid stablehlo, but its meaning is plain.
-  bool has_one_tensor = op->result_count == 1 && op->operand_count && !op->region_count &&
-                        !is_among(op, "bitcast_convert composite custom_call");
-  return !has_one_tensor || !is_per_tensor(op->operands[0]) || is_quantized_alike(values);
+  return is_among(op, MOVING_OPS);
 }
 
 static const IrcType *float_element(const IrcType *tensor) {
@@ -128,6 +121,10 @@ static IrcStatus rewrite_with_region(IrcBuilder *b, IrcOp *op) {
       convert_for_region(b, op, IRC_STABLEHLO_SELECT_AND_SCATTER_OPERAND, 1, op->regions[0]);
       convert_for_region(b, op, IRC_STABLEHLO_SELECT_AND_SCATTER_SOURCE, 2, region);
       break;
+    case IRC_OP_STABLEHLO_ALL_REDUCE:
+    case IRC_OP_STABLEHLO_REDUCE_SCATTER:
+      for (size_t i = 0; i < count; i++) convert_operand(b, op, i, op->results[i]->type->element);
+      return IRC_OK;
     default: return IRC_OK;
   }
 
