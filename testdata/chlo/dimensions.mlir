@@ -1,6 +1,11 @@
 // top_k, scan and ragged_dot.
 memref.global "private" @size : memref<index> = dense<2>
 
+func.func private @is_less(%x: tensor<f32>, %y: tensor<f32>, %i: tensor<i32>, %j: tensor<i32>) -> tensor<i1> {
+  %less = stablehlo.compare LT, %x, %y : (tensor<f32>, tensor<f32>) -> tensor<i1>
+  return %less : tensor<i1>
+}
+
 func.func @top_k() {
   %x = chlo.constant dense<[-0.0, 3.0, 0xFFC00000, 0.0, 3.0, 0x7FC00000]> : tensor<6xf32>
   %values, %indices = chlo.top_k(%x, k = 5) : tensor<6xf32> -> (tensor<5xf32>, tensor<5xi32>)
@@ -9,6 +14,15 @@ func.func @top_k() {
   %u = chlo.constant dense<[[1, 18446744073709551615], [7, 2]]> : tensor<2x2xui64>
   %best:2 = stablehlo.custom_call @mhlo.topk(%u) {mhlo.attributes = {k = 1 : i64}} : (tensor<2x2xui64>) -> (tensor<2x1xui64>, tensor<2x1xi32>)
   check.expect_eq_const %best#0, dense<[[18446744073709551615], [7]]> : tensor<2x1xui64>
+
+  %y = chlo.constant dense<[5.0, 2.0, 9.0, 1.0]> : tensor<4xf32>
+  %positions = stablehlo.iota dim = 0 : tensor<4xi32>
+  %infinity = chlo.constant dense<0x7F800000> : tensor<f32>
+  %none = chlo.constant dense<-1> : tensor<i32>
+  %least:2 = stablehlo.custom_call @ApproxTopK(%y, %positions, %infinity, %none)
+    {called_computations = [@is_less], mhlo.backend_config = {reduction_dim = 0 : i64, top_k = 2 : i64}}
+    : (tensor<4xf32>, tensor<4xi32>, tensor<f32>, tensor<i32>) -> (tensor<2xf32>, tensor<2xi32>)
+  check.expect_eq_const %least#1, dense<[3, 1]> : tensor<2xi32>
   return
 }
 

@@ -2,8 +2,10 @@
 #include "compiler/lower/stablehlo/custom_calls.h"
 
 #include "compiler/dialect/chlo_ops.h"
+#include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf/build.h"
+#include "compiler/ir/symbol.h"
 #include "compiler/lower/stablehlo/reductions.h"
 #include "compiler/lower/stablehlo/steps.h"
 
@@ -91,6 +93,54 @@ static IrcStatus lower_dynamic_top_k(IrcBuilder *b, const IrcCustomCall *call) {
   return irc_lower_to_top_k(b, call->op, call->inputs.items[0], irc_hlo_to_index(b, irc_hlo_unbox(b, k)));
 }
 
+// The function that is the call's only computation, if it can be the comparator of a sort of `inputs`.
+static const IrcOp *find_comparator(IrcContext *ctx, const IrcOp *call, IrcValues inputs) {
+  const IrcAttr *names = irc_stablehlo_custom_call_called_computations(call);
+  if (!names || names->items.count != 1 || !irc_attr_is(names->items.items[0], IRC_ATTR_SYMBOL)) return NULL;
+
+  IrcTypes pairs = {0};
+  for (size_t i = 0; i < 2 * inputs.count; i++)
+    IRC_PUSH(&ctx->scratch, &pairs, irc_hlo_scalar_type(ctx, inputs.items[i / 2]->type->element));
+  const IrcType *signature = irc_function_type(ctx, pairs, IRC_TYPES(irc_hlo_scalar_type(ctx, irc_i1_type(ctx))));
+
+  const IrcOp *function = irc_lookup_symbol(ctx, call, names->items.items[0]);
+  return function && function->id == IRC_OP_FUNC_FUNC && irc_signature(function) == signature ? function : NULL;
+}
+
+// The answer is exact, as it is in XLA on a CPU: the inputs are sorted, and cut to the shapes of the results.
+// The operands are the inputs, and then an initial value for each.
+static IrcStatus lower_approximate_top_k(IrcBuilder *b, const IrcCustomCall *call) {
+  IrcContext *ctx = b->ctx;
+  IrcOp *op = call->op;
+  IRC_TRY(irc_expect_call_tensors(ctx, call, 2 * (size_t)op->result_count, op->result_count));
+  IrcValues inputs = irc_values_slice(call->inputs, 0, op->result_count);
+  const IrcOp *comparator = find_comparator(ctx, op, inputs);
+  const IrcAttr *dim = irc_call_option(call, "reduction_dim");
+  if (!inputs.count || !comparator || !irc_attr_is(dim, IRC_ATTR_INTEGER))
+    return irc_op_error(ctx, op, "needs a comparator of its inputs, and the option 'reduction_dim'");
+
+  IrcOp *sort = irc_stablehlo_sort(b, inputs, irc_types_of(ctx, inputs));
+  irc_stablehlo_sort_set_dimension(ctx, sort, irc_attr_int(dim));
+  const IrcType *signature = irc_signature(comparator);
+  IrcBuilder body = irc_begin_block(b, irc_stablehlo_sort_comparator(sort), signature->members);
+  const IrcAttr *callee = irc_symbol_attr(ctx, irc_symbol_name(comparator));
+  irc_stablehlo_return(&body, irc_results(irc_func_call(&body, body.block->arguments, callee, signature->results)));
+
+  IrcValues results = irc_values_copy(ctx, irc_results(sort));
+  for (size_t i = 0; i < results.count; i++) {
+    const IrcType *type = op->results[i]->type;
+    if (!irc_has_static_shape(type)) return irc_op_error(ctx, op, "needs results with static shapes");
+
+    IrcInts zeros = {0}, ones = {0};
+    for (size_t rank = irc_type_rank(type); rank--;) {
+      IRC_PUSH(&ctx->scratch, &zeros, 0);
+      IRC_PUSH(&ctx->scratch, &ones, 1);
+    }
+    results.items[i] = irc_stablehlo_slice(b, results.items[i], zeros, type->shape, ones, type);
+  }
+  return irc_lowered_to(b, op, results);
+}
+
 static IrcStatus lower_dynamic_reduce_window(IrcBuilder *b, const IrcCustomCall *call) {
   return irc_hlo_lower_dynamic_reduce_window(b, call->op);
 }
@@ -125,6 +175,7 @@ static const struct {
   IrcCallLowering *lowering;
 } TARGETS[] = {
     {"shape_assertion", lower_shape_assertion},
+    {"ApproxTopK", lower_approximate_top_k},
     {"mhlo.topk", lower_top_k},
     {"stablehlo.dynamic_top_k", lower_dynamic_top_k},
     {"stablehlo.dynamic_rng_bit_generator", irc_lower_dynamic_bits},

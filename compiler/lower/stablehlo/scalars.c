@@ -132,6 +132,11 @@ IrcValue *irc_hlo_compute(IrcBuilder *b, const IrcOpDef *def, IrcValues scalars,
 }
 
 IrcValue *irc_hlo_convert(IrcBuilder *b, IrcValue *scalar, const IrcType *element) {
+  // The formula has no way between an index and a float.
+  const IrcType *i64 = irc_i64_type(b->ctx);
+  if (irc_is_index(scalar->type) && !irc_is_integer_or_index(element)) scalar = irc_convert_int(b, scalar, i64, true);
+  if (irc_is_index(element) && !irc_is_integer_or_index(scalar->type)) scalar = irc_hlo_convert(b, scalar, i64);
+
   return scalar->type == element ? scalar : irc_hlo_compute(b, &irc_stablehlo_convert_def, IRC_VALUES(scalar), element);
 }
 
