@@ -78,7 +78,8 @@ static IrcValue *join_pieces(IrcBuilder *b, IrcValue *tensor, IrcValues indices,
     IRC_PUSH(&b->ctx->scratch, &place, irc_const_index(b, piece));
 
     IrcValue *bits = irc_convert_int(b, bits_of(b, irc_hlo_extract(b, tensor, place)), whole, false);
-    joined = joined ? irc_arith_ori(b, joined, irc_arith_shli(b, bits, irc_const_int(b, whole, piece * width))) : bits;
+    joined = joined ? irc_arith_ori(b, joined, irc_arith_shli(b, bits, irc_const_int(b, whole, (int64_t)piece * width)))
+                    : bits;
   }
   return joined;
 }
