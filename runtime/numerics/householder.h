@@ -33,25 +33,33 @@ IRC_INLINE void irc_householder_left(irc_matrix a, irc_scalar tau, irc_span tail
   }
 }
 
+/* Of v. */
+IRC_INLINE irc_scalar irc_householder_element(irc_span tail, irc_index i) {
+  if (!i) return irc_scalar_make(1, 0);
+  return irc_span_get(tail, i - 1);
+}
+
 /* A = A H. `work` has room for a column. */
 IRC_INLINE void irc_householder_right(irc_matrix a, irc_scalar tau, irc_span tail, irc_span work) {
   const irc_span image = irc_span_first(work, a.rows);
   irc_span_fill(image, 0);
   for (irc_index j = 0; j < a.columns; j++) {
-    const irc_scalar v = j ? irc_span_get(tail, j - 1) : irc_scalar_make(1, 0);
-    irc_span_subtract(image, irc_scalar_neg(v), irc_matrix_below(a, 0, j));
+    const irc_scalar minus_v = irc_scalar_neg(irc_householder_element(tail, j));
+    irc_span_subtract(image, minus_v, irc_matrix_below(a, 0, j));
   }
 
   for (irc_index j = 0; j < a.columns; j++) {
-    const irc_scalar v = j ? irc_span_get(tail, j - 1) : irc_scalar_make(1, 0);
-    irc_span_subtract(irc_matrix_below(a, 0, j), irc_scalar_mul(tau, irc_scalar_conj(v)), image);
+    const irc_scalar factor = irc_scalar_mul(tau, irc_scalar_conj(irc_householder_element(tail, j)));
+    irc_span_subtract(irc_matrix_below(a, 0, j), factor, image);
   }
 }
 
 /* Clears column k below the diagonal, and reflects the columns after it. Gives tau. */
 IRC_INLINE irc_scalar irc_householder_eliminate(irc_matrix a, irc_index k) {
   const irc_scalar tau = irc_householder_make(a, k, k);
-  irc_householder_left(irc_matrix_from(a, k, k + 1), irc_scalar_conj(tau), irc_matrix_below(a, k + 1, k));
+  const irc_span tail = irc_matrix_below(a, k + 1, k);
+  const irc_matrix rest = irc_matrix_from(a, k, k + 1);
+  irc_householder_left(rest, irc_scalar_conj(tau), tail);
   return tau;
 }
 

@@ -4,7 +4,7 @@
  * The compiler converts narrower types. A routine takes a batch of matrices that lie one after another, and `parts`,
  * the doubles in an element: 1 or 2.
  *
- * pcc miscompiles `f(g(a), g(b))` if `g` returns a struct, so the routines name one of the two first. */
+ * pcc miscompiles `f(g(a), h(b))` if `g` and `h` return structs, so the routines name one of the two first. */
 #ifndef IRC_RT_NUMERICS_MATRIX_H
 #define IRC_RT_NUMERICS_MATRIX_H
 

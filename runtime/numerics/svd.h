@@ -20,8 +20,8 @@ IRC_INLINE void irc_svd_eliminate_row(irc_matrix a, irc_index k, const irc_band 
   for (irc_index j = k + 1; j < a.columns; j++) irc_matrix_set(row, j, 0, irc_scalar_conj(irc_matrix_get(a, k, j)));
 
   const irc_scalar tau = irc_householder_make(row, k + 1, 0);
-  const irc_span tail = irc_matrix_below(row, k + 2, 0);
-  irc_householder_right(irc_matrix_from(a, k + 1, k + 1), tau, tail, irc_matrix_below(work, 0, IRC_SVD_COLUMN));
+  const irc_span tail = irc_matrix_below(row, k + 2, 0), column = irc_matrix_below(work, 0, IRC_SVD_COLUMN);
+  irc_householder_right(irc_matrix_from(a, k + 1, k + 1), tau, tail, column);
 
   band->beside[k] = irc_matrix_get(row, k + 1, 0).re;
   irc_matrix_set(work, k, IRC_SVD_RIGHT_TAUS, tau);
@@ -104,7 +104,8 @@ IRC_INLINE int32_t irc_svd_of_tall(irc_matrix a, const irc_band *band, irc_matri
   }
 
   for (irc_index k = 0; k < a.columns; k++) {
-    if (band->diagonal[k] < 0) irc_span_scale(irc_matrix_below(band->right, 0, k), irc_scalar_make(-1, 0));
+    const irc_span vector = irc_matrix_below(band->right, 0, k);
+    if (band->diagonal[k] < 0) irc_span_scale(vector, irc_scalar_make(-1, 0));
     band->diagonal[k] = fabs(band->diagonal[k]);
   }
   irc_band_finish(band, -1, exponent);

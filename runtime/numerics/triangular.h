@@ -30,8 +30,10 @@ IRC_INLINE int32_t irc_triangular_lu_one(irc_matrix a, int32_t *swaps) {
     if (pivot.re != 0 || pivot.im != 0) irc_span_divide(multipliers, pivot);
     else if (!info) info = (int32_t)(k + 1);
 
-    for (irc_index j = k + 1; j < a.columns; j++)
-      irc_span_subtract(irc_matrix_below(a, k + 1, j), irc_matrix_get(a, k, j), multipliers);
+    for (irc_index j = k + 1; j < a.columns; j++) {
+      const irc_span column = irc_matrix_below(a, k + 1, j);
+      irc_span_subtract(column, irc_matrix_get(a, k, j), multipliers);
+    }
   }
   return info;
 }
@@ -48,8 +50,10 @@ IRC_INLINE void irc_triangular_lu(irc_index batch, irc_index parts, irc_index ro
 IRC_INLINE int32_t irc_triangular_cholesky_one(irc_matrix a) {
   for (irc_index j = 0; j < a.rows; j++) {
     const irc_span column = irc_matrix_below(a, j, j);
-    for (irc_index k = 0; k < j; k++)
-      irc_span_subtract(column, irc_scalar_conj(irc_matrix_get(a, j, k)), irc_matrix_below(a, j, k));
+    for (irc_index k = 0; k < j; k++) {
+      const irc_span earlier = irc_matrix_below(a, j, k);
+      irc_span_subtract(column, irc_scalar_conj(irc_span_get(earlier, 0)), earlier);
+    }
 
     const double square = irc_matrix_get(a, j, j).re;
     if (!(square > 0)) return (int32_t)(j + 1);
@@ -80,11 +84,13 @@ IRC_INLINE void irc_triangular_cholesky(irc_index batch, irc_index parts, irc_in
 IRC_INLINE void irc_triangular_substitute(irc_matrix a, bool is_lower, bool is_unit, irc_matrix x) {
   for (irc_index step = 0; step < a.rows; step++) {
     const irc_index k = is_lower ? step : a.rows - 1 - step;
-    if (!is_unit) irc_span_divide(irc_span_first(irc_matrix_below(x, k, 0), 1), irc_matrix_get(a, k, k));
+    irc_scalar solved = irc_matrix_get(x, k, 0);
+    if (!is_unit) solved = irc_scalar_div(solved, irc_matrix_get(a, k, k));
+    irc_matrix_set(x, k, 0, solved);
 
     const irc_index first = is_lower ? k + 1 : 0;
     const irc_span unsolved = irc_span_first(irc_matrix_below(x, first, 0), a.rows - 1 - step);
-    irc_span_subtract(unsolved, irc_matrix_get(x, k, 0), irc_matrix_below(a, first, k));
+    irc_span_subtract(unsolved, solved, irc_matrix_below(a, first, k));
   }
 }
 

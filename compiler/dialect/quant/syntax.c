@@ -1,4 +1,5 @@
 // The syntax of !quant.uniform.
+#include <float.h>
 #include <stdlib.h>
 
 #include "compiler/dialect/quant/quant.h"
@@ -63,7 +64,7 @@ static void parse_pair(IrcParser *p, IrcQuantization *q) {
   const char *start = p->at;
   const IrcAttr *scale = irc_bits_attr(ctx, irc_f64_type(ctx), irc_parse_number(p, irc_f64_type(ctx)));
   double value = irc_attr_double(scale);
-  if (!(value > 0) || value - value != 0) irc_parse_error(p, start, "a scale must be positive and finite");
+  if (!(value > 0 && value <= DBL_MAX)) irc_parse_error(p, start, "a scale must be positive and finite");
 
   IRC_PUSH(&ctx->scratch, &q->scales, scale);
   IRC_PUSH(&ctx->scratch, &q->zero_points, irc_accept(p, ":") ? irc_parse_int(p) : 0);

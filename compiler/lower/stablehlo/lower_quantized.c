@@ -1,6 +1,8 @@
 // Leaves no quantised type in a module of stablehlo. An op that computes is applied to the floats that its operands
 // stand for, and its results are quantised. Then every quantised type becomes its storage, which is all that the ops
 // that move data, and functions, need.
+#include <float.h>
+
 #include "compiler/dialect/builtin_ops.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
@@ -16,7 +18,7 @@ static IrcStatus check_type(IrcContext *ctx, IrcLoc loc, const IrcType *type) {
 
   for (size_t i = 0; !problem && i < q.scales.count; i++) {
     double scale = irc_attr_double(irc_float_attr(ctx, q.expressed, irc_attr_double(q.scales.items[i])));
-    if (!(scale > 0) || scale - scale != 0) problem = "its float cannot hold a scale";
+    if (!(scale > 0 && scale <= DBL_MAX)) problem = "its float cannot hold a scale";
     if (q.zero_points.items[i] < irc_lowest_stored(q.storage) || q.zero_points.items[i] > irc_highest_stored(q.storage))
       problem = "its storage cannot hold a zero point";
   }
