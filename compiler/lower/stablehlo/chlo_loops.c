@@ -271,7 +271,7 @@ static IrcStatus lower_ragged_dot(IrcBuilder *b, IrcOp *op) {
 
   const IrcType *element = irc_result(op)->type->element;
   bool is_narrow = irc_kind_of(element) == IRC_KIND_NARROW;
-  IrcValue *sums = irc_zero_tensor(b, slice_at(&r, r.space.result).sizes, is_narrow ? irc_f32_type(ctx) : element);
+  IrcValue *sums = irc_hlo_zeros(b, slice_at(&r, r.space.result).sizes, is_narrow ? irc_f32_type(ctx) : element);
 
   bool *is_fixed = IRC_NEW_ARRAY(&ctx->scratch, bool, r.space.sizes.count);
   is_fixed[IRC_LAST(subscripts_of(&r, IRC_CHLO_RAGGED_DOT_GROUP_SIZES))->value] = true;

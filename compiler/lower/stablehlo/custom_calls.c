@@ -45,7 +45,7 @@ static IrcStatus lower_allocation(IrcBuilder *b, const IrcCustomCall *call) {
 
   IrcValues sizes =
       has_shape ? irc_hlo_indices(b, call->op->operands[0]) : irc_mixed_values(b, type->shape, IRC_NO_VALUES);
-  return irc_call_lowered_to(b, call, IRC_VALUES(irc_zero_tensor(b, sizes, type->element)));
+  return irc_call_lowered_to(b, call, IRC_VALUES(irc_hlo_zeros(b, sizes, type->element)));
 }
 
 static IrcStatus lower_shape_assertion(IrcBuilder *b, const IrcCustomCall *call) {

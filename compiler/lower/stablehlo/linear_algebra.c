@@ -266,7 +266,7 @@ static IrcValue *unused_result(IrcBuilder *b, const IrcType *type) {
   for (size_t dim = 0; dim < type->shape.count; dim++)
     IRC_PUSH(&b->ctx->scratch, &sizes,
              irc_const_index(b, type->shape.items[dim] == IRC_DYNAMIC ? 0 : type->shape.items[dim]));
-  return irc_zero_tensor(b, sizes, type->element);
+  return irc_hlo_zeros(b, sizes, type->element);
 }
 
 static IrcStatus lower_gesdd(IrcBuilder *b, const IrcCustomCall *call) {

@@ -49,10 +49,6 @@ IrcStatus irc_require_at_most(IrcBuilder *b, const IrcOp *op, const char *what, 
 
 // Tensors.
 
-IrcValue *irc_zero_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *element) {
-  return irc_hlo_filled(b, sizes, irc_hlo_zero(b, element));
-}
-
 const IrcType *irc_working_element(IrcContext *ctx, const IrcType *element) {
   return irc_is_complex(element) ? irc_complex_type(ctx, irc_f64_type(ctx)) : irc_f64_type(ctx);
 }

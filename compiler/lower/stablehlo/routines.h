@@ -14,7 +14,6 @@ IrcValue *irc_flag(IrcBuilder *b, bool is_set);
 IrcValue *irc_size_product(IrcBuilder *b, IrcValues sizes);
 // In the scratch arena.
 IrcValues irc_joined_values(IrcContext *ctx, IrcValues first, IrcValues second);
-IrcValue *irc_zero_tensor(IrcBuilder *b, IrcValues sizes, const IrcType *element);
 
 // The f64 or complex<f64> that routines compute `element` in.
 const IrcType *irc_working_element(IrcContext *ctx, const IrcType *element);
