@@ -15,7 +15,7 @@ enum {
   BLOCK_ROWS = 512,
   TILE_ROWS = 12,  // A multiple of the runtime's on every target.
   LEAST_WORK = 1 << 13,
-  CACHED_WEIGHTS = 1 << 18,
+  FEW_WEIGHTS = 1 << 15,
   ROW_LOOPS = 2,
   DEPTH_LOOPS = 3,  // What the runtime takes.
 };
@@ -63,8 +63,8 @@ static int64_t cost_of(IrcContext *ctx, const Plan *plan) {
   int64_t depth = irc_estimate_trips(nest, nest->reductions);
   bool is_constant = constant_weights(ctx, plan), is_contiguous = irc_is_int_constant(plan->b.steps[plan->column], 1);
 
-  // Even one row gains if packing ahead of time spares it a strided walk, or lets it stream what the cache cannot hold.
-  bool gains_from_packing = is_constant && (!is_contiguous || columns * depth > CACHED_WEIGHTS);
+  // Even one row gains if packing ahead of time spares it a strided walk, or lets it read many weights in their order.
+  bool gains_from_packing = is_constant && (!is_contiguous || (rows == 1 && columns * depth > FEW_WEIGHTS));
   if (columns < 4 || depth < 2 || rows < (gains_from_packing ? 1 : 3)) return INT64_MAX;
 
   int64_t products = (columns <= 16 ? 320 : 256) * round_up(columns, 16) / columns * round_up(rows, 6) / rows;
@@ -254,6 +254,39 @@ static void multiply_block(IrcBuilder b, const Plan *plan, Block block, IrcValue
   irc_call_runtime(&b, kernel, arguments, NULL);
 }
 
+// One row has no use for a tile. Its sums advance together, over weights that are read in their order.
+static void multiply_row(IrcBuilder b, const Plan *plan, Block block, IrcValue *start) {
+  const IrcNest *nest = plan->nest;
+  const IrcStream *c = irc_output_stream(&nest->main);
+  bool is_float = irc_is_float(c->memref->type->element);
+  IrcValue *count = block.lengths[plan->column], *c_step = c->steps[plan->column];
+  IrcValue *outputs = irc_stream_address(&b, nest, c, block.origin);
+  IrcValue *sums = irc_low_local(&b, plan->width, c->pointer->type);
+  irc_set_name(sums, irc_str("sums"));
+
+  IrcBuilder in = b;
+  IrcValue *lane = irc_enter_lanes(&in, count);
+  irc_store_lane(&in, start ? start : irc_low_load(&in, outputs, IRC_VALUES(lane, c_step)), sums, lane);
+
+  in = b;
+  IrcPoint point = irc_arena_copy(&b.ctx->scratch, block.origin, nest->loop_count, sizeof *block.origin);
+  for (size_t i = 0; i < nest->reductions.count; i++)
+    point[nest->reductions.items[i]] = irc_enter_loop(&in, NULL, nest->sizes[nest->reductions.items[i]], 1);
+  IrcValue *factor = irc_low_load(&in, irc_stream_address(&in, nest, &plan->a, point), IRC_NO_VALUES);
+  if (plan->b_blocks) point[plan->column] = irc_multiply_indices(&in, point[plan->column], plan->b_blocks);
+  IrcValue *weights = irc_stream_address(&in, nest, &plan->b, point);
+
+  lane = irc_enter_lanes(&in, count);
+  IrcValue *weight = irc_low_load(&in, weights, IRC_VALUES(lane, plan->b.steps[plan->column]));
+  IrcValue *product = (is_float ? irc_arith_mulf : irc_arith_muli)(&in, factor, weight);
+  irc_store_lane(&in, (is_float ? irc_arith_addf : irc_arith_addi)(&in, irc_load_lane(&in, sums, lane), product), sums,
+                 lane);
+
+  in = b;
+  lane = irc_enter_lanes(&in, count);
+  irc_low_store(&in, irc_load_lane(&in, sums, lane), outputs, IRC_VALUES(lane, c_step));
+}
+
 // Sums that only the finish stage reads can be kept in its output, unless it needs what that holds.
 static void sum_in_final_output(IrcContext *ctx, IrcNest *nest) {
   const IrcOp *finish = nest->finish.generic;
@@ -280,7 +313,7 @@ bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const Irc
   IrcValue *start =
       nest.start.generic && nest.reductions.count <= DEPTH_LOOPS ? irc_filled_value(nest.start.generic) : NULL;
   if (nest.start.generic && !start) sweep_block(b, &nest, block, true);
-  multiply_block(b, &plan, block, start);
+  (plan.rows.count ? multiply_block : multiply_row)(b, &plan, block, start);
   if (nest.finish.generic) sweep_block(b, &nest, block, false);
   return true;
 }
