@@ -1,7 +1,8 @@
 #!/bin/sh
 # bytecode_test.sh IRC
 # Each bytecode/NAME.WRITER.mlirbc is NAME.mlir as a release of MLIR or StableHLO wrote it; `-vN` is a version of the
-# format. It must print NAME.expected. Damaged copies must be refused, in plain words.
+# format. It must print NAME.expected, or for a function with results NAME.summary.
+# Damaged copies must be refused, in plain words.
 set -eu
 irc=$PWD/$1
 data=$(cd "$(dirname "$0")/bytecode" && pwd)
@@ -22,7 +23,9 @@ refuses() {
 for file in "$data"/*.mlirbc; do
   name=$(basename "$file")
   "$irc" run - <"$file" >printed 2>errors || fail "$name does not run"
-  cmp printed "$data/${name%%.*}.expected" || fail "$name prints something else"
+  wanted=$data/${name%%.*}.expected
+  [ -f "$wanted" ] || wanted=$data/${name%%.*}.summary
+  cmp printed "$wanted" || fail "$name prints something else"
 done
 
 for length in 4 5 9 30 200 700 1100; do

@@ -9,6 +9,21 @@ static const struct {
   uint32_t release;
   const char *ops, *changes;
 } DIFFERENCES[] = {
+    // Dialects from outside MLIR, as of StableHLO 1.13.
+    {22, "sdy.mesh", "-sym_visibility"},
+    {22, "stablehlo.all_gather stablehlo.all_reduce stablehlo.reduce_scatter",
+     "channel_handle? use_global_device_ids?"},
+    {22, "stablehlo.all_to_all stablehlo.collective_broadcast stablehlo.collective_permute", "channel_handle?"},
+    {22,
+     "stablehlo.cbrt stablehlo.cosine stablehlo.exponential stablehlo.exponential_minus_one stablehlo.log "
+     "stablehlo.log_plus_one stablehlo.logistic stablehlo.rsqrt stablehlo.sine stablehlo.sqrt stablehlo.tan "
+     "stablehlo.tanh",
+     "result_accuracy?"},
+    {22, "stablehlo.dynamic_conv", "-padding"},
+    {22, "stablehlo.infeed", "infeed_config? layout?"},
+    {22, "stablehlo.outfeed", "outfeed_config?"},
+    {22, "stablehlo.recv stablehlo.send", "channel_handle is_host_transfer? source_target_pairs?"},
+
     {22, "affine.linearize_index", "disjoint!"},
     {22, "linalg.contract", "indexing_maps"},
     {22, "llvm.add llvm.sub llvm.mul llvm.shl llvm.trunc", "overflowFlags|"},

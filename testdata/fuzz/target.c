@@ -35,7 +35,7 @@ static IrcOptions options_from(IrcArena *arena, const char *flags) {
 }
 
 static void compile(IrcArena *arena, IrcStr input) {
-  const char *flags = FLAGS[input.length % IRC_COUNT(FLAGS)];
+  const char *flags = getenv("IRC_FLAGS") ? getenv("IRC_FLAGS") : FLAGS[input.length % IRC_COUNT(FLAGS)];
   if (getenv("IRC_SHOW_FLAGS")) fprintf(stderr, "irc --verify-each %s\n", flags);
   IrcOptions options = options_from(arena, flags);
   IrcResults results;
