@@ -25,6 +25,8 @@ static const struct {
     {22, "stablehlo.recv stablehlo.send", "channel_handle is_host_transfer? source_target_pairs?"},
 
     {22, "affine.linearize_index", "disjoint!"},
+    {22, "arith.addf arith.subf arith.mulf arith.divf math.fma", "-roundingmode"},
+    {22, "arith.extui arith.uitofp arith.index_castui", "-nonNeg"},
     {22, "linalg.contract", "indexing_maps"},
     {22, "llvm.add llvm.sub llvm.mul llvm.shl llvm.trunc", "overflowFlags|"},
     {22, "llvm.atomicrmw llvm.cmpxchg", "noalias_scopes? tbaa?"},

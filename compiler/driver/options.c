@@ -30,7 +30,8 @@ static const char *read_index_bits(IrcArena *arena, const IrcOptionDef *def, con
 static const char *read_mlir_version(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
   uint32_t position;
   const char *fault = choose(arena, def, value, &position);
-  if (!fault) *(uint32_t *)field = IRC_OLDEST_MLIR + position;
+  if (!fault)
+    *(uint32_t *)field = (uint32_t)irc_min(IRC_OLDEST_MLIR + position, IRC_NEWEST_MLIR);  // 23 means the same.
   return fault;
 }
 
@@ -88,7 +89,7 @@ const IrcOptionDef irc_option_defs[] = {
     {"--line-directives", FIELD(emit.has_line_directives)},
     {"--index-bits", FIELD(index_bits), read_index_bits, "32|64"},
     {"--fp", FIELD(has_fast_floats), read_switch, "exact|fast"},
-    {"--mlir-version", FIELD(mlir_version), read_mlir_version, "16|17|18|19|20|21|22"},
+    {"--mlir-version", FIELD(mlir_version), read_mlir_version, "16|17|18|19|20|21|22|23"},
     {"--util-abi", FIELD(util.abi), read_util_abi, "head|0.0.5|0.0.4"},
     {"--util-masks", FIELD(util.masks), read_text},
     {"--emit", FIELD(emits_mlir), read_switch, "c|mlir"},

@@ -29,6 +29,8 @@ const IrcStep irc_pipeline[] = {
     // Front ends to the core dialects.
     {"flatten-modules", irc_flatten_modules, "moves the symbols of nested modules to the outermost",
      .takes = IRC_LEVEL_FRONT_ENDS},
+    {"separate-rounding-modes", irc_separate_rounding_modes, "float ops with a rounding mode to low.directed",
+     .takes = IRC_LEVEL_FRONT_ENDS},
     {"py-prepare", irc_py_prepare, "removes unreachable py functions, and turns unwind edges into branches",
      .needs_earlier = true, .when = IRC_WITH_PY},
     {.again = "canonicalize,cse", .when = IRC_TO_OPTIMIZE | IRC_WITH_PY},

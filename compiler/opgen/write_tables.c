@@ -39,6 +39,7 @@ static void write_type_rule(IrcText *out, IrcArena *arena, const Row *row) {
   irc_putf(out, "const IrcTypeRule irc_%s_type_rule = {.summary = \"%s%s\", ", name, is_deftype ? "!" : "",
            is_deftype ? row->name : doc_of(row));
   if (is_deftype) irc_putf(out, ".def = &irc_%s_type_def, ", name);
+  if (field(row, "usually")) irc_putf(out, ".build = irc_%s_type, ", field(row, "usually"));
   if (row_is(row, "relation")) irc_putf(out, ".derive = irc_derive_%s};\n", name);
   else if (row_is(row, "constraint") || has_members) irc_putf(out, ".accepts = irc_is_%s};\n", name);
   else irc_putf(out, ".build = irc_%s_type};\n", name);

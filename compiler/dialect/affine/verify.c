@@ -171,9 +171,19 @@ static IrcStatus verify_basis(IrcContext *ctx, const IrcOp *op, size_t coordinat
   return irc_verify_mixed(ctx, op, "sizes", basis, basis.numbers.count);
 }
 
+bool irc_is_indices(const IrcType *type) { return irc_is_index(irc_is_vector(type) ? type->element : type); }
+
+static IrcStatus verify_coordinates(IrcContext *ctx, const IrcOp *op, IrcValues coordinates, const IrcType *type) {
+  for (size_t i = 0; i < coordinates.count; i++)
+    IRC_TRY(irc_expect_types(ctx, op, "each coordinate", irc_values_slice(coordinates, i, 1), IRC_TYPES(type)));
+  return IRC_OK;
+}
+
 IrcStatus irc_affine_delinearize_index_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(verify_coordinates(ctx, op, irc_results(op), irc_affine_delinearize_index_linear_index(op)->type));
   return verify_basis(ctx, op, op->result_count);
 }
 IrcStatus irc_affine_linearize_index_verify(IrcContext *ctx, const IrcOp *op) {
+  IRC_TRY(verify_coordinates(ctx, op, irc_affine_linearize_index_multi_index(op), irc_result(op)->type));
   return verify_basis(ctx, op, irc_affine_linearize_index_multi_index(op).count);
 }

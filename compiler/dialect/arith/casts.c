@@ -22,6 +22,8 @@ static const char *unmet_rule(unsigned meaning, const IrcType *from, const IrcTy
     case IRC_OP_ARITH_TRUNCI:
     case IRC_OP_ARITH_TRUNCF:
     case IRC_OP_ARITH_SCALING_TRUNCF: return to->width < from->width ? NULL : "the result must be narrower";
+    case IRC_OP_ARITH_CONVERTF:
+      return to != from && to->width == from->width ? NULL : "the types must differ, and their widths be equal";
     case IRC_OP_ARITH_BITCAST: return to->width == from->width ? NULL : "the widths must be equal";
     case IRC_OP_ARITH_INDEX_CAST:
     case IRC_OP_ARITH_INDEX_CASTUI:

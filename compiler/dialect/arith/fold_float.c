@@ -41,6 +41,11 @@ IrcFold irc_float_binary_fold(const IrcFolder *folder, const IrcOp *op) {
   return irc_fold_value(is_neutral(op->id, b) ? op->operands[0] : NULL);
 }
 
+IrcFold irc_float_rounded_fold(const IrcFolder *folder, const IrcOp *op) {
+  bool is_to_nearest = irc_arith_addf_roundingmode(op) == IRC_ROUNDING_TO_NEAREST_EVEN;
+  return is_to_nearest ? irc_float_binary_fold(folder, op) : irc_fold_none();
+}
+
 IrcFold irc_arith_negf_fold(const IrcFolder *folder, const IrcOp *op) {
   const IrcOp *inner = irc_defined_by(op->operands[0], IRC_OP_ARITH_NEGF);
   double x;

@@ -60,6 +60,12 @@ static bool is_dimension(const IrcAttr *attr) { return attr->kind == IRC_ATTR_IN
 static bool is_group(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_dimension); }
 bool irc_is_reassociation_attr(const IrcAttr *attr) { return irc_attr_is_array_of(attr, is_group); }
 
+static bool may_have_one_element(const IrcType *type) {
+  for (size_t dim = 0; dim < irc_type_rank(type); dim++)
+    if (type->shape.items[dim] != 1 && type->shape.items[dim] != IRC_DYNAMIC) return false;
+  return true;
+}
+
 static IrcStatus verify_reassociation(IrcContext *ctx, const IrcOp *op, const IrcType *collapsed,
                                       const IrcType *expanded) {
   const IrcAttr *groups = irc_memref_collapse_shape_reassociation(op);
@@ -68,7 +74,7 @@ static IrcStatus verify_reassociation(IrcContext *ctx, const IrcOp *op, const Ir
   IRC_TRY(
       irc_expect_count(ctx, op, "a group for each collapsed dimension", groups->items.count, irc_type_rank(collapsed)));
   if (!groups->items.count)
-    return irc_element_count(expanded) == 1 ? IRC_OK : irc_cannot_make(ctx, op, "only dimensions of size 1 can vanish");
+    return may_have_one_element(expanded) ? IRC_OK : irc_cannot_make(ctx, op, "only dimensions of size 1 can vanish");
   for (size_t group = 0; group < groups->items.count; group++) {
     IrcAttrs members = groups->items.items[group]->items;
     int64_t size = 1;

@@ -1,4 +1,5 @@
 // The old spellings of linalg ops. Named ops that were removed still have their rows, in linalg.ops.
+#include "compiler/dialect/bufferization_ops.h"
 #include "compiler/dialect/linalg/named.h"
 #include "compiler/dialect/older/older.h"
 #include "compiler/ir/affine.h"
@@ -85,4 +86,33 @@ void irc_upgrade_winograd(IrcAssembler *a, IrcOpDraft *op) {
   const IrcAttr *m = irc_take_old_attr(a, op, "m"), *r = irc_take_old_attr(a, op, "r");
   if (irc_attr_is(m, IRC_ATTR_INTEGER) && irc_attr_is(r, IRC_ATTR_INTEGER))
     set_winograd_sizes(a, op, irc_attr_int(m), irc_attr_int(r));
+}
+
+static IrcValue *as_tensor(IrcBuilder *b, IrcValue *memref) {
+  return irc_bufferization_to_tensor(b, memref, irc_tensor_type(b->ctx, memref->type->shape, memref->type->element));
+}
+
+// MLIR 23 packs and unpacks memrefs too. That is read as the op on their tensors, and a store of its result.
+void irc_read_relayout_of_memrefs(IrcAssembler *a, IrcOpDraft *op) {
+  IrcValue *source = irc_old_operand(a, op, IRC_LINALG_PACK_SOURCE),
+           *dest = irc_old_operand(a, op, IRC_LINALG_PACK_DEST);
+  if (!irc_is_ranked_memref(source->type) || !irc_is_ranked_memref(dest->type)) return;
+
+  IrcBuilder b = irc_upgrade_builder(a, op);
+  IrcValue *from = as_tensor(&b, source), *into = as_tensor(&b, dest);
+  const IrcTypes *written_results = op->all_result_types;
+  op->all_result_types = NULL;
+  op->upgrade = NULL;
+  if (op->is_generic) irc_draft_group(a, op);
+  op->operands[IRC_LINALG_PACK_SOURCE] = irc_values_copy(a->ctx, IRC_VALUES(from));
+  op->operands[IRC_LINALG_PACK_DEST] = irc_values_copy(a->ctx, IRC_VALUES(into));
+  IrcValue *result = irc_result(irc_draft_finish(a, op));
+
+  op->def = &irc_bufferization_materialize_in_destination_def;
+  irc_draft_clear(a, op);
+  op->all_result_types = written_results;
+  op->attrs[IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_WRITABLE] = irc_unit_attr(a->ctx);
+  op->ungrouped = irc_values_copy(a->ctx, IRC_VALUES(result, dest));
+  for (size_t i = 0; !op->is_generic && i < op->ungrouped.count; i++)
+    op->operands[i] = irc_values_slice(op->ungrouped, i, 1);
 }

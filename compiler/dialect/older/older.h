@@ -43,6 +43,7 @@ IrcUpgradeStep irc_upgrade_dense_lists;
 
 // linalg.c
 IrcOldSyntax irc_parse_old_matmul_maps, irc_parse_old_winograd;
-IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_winograd, irc_upgrade_grouped_convolution;
+IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_winograd, irc_upgrade_grouped_convolution,
+    irc_read_relayout_of_memrefs;
 
 #endif

@@ -71,6 +71,8 @@ static const IrcOpUpgrade OPS[] = {
     {"bufferization.to_memref", &irc_bufferization_to_buffer_def, .parse = irc_parse_to_memref},
     {"memref.assume_alignment", &irc_memref_assume_alignment_def, .adapt = irc_upgrade_assume_alignment},
     {"linalg.matmul", &irc_linalg_matmul_def, .parse_ending = irc_parse_old_matmul_maps},
+    {"linalg.pack", &irc_linalg_pack_def, .adapt = irc_read_relayout_of_memrefs},
+    {"linalg.unpack", &irc_linalg_unpack_def, .adapt = irc_read_relayout_of_memrefs},
     {"tensor.pack", .def = &irc_linalg_pack_def},
     {"tensor.unpack", .def = &irc_linalg_unpack_def},
     {"linalg.winograd_filter_transform", &irc_linalg_winograd_filter_transform_def, irc_parse_old_winograd,

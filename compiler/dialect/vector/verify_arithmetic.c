@@ -77,12 +77,21 @@ static bool uses_iterator(IrcContext *ctx, const IrcOp *op, size_t operand, size
   return false;
 }
 
+// Whether `lhs` has the iterator, with the size 1. The result may then leave it out although it is parallel.
+static bool is_unit_iterator(IrcContext *ctx, const IrcOp *op, size_t iterator) {
+  IrcAffines exprs = irc_vector_contract_indexing_maps(op)->items.items[IRC_VECTOR_CONTRACT_LHS]->exprs;
+  const IrcType *type = irc_vector_contract_lhs(op)->type;
+  for (size_t dim = 0; dim < exprs.count; dim++)
+    if (exprs.items[dim] == irc_affine_dim(ctx, iterator)) return type->shape.items[dim] == 1;
+  return false;
+}
+
 static IrcStatus verify_iterators(IrcContext *ctx, const IrcOp *op) {
   IrcAttrs iterators = irc_vector_contract_iterator_types(op)->items;
   bool contracts = false;
   for (size_t i = 0; i < iterators.count; i++) {
     bool reduces = irc_vector_iterator_reduces(iterators.items[i]);
-    if (reduces == uses_iterator(ctx, op, IRC_VECTOR_CONTRACT_ACC, i))
+    if (reduces == uses_iterator(ctx, op, IRC_VECTOR_CONTRACT_ACC, i) && (reduces || !is_unit_iterator(ctx, op, i)))
       return irc_op_error(ctx, op, "needs its result to have the parallel iterators and no others, unlike iterator %zu",
                           i);
     contracts = contracts || (reduces && uses_iterator(ctx, op, IRC_VECTOR_CONTRACT_LHS, i) &&
@@ -151,6 +160,7 @@ IrcStatus irc_vector_mask_verify(IrcContext *ctx, const IrcOp *op) {
   if (!passthru) return IRC_OK;
   IRC_TRY(irc_expect_types(ctx, op, "its results, like its passthru,", irc_results(op), IRC_TYPES(passthru->type)));
   if (first->next) return IRC_OK;
+  if (!irc_is_vector(passthru->type) && irc_element_count(irc_vector_mask_mask(op)->type) == 1) return IRC_OK;
   return irc_expect_vector_type(ctx, op, "its mask", irc_vector_mask_mask(op),
                                 irc_with_element(ctx, passthru->type, irc_i1_type(ctx)));
 }

@@ -58,8 +58,11 @@ IrcStatus irc_vector_to_elements_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 IrcStatus irc_vector_step_verify(IrcContext *ctx, const IrcOp *op) {
-  return irc_expect_vector_type(ctx, op, "its result", irc_result(op),
-                                irc_with_element(ctx, irc_result(op)->type, ctx->index));
+  enum { NARROWEST_STEP = 8 };
+  const IrcType *element = irc_result(op)->type->element;
+  if (irc_is_index(element) || (irc_is_signless(element) && element->width >= NARROWEST_STEP)) return IRC_OK;
+  return irc_op_error(ctx, op, "needs elements that are index, or signless integers of at least %d bits",
+                      NARROWEST_STEP);
 }
 
 IrcStatus irc_vector_create_mask_verify(IrcContext *ctx, const IrcOp *op) {

@@ -4,13 +4,22 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf/build.h"
-#include "compiler/dialect/vector_ops.h"
+#include "compiler/dialect/vector/vector.h"
 #include "compiler/lower/affine/expand.h"
 #include "compiler/lower/passes.h"
 
+// These two take indices, or vectors of them.
+static IrcValue *add(IrcBuilder *b, IrcValue *x, IrcValue *y) {
+  return irc_is_vector(x->type) ? irc_arith_addi(b, x, y) : irc_add_indices(b, x, y);
+}
+
+static IrcValue *multiply(IrcBuilder *b, IrcValue *x, IrcValue *y) {
+  return irc_is_vector(x->type) ? irc_arith_muli(b, x, y) : irc_multiply_indices(b, x, y);
+}
+
 static IrcValue *floor_mod(IrcBuilder *b, IrcValue *x, IrcValue *divisor) {
-  IrcValue *rest = irc_arith_remsi(b, x, divisor), *zero = irc_const_index(b, 0);
-  IrcValue *is_negative = irc_arith_cmpi(b, rest, zero, IRC_CMPI_SLT), *raised = irc_add_indices(b, rest, divisor);
+  IrcValue *rest = irc_arith_remsi(b, x, divisor), *zero = irc_broadcast_like(b, irc_const_index(b, 0), x->type);
+  IrcValue *is_negative = irc_arith_cmpi(b, rest, zero, IRC_CMPI_SLT), *raised = add(b, rest, divisor);
   return irc_arith_select(b, is_negative, raised, rest);
 }
 
@@ -159,14 +168,16 @@ static IrcStatus lower_parallel(IrcBuilder *b, IrcOp *op) {
 // The size of each of `count` coordinates but the outermost.
 static IrcValues inner_sizes(IrcBuilder *b, const IrcOp *op, size_t count) {
   IrcValues basis = irc_mixed_values(b, irc_attr_ints(op->attrs[0]), irc_segment(op, 1));
+  for (size_t i = 0; count && i < basis.count; i++)
+    basis.items[i] = irc_broadcast_like(b, basis.items[i], irc_result(op)->type);
   return irc_values_from(basis, count && basis.count == count);
 }
 
 static IrcStatus lower_linearize(IrcBuilder *b, IrcOp *op) {
   IrcValues coordinates = irc_affine_linearize_index_multi_index(op), sizes = inner_sizes(b, op, coordinates.count);
-  IrcValue *index = coordinates.count ? coordinates.items[0] : irc_const_index(b, 0);
-  for (size_t i = 0; i < sizes.count; i++)
-    index = irc_add_indices(b, irc_multiply_indices(b, index, sizes.items[i]), coordinates.items[i + 1]);
+  IrcValue *index =
+      coordinates.count ? coordinates.items[0] : irc_broadcast_like(b, irc_const_index(b, 0), irc_result(op)->type);
+  for (size_t i = 0; i < sizes.count; i++) index = add(b, multiply(b, index, sizes.items[i]), coordinates.items[i + 1]);
   return irc_lowered_to(b, op, IRC_VALUES(index));
 }
 

@@ -36,6 +36,12 @@ static IrcStatus expand_addui_extended(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(sum, irc_arith_cmpi(b, sum, op->operands[0], IRC_CMPI_ULT)));
 }
 
+static IrcStatus expand_subui_extended(IrcBuilder *b, IrcOp *op) {
+  IrcValue *lhs = irc_arith_subui_extended_lhs(op), *rhs = irc_arith_subui_extended_rhs(op);
+  IrcValue *difference = irc_arith_subi(b, lhs, rhs);
+  return irc_lowered_to(b, op, IRC_VALUES(difference, irc_arith_cmpi(b, lhs, rhs, IRC_CMPI_ULT)));
+}
+
 static IrcStatus expand_extended_product(IrcBuilder *b, IrcOp *op) {
   const IrcType *type = irc_result(op)->type, *wide = irc_integer_type(b->ctx, 2 * type->width);
   bool is_signed = op->id == IRC_OP_ARITH_MULSI_EXTENDED;
@@ -119,9 +125,53 @@ static IrcStatus expand_isnormal(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(result));
 }
 
+static IrcStatus expand_flush_denormals(IrcBuilder *b, IrcOp *op) {
+  IrcValue *operand = irc_arith_flush_denormals_operand(op);
+  const IrcFloatFormat *format = operand->type->format;
+  if (format->precision == 1) return irc_lowered_to(b, op, IRC_VALUES(operand));  // It has only powers of two.
+
+  IrcValue *x = at_least_f32(b, operand), *magnitude = irc_math_absf(b, x);
+  IrcValue *least = irc_const_float(b, x->type, irc_float_to_double(format, UINT64_C(1) << (format->precision - 1)));
+  IrcValue *is_subnormal = irc_arith_cmpf(b, magnitude, least, IRC_CMPF_OLT);
+  IrcValue *zero = irc_convert_float(b, irc_math_copysign(b, irc_const_float(b, x->type, 0), x), operand->type);
+  return irc_lowered_to(b, op, IRC_VALUES(irc_arith_select(b, is_subnormal, zero, operand)));
+}
+
+static IrcValue *narrow_from_f64(IrcBuilder *b, IrcValue *x, const IrcType *type, int64_t mode) {
+  IrcValue *result = irc_arith_truncf(b, x, type);
+  if (mode != IRC_ROUNDING_TO_NEAREST_EVEN) irc_arith_truncf_set_roundingmode(b->ctx, irc_defining_op(result), mode);
+  return result;
+}
+
+static IrcStatus expand_convertf(IrcBuilder *b, IrcOp *op) {
+  IrcValue *x = irc_convert_float(b, irc_arith_convertf_in(op), irc_f64_type(b->ctx));
+  return irc_lowered_to(b, op,
+                        IRC_VALUES(narrow_from_f64(b, x, irc_result(op)->type, irc_arith_convertf_roundingmode(op))));
+}
+
+// A narrower result is rounded twice. That is harmless in one direction, and cutting digits off never crosses a tie.
+static IrcStatus expand_directed(IrcBuilder *b, IrcOp *op) {
+  IrcContext *ctx = b->ctx;
+  const IrcType *type = irc_result(op)->type, *f64 = irc_f64_type(ctx);
+  int64_t mode = irc_low_directed_roundingmode(op);
+  int64_t first_mode = type != f64 && mode == IRC_ROUNDING_TO_NEAREST_AWAY ? IRC_ROUNDING_TOWARD_ZERO : mode;
+
+  IrcValues arguments = {0};
+  for (size_t i = 0; i < irc_min(op->operand_count, (size_t)irc_low_directed_used(op)); i++)
+    IRC_PUSH(&ctx->scratch, &arguments, irc_convert_float(b, op->operands[i], f64));
+  IRC_PUSH(&ctx->scratch, &arguments, irc_const_int(b, irc_i32_type(ctx), first_mode));
+
+  IrcValue *result = irc_apply_runtime(b, irc_low_directed_function(op).data, arguments, f64);
+  return irc_lowered_to(b, op, IRC_VALUES(type == f64 ? result : narrow_from_f64(b, result, type, mode)));
+}
+
 static IrcLowering *const EXPANSIONS[IRC_OP_COUNT] = {
     [IRC_OP_INDEX_SIZEOF] = lower_sizeof,
     [IRC_OP_ARITH_ADDUI_EXTENDED] = expand_addui_extended,
+    [IRC_OP_ARITH_SUBUI_EXTENDED] = expand_subui_extended,
+    [IRC_OP_ARITH_FLUSH_DENORMALS] = expand_flush_denormals,
+    [IRC_OP_ARITH_CONVERTF] = expand_convertf,
+    [IRC_OP_LOW_DIRECTED] = expand_directed,
     [IRC_OP_ARITH_MULSI_EXTENDED] = expand_extended_product,
     [IRC_OP_ARITH_MULUI_EXTENDED] = expand_extended_product,
     [IRC_OP_ARITH_SCALING_EXTF] = expand_scaling,

@@ -68,7 +68,7 @@ static IrcStatus convert_to_elements(IrcConversion *conversion, IrcOp *op) {
 static IrcStatus convert_step(IrcConversion *conversion, IrcOp *op) {
   IrcView to = irc_view(conversion, irc_new_vector(conversion, irc_result(op)->type));
   for (IrcWalk w = irc_walk(conversion, to.vector->type->shape, NULL); irc_step(&w);)
-    irc_write(&w, to, w.position.items[0]);
+    irc_write(&w, to, irc_convert_int(&w.b, w.position.items[0], to.vector->type->element, false));
   return irc_converted_to_vector(conversion, op, to.vector);
 }
 

@@ -59,6 +59,8 @@ static IrcStatus unmask(IrcBuilder *b, IrcOp *op) {
     case IRC_OP_VECTOR_OUTERPRODUCT: passthru = irc_vector_outerproduct_acc(masked); break;
     default: break;
   }
+  if (passthru && !irc_is_vector(passthru->type) && irc_element_count(mask->type) == 1)
+    mask = irc_result(irc_vector_to_elements(b, mask, IRC_TYPES(mask->type->element)));
   if (passthru) results.items[0] = irc_arith_select(b, mask, results.items[0], passthru);
   irc_replace_op(b, op, results);
   if (masked->id == IRC_OP_VECTOR_REDUCTION) irc_op_erase(masked);
