@@ -50,6 +50,8 @@ const IrcStep irc_pipeline[] = {
     {"lower-ml-program", irc_lower_ml_program, "ml_program to func, memref and bufferization",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-llvm", irc_lower_llvm, "llvm to func, cf, arith, math, vector, tuples and low", .needs_earlier = true},
+    {"lower-wide-floats", irc_lower_wide_floats, "scalars of f80 and f128 to calls of the runtime",
+     .needs_earlier = true},
     {"check-support", irc_check_support, "refuses the types and ops that cannot be compiled", .needs_earlier = true,
      .leaves = IRC_LEVEL_NAMED_OPS},
 

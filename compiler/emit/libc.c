@@ -23,7 +23,7 @@ static bool is_address(const IrcType *type) {
 }
 
 static bool can_be(char letter, const IrcType *type) {
-  if (irc_is_float(type)) return letter == NUMBER;
+  if (irc_is_float(type) || irc_is_low_f80(type) || irc_is_low_f128(type)) return letter == NUMBER;
   return letter != NOTHING && (is_address(type) || (irc_is_integer_or_index(type) && !irc_is_wide(type)));
 }
 

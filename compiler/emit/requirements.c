@@ -22,6 +22,10 @@ static const Test TESTS[IRC_REQUIREMENT_COUNT] = {
     [IRC_NEEDS_THREAD_LOCALS] = {"IRC_THREAD_LOCAL_IS_KNOWN",
                                  "this module has thread-local globals, which this compiler lacks: with one thread, "
                                  "define IRC_SINGLE_THREAD"},
+    [IRC_NEEDS_F80] = {"IRC_F80_EXISTS", "this module has f80, which needs the long double of x86-64"},
+    [IRC_NEEDS_F128] = {"IRC_F128_EXISTS", "this module has f128, which this compiler or target lacks"},
+    [IRC_NEEDS_F128_AS_LONG_DOUBLE] = {"IRC_F128_IS_LONG_DOUBLE",
+                                       "this module calls libm on f128, which needs that to be the long double"},
     [IRC_NEEDS_WEAK_REFERENCES] = {"IRC_HAS_WEAK_REFERENCES",
                                    "this module has extern_weak symbols, which this compiler or target lacks"},
 

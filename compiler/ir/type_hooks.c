@@ -156,7 +156,10 @@ const char *irc_type_objection(IrcContext *ctx, const IrcType *type) {
     case IRC_TYPE_INDEX: return NULL;
     case IRC_TYPE_INTEGER:
       return type->width <= IRC_MAX_COMPUTED_WIDTH ? NULL : "it is wider than the limit of 65536 bits";
-    case IRC_TYPE_FLOAT: return irc_float_fits_double(type->format) ? NULL : "C99 has no portable float that wide";
+    case IRC_TYPE_FLOAT:
+      return irc_float_fits_double(type->format)
+                 ? NULL
+                 : "a float that wide can only be a scalar, or in the memory of the llvm dialect";
     case IRC_TYPE_FUNCTION: return function_objection(ctx, type);
     case IRC_TYPE_OPAQUE: return opaque_objection(type);
     default: return hooks->c_name ? NULL : NO_MEANING;

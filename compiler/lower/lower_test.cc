@@ -7,7 +7,8 @@ TEST(LowerTest, WhatCannotBeCompiledParsesAndIsRefused) {
   const char *cases[][2] = {
       {"func.func @f(%t: memref<1xi32>, %i: index) { memref.dma_wait %t[%i], %i : memref<1xi32> return }",
        "no meaning on a CPU"},
-      {"func.func @f(%x: f80) { return }", "no portable float"},
+      {"func.func @f(%x: vector<2xf80>) { return }", "can only be a scalar"},
+      {"func.func @f(%x: f80) { vector.print %x : f80\nreturn }", "no float wider than f64"},
       {"func.func @f(%x: !other.type) { return }", "no meaning in C"},
       {"func.func @f(%m: memref<8xi8, affine_map<(i) -> (i mod 2)>>) { return }", "not strided"},
       {"func.func @f(%x: i8) -> f32 { %0 = unrealized_conversion_cast %x : i8 to f32 return %0 : f32 }", "not undone"},

@@ -17,6 +17,7 @@ IrcPass irc_lower_affine;
 IrcPass irc_add_checks;
 IrcPass irc_check_entries;
 IrcPass irc_separate_rounding_modes;
+IrcPass irc_lower_wide_floats;
 IrcPass irc_expand_arith;
 IrcPass irc_pin_borrows;
 IrcPass irc_expose_writes;

@@ -47,6 +47,9 @@ static inline bool irc_is_opaque_reference(const IrcType *type) {
 // A float that C has no type for, and that is held as its bits.
 static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_float(type) && type->width < 32; }
 
+// f80 or f128.
+static inline bool irc_is_wide_float(const IrcType *type) { return irc_is_float(type) && type->width > 64; }
+
 // An integer as one with no signedness. Any other type itself.
 const IrcType *irc_signless_type(IrcContext *ctx, const IrcType *type);
 // `type` differs from that of `value` at most in its signedness.

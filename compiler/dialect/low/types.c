@@ -26,3 +26,20 @@ const char *irc_low_simd_c_name(IrcContext *ctx, const IrcType *type) {
   const IrcType *vector = irc_simd_vector(type);
   return irc_format(&ctx->scratch, "%sx%d", irc_type_text(ctx, vector->element), (int)irc_element_count(vector));
 }
+
+const char *irc_low_f80_c_name(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  (void)type;
+  return "f80";
+}
+
+const char *irc_low_f128_c_name(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  (void)type;
+  return "f128";
+}
+
+IrcValue *irc_low_wide_float_zero(IrcBuilder *b, const IrcType *type) {
+  const char *function = irc_is_low_f80(type) ? "irc_f80_from_u64" : "irc_f128_from_u64";
+  return irc_apply_runtime(b, function, IRC_VALUES(irc_zero_of(b, irc_i64_type(b->ctx))), type);
+}

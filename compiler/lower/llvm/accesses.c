@@ -8,6 +8,8 @@ static int64_t stored_bytes(const IrcType *number) { return ((int64_t)number->wi
 // The runtime's own accessors take a pointer anywhere.
 static bool is_plain(IrcLlvmPlace place, const IrcType *scalar) {
   if (irc_is_llvm_ptr(scalar)) return !place.is_volatile;
+  if (irc_is_wide_float(scalar)) return false;
+
   IrcLlvmLayout layout = irc_llvm_layout(scalar);
   return !place.is_volatile && (!place.alignment || place.alignment >= layout.alignment.on[0]) &&
          stored_bytes(scalar) == layout.size.on[0];

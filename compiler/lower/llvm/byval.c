@@ -3,10 +3,13 @@
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/llvm/lowering.h"
 
+enum { WIDE_FLOAT_BYTES = 16 };
+
 static const char BYVAL[] = "llvm.byval";
 
 // C passes no array by value, unless it is in a struct.
 static const IrcAttr *passed_struct(IrcContext *ctx, const IrcAttr *byval) {
+  byval = irc_llvm_stored_attr(ctx, byval);
   if (irc_is_llvm_struct(byval->type)) return byval;
   return irc_type_attr(ctx, irc_dialect_type(ctx, &irc_llvm_struct_type_def, IRC_TYPES(byval->type)));
 }
@@ -15,7 +18,12 @@ static IrcStatus check_argument(IrcContext *ctx, const IrcOp *op, const IrcAttr 
   if (byval->kind != IRC_ATTR_TYPE || !irc_is_llvm_ptr(type))
     return irc_op_error(ctx, op, "cannot be compiled: llvm.byval needs a pointer and a type");
   IRC_TRY(irc_llvm_require_layout(ctx, op, byval->type));
-  if (irc_llvm_layout(byval->type).size.on[IRC_POINTERS_64]) return IRC_OK;
+
+  // C would pass its bits in other registers.
+  int64_t bytes = irc_llvm_layout(byval->type).size.on[IRC_POINTERS_64];
+  if (bytes <= WIDE_FLOAT_BYTES && irc_llvm_stored_type(ctx, byval->type) != byval->type)
+    return irc_op_error(ctx, op, "cannot be compiled: its llvm.byval is just an f80 or an f128");
+  if (bytes) return IRC_OK;
   return irc_op_error(ctx, op, "cannot be compiled: C has no empty struct to pass as llvm.byval");
 }
 

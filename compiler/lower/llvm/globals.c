@@ -98,6 +98,15 @@ static bool is_run_by_loader(const IrcOp *global) {
   return irc_str_is(name, "llvm.global_ctors") || irc_str_is(name, "llvm.global_dtors");
 }
 
+static bool has_wide_floats(const IrcType *type) { return irc_is_wide_float(irc_scalar_of(type)); }
+
+static void store_as_bits(IrcContext *ctx, IrcOp *global) {
+  const IrcAttr **initial = &global->attrs[IRC_LOW_GLOBAL_INITIAL_VALUE],
+                **records = &global->attrs[IRC_LOW_GLOBAL_RECORDS];
+  if (*initial) *initial = irc_llvm_stored_attr(ctx, *initial);
+  if (*records) *records = irc_llvm_stored_attr(ctx, *records);
+}
+
 static IrcStatus lower_global(IrcStartup *startup, IrcOp *op) {
   IrcContext *ctx = startup->ctx;
   const IrcType *type = irc_llvm_mlir_global_global_type(op);
@@ -117,6 +126,7 @@ static IrcStatus lower_global(IrcStartup *startup, IrcOp *op) {
   if (irc_low_global_thread_local(global)) irc_add_requirement(ctx, global, IRC_NEEDS_THREAD_LOCALS);
   if (irc_llvm_is_weak(op)) global->discardable = irc_dictionary_with(ctx, NULL, IRC_WEAK_ATTR, irc_unit_attr(ctx));
   if (!irc_llvm_is_declared_global(op)) IRC_TRY(initialize(startup, op, global));
+  if (has_part(type, has_wide_floats)) store_as_bits(ctx, global);
 
   // A C struct may be packed, or have less strict members than the storage has.
   int64_t stated = irc_llvm_mlir_global_alignment(op);

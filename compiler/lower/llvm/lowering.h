@@ -32,6 +32,9 @@ IrcOps irc_llvm_ops_of_kind(IrcContext *ctx, const IrcOp *module, unsigned id);
 
 // Null if values of that type cannot be compiled.
 const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type);
+// In memory, an f80 or an f128 is the integer that has its bits. These replace them at any depth.
+const IrcType *irc_llvm_stored_type(IrcContext *ctx, const IrcType *type);
+const IrcAttr *irc_llvm_stored_attr(IrcContext *ctx, const IrcAttr *attr);
 // Changes the type of every value and symbol.
 IrcStatus irc_llvm_retype(IrcContext *ctx, IrcOp *module);
 

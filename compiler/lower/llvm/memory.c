@@ -28,7 +28,7 @@ IrcStorage irc_llvm_storage(IrcContext *ctx, const IrcOp *op, const IrcType *typ
   if (!alignment) alignment = natural > unit || natural > 8 ? natural : 0;
   else if (alignment <= assured_alignment(op, element)) alignment = 0;
 
-  return (IrcStorage){irc_is_llvm_ptr(element) ? irc_void_pointer_type(ctx) : element,
+  return (IrcStorage){irc_is_llvm_ptr(element) ? irc_void_pointer_type(ctx) : irc_llvm_stored_type(ctx, element),
                       layout.size.on[0] / unit + (layout.size.on[0] % unit != 0), alignment};
 }
 
@@ -86,7 +86,8 @@ static void advance(IrcBuilder *b, Address *address, IrcValue *index, IrcBytes s
     IrcBytes unit = irc_llvm_layout(scalar).size;
     for (size_t t = 0; t < IRC_TARGET_COUNT; t++) stride.on[t] /= unit.on[t];
     index = irc_multiply_indices(b, index, irc_llvm_bytes(b, stride, index->type));
-    address->base = irc_llvm_element_address(b, address->base, irc_llvm_lowered_type(b->ctx, scalar), index);
+    address->base = irc_llvm_element_address(
+        b, address->base, irc_llvm_lowered_type(b->ctx, irc_llvm_stored_type(b->ctx, scalar)), index);
     return;
   }
   const IrcType *type = address->offset->type, *i64 = irc_scalar_of(type);

@@ -157,15 +157,23 @@ static IrcValue *apply_to_doubles(IrcBuilder *b, const char *function, IrcValue 
   return irc_convert_int(b, irc_apply_runtime(b, function, values, i64), type, true);
 }
 
+static IrcStatus require_narrow_enough(IrcContext *ctx, const IrcOp *op, const IrcValue *x) {
+  const IrcType *element = irc_scalar_of(x->type);
+  return irc_is_wide_float(element) ? irc_op_error(ctx, op, "cannot be compiled for %s", element->format->name)
+                                    : IRC_OK;
+}
+
 // A narrower float is scaled exactly as an f64, so it is rounded once.
 static IrcStatus lower_ldexp(IrcBuilder *b, IrcOp *op) {
   IrcValue *x = irc_llvm_intr_ldexp_val(op);
+  IRC_TRY(require_narrow_enough(b->ctx, op, x));
   return irc_lowered_to(b, op,
                         IRC_VALUES(apply_to_doubles(b, "irc_exponent_add", x, irc_llvm_intr_ldexp_power(op), x->type)));
 }
 
 static IrcStatus lower_frexp(IrcBuilder *b, IrcOp *op) {
   IrcValue *x = irc_llvm_intr_frexp_val(op);
+  IRC_TRY(require_narrow_enough(b->ctx, op, x));
   IrcValue *fraction = apply_to_doubles(b, "irc_exponent_remove", x, NULL, x->type);
   IrcValue *exponent = apply_to_doubles(b, "irc_exponent_of", x, NULL, irc_result(op)->type->members.items[1]);
   return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, IRC_VALUES(fraction, exponent))));
@@ -194,10 +202,41 @@ static IrcStatus lower_rounding(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(irc_arith_fptosi(b, rounded, irc_result(op)->type)));
 }
 
+// An f64 of the same class: the sign, an exponent as extreme, the quiet bit, and a bit for the rest of the fraction.
+static IrcValue *stand_in_f64(IrcBuilder *b, IrcValue *x) {
+  enum { EXPONENT_BITS = 15, F64_FRACTION_BITS = 52, F64_LAST_EXPONENT = 2047 };
+  const IrcType *type = irc_integer_type(b->ctx, x->type->width), *i64 = irc_i64_type(b->ctx);
+  uint32_t fraction_bits = x->type->format->precision - 1;
+  IrcValue *bits = irc_arith_bitcast(b, x, type), *zero = irc_const_int(b, type, 0);
+
+  IrcValue *top = irc_arith_shrui(b, bits, irc_const_int(b, type, type->width - 1 - EXPONENT_BITS));
+  IrcValue *exponent = irc_llvm_convert(b, top, irc_integer_type(b->ctx, EXPONENT_BITS));
+  IrcValue *is_last = irc_arith_cmpi(b, exponent, irc_const_int(b, exponent->type, -1), IRC_CMPI_EQ);
+  IrcValue *is_normal = irc_arith_cmpi(b, exponent, irc_const_int(b, exponent->type, 0), IRC_CMPI_NE);
+  IrcValue *last = irc_const_int(b, i64, F64_LAST_EXPONENT);
+  exponent = irc_arith_select(b, is_last, last, irc_llvm_convert(b, is_normal, i64));
+
+  IrcValue *fraction = irc_arith_shli(b, bits, irc_const_int(b, type, type->width - fraction_bits));
+  IrcValue *flags[] = {NULL, NULL, NULL};
+  const int64_t positions[] = {0, F64_FRACTION_BITS - 1, 63};
+  flags[0] = irc_arith_cmpi(b, fraction, zero, IRC_CMPI_NE);
+  flags[1] = is_negative(b, fraction);
+  flags[2] = is_negative(b, bits);
+
+  IrcValue *result = irc_arith_shli(b, exponent, irc_const_int(b, i64, F64_FRACTION_BITS));
+  for (size_t i = 0; i < IRC_COUNT(flags); i++) {
+    IrcValue *flag = irc_llvm_convert(b, flags[i], i64);
+    result = irc_arith_ori(b, result, irc_arith_shli(b, flag, irc_const_int(b, i64, positions[i])));
+  }
+  return irc_arith_bitcast(b, result, irc_f64_type(b->ctx));
+}
+
 // The classes are ranges of the magnitude's bits, so counting the bounds that it reaches gives the class.
 static IrcStatus lower_fpclass(IrcBuilder *b, IrcOp *op) {
   enum { POSITIVE_ZERO = 6, NEGATIVE_ZERO = 5 };
   IrcContext *ctx = b->ctx;
+  if (irc_is_wide_float(op->operands[0]->type)) irc_set_operand(op, 0, stand_in_f64(b, op->operands[0]));
+
   const IrcFloatFormat *format = irc_scalar_of(op->operands[0]->type)->format;
   if (format->width < 16 || format->width > 64) return irc_op_error(ctx, op, "cannot be compiled for %s", format->name);
   const IrcType *type = irc_with_element(ctx, op->operands[0]->type, irc_integer_type(ctx, format->width));

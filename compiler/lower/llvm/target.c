@@ -203,6 +203,12 @@ static IrcStatus check_import(IrcContext *ctx, IrcOp *function) {
       if (irc_argument_attr(function, i, special_registers[j]))
         return irc_op_error(ctx, function, "cannot be compiled: C cannot pass an argument as %s", special_registers[j]);
   }
+
+  // A complex long double comes back in registers, where C would look for a struct in memory.
+  IrcTypes results = irc_signature(function)->results;
+  if (results.count && irc_is_llvm_aggregate(results.items[0]) &&
+      irc_llvm_stored_type(ctx, results.items[0]) != results.items[0])
+    return irc_op_error(ctx, function, "cannot be compiled: C cannot receive a struct of f80 or f128 as LLVM does");
   return check_convention(ctx, function, irc_llvm_func__c_conv(function));
 }
 

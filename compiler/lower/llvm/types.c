@@ -1,4 +1,5 @@
 // The types that stand for those of the llvm dialect.
+#include "compiler/ir/dense.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/llvm/lowering.h"
 
@@ -43,6 +44,34 @@ const IrcType *irc_llvm_lowered_type(IrcContext *ctx, const IrcType *type) {
   else if (type->element) key.element = irc_llvm_lowered_type(ctx, type->element);
   if (type->element && (!key.element || irc_is_tuple(key.element))) return NULL;
   return lower_all(ctx, &key.members) && lower_all(ctx, &key.results) ? irc_intern_type(ctx, &key) : NULL;
+}
+
+const IrcType *irc_llvm_stored_type(IrcContext *ctx, const IrcType *type) {
+  if (irc_is_wide_float(type)) return irc_integer_type(ctx, type->width);
+  if (!irc_is_llvm_aggregate(type) && !type->element) return type;
+
+  IrcType key = *type;
+  key.members = IRC_NO_TYPES;
+  if (type->element) key.element = irc_llvm_stored_type(ctx, type->element);
+  for (size_t i = 0; i < type->members.count; i++)
+    IRC_PUSH(&ctx->scratch, &key.members, irc_llvm_stored_type(ctx, type->members.items[i]));
+  return key.element == type->element && irc_types_equal(key.members, type->members) ? type
+                                                                                     : irc_intern_type(ctx, &key);
+}
+
+const IrcAttr *irc_llvm_stored_attr(IrcContext *ctx, const IrcAttr *attr) {
+  if (attr->kind == IRC_ATTR_ARRAY) {
+    IrcAttrs items = {0};
+    for (size_t i = 0; i < attr->items.count; i++)
+      IRC_PUSH(&ctx->scratch, &items, irc_llvm_stored_attr(ctx, attr->items.items[i]));
+    return irc_array_attr(ctx, items);
+  }
+
+  const IrcType *type = attr->type ? irc_llvm_stored_type(ctx, attr->type) : NULL;
+  if (type == attr->type) return attr;
+  if (attr->kind == IRC_ATTR_TYPE) return irc_type_attr(ctx, type);
+  if (attr->kind == IRC_ATTR_DENSE) return irc_dense_attr(ctx, type, attr->bytes);
+  return irc_bits_attr(ctx, type, irc_attr_bits(attr));
 }
 
 // `known` has the types that were lowered before, as an array takes time for each of its elements.
