@@ -17,21 +17,22 @@ using Complex = std::complex<double>;
 constexpr double kTolerance = 1e-13;
 
 struct Matrix {
-  int rows, columns, parts;
+  irc_index rows, columns, parts;
   std::vector<double> numbers;
 
-  Matrix(int r, int c, int p) : rows(r), columns(c), parts(p), numbers(r * c * p + 1) {}
+  Matrix(irc_index r, irc_index c, irc_index p) : rows(r), columns(c), parts(p), numbers(r * c * p + 1) {}
 
-  Complex operator()(int i, int j) const {
+  Complex operator()(irc_index i, irc_index j) const {
     const double *at = &numbers[(j * rows + i) * parts];
     return {at[0], parts == 2 ? at[1] : 0};
   }
   double *data() { return numbers.data(); }
 };
 
-Matrix Generate(int rows, int columns, int parts, const std::function<Complex(int, int)> &element) {
+Matrix Generate(irc_index rows, irc_index columns, irc_index parts,
+                const std::function<Complex(irc_index, irc_index)> &element) {
   Matrix a(rows, columns, parts);
-  for (int i = 0; i < rows * columns; i++) {
+  for (irc_index i = 0; i < rows * columns; i++) {
     Complex z = element(i % rows, i / rows);
     a.numbers[i * parts] = z.real();
     if (parts == 2) a.numbers[2 * i + 1] = z.imag();
@@ -40,19 +41,19 @@ Matrix Generate(int rows, int columns, int parts, const std::function<Complex(in
 }
 
 Matrix operator*(const Matrix &a, const Matrix &b) {
-  return Generate(a.rows, b.columns, a.parts, [&](int i, int j) {
+  return Generate(a.rows, b.columns, a.parts, [&](irc_index i, irc_index j) {
     Complex sum = 0;
-    for (int k = 0; k < a.columns; k++) sum += a(i, k) * b(k, j);
+    for (irc_index k = 0; k < a.columns; k++) sum += a(i, k) * b(k, j);
     return sum;
   });
 }
 
 Matrix Adjoint(const Matrix &a) {
-  return Generate(a.columns, a.rows, a.parts, [&](int i, int j) { return conj(a(j, i)); });
+  return Generate(a.columns, a.rows, a.parts, [&](irc_index i, irc_index j) { return conj(a(j, i)); });
 }
 
-Matrix Diagonal(int rows, int columns, int parts, const std::vector<double> &values) {
-  return Generate(rows, columns, parts, [&](int i, int j) { return i == j ? values[i] : 0; });
+Matrix Diagonal(irc_index rows, irc_index columns, irc_index parts, const std::vector<double> &values) {
+  return Generate(rows, columns, parts, [&](irc_index i, irc_index j) { return i == j ? values[i] : 0; });
 }
 
 void ExpectNear(const Matrix &actual, const Matrix &expected) {
@@ -68,20 +69,20 @@ void ExpectOrthonormal(const Matrix &q) {
 
 enum Kind { kDense, kZero, kOnes, kLowRank, kSparse, kGraded, kShift, kHuge, kTiny, kKinds };
 
-Matrix Sample(int rows, int columns, int parts, int kind) {
+Matrix Sample(irc_index rows, irc_index columns, irc_index parts, irc_index kind) {
   static std::mt19937 random(1);
-  auto normal = [](int, int) {
+  auto normal = [](irc_index, irc_index) {
     double re = std::normal_distribution<>()(random);
     return Complex(re, std::normal_distribution<>()(random));
   };
   if (kind == kLowRank) return Generate(rows, 2, parts, normal) * Generate(2, columns, parts, normal);
 
-  return Generate(rows, columns, parts, [&](int i, int j) -> Complex {
+  return Generate(rows, columns, parts, [&](irc_index i, irc_index j) -> Complex {
     switch (kind) {
       case kZero: return 0;
       case kOnes: return 1;
       case kSparse: return random() % 4 ? 0 : normal(i, j);
-      case kGraded: return normal(i, j) * std::pow(1e-6, i + j);
+      case kGraded: return normal(i, j) * std::pow(1e-6, static_cast<double>(i + j));
       case kShift: return j == i + 1;
       case kHuge: return normal(i, j) * 1e300;
       case kTiny: return normal(i, j) * 1e-300;
@@ -91,10 +92,10 @@ Matrix Sample(int rows, int columns, int parts, int kind) {
 }
 
 void ForEachSample(const std::function<void(const Matrix &)> &check) {
-  for (int parts : {1, 2})
-    for (int rows : {0, 1, 2, 3, 6, 19})
-      for (int columns : {0, 1, 2, 3, 6, 19})
-        for (int kind = 0; kind < kKinds; kind++) {
+  for (irc_index parts : {1, 2})
+    for (irc_index rows : {0, 1, 2, 3, 6, 19})
+      for (irc_index columns : {0, 1, 2, 3, 6, 19})
+        for (irc_index kind = 0; kind < kKinds; kind++) {
           SCOPED_TRACE(testing::Message() << rows << "x" << columns << ", parts " << parts << ", kind " << kind);
           check(Sample(rows, columns, parts, kind));
         }
@@ -103,43 +104,47 @@ void ForEachSample(const std::function<void(const Matrix &)> &check) {
 TEST(LinearAlgebra, Lu) {
   ForEachSample([](const Matrix &a) {
     Matrix lu = a;
-    int count = std::min(a.rows, a.columns);
+    irc_index count = std::min(a.rows, a.columns);
     std::vector<int32_t> swaps(count + 1), order;
     int32_t info;
     irc_triangular_lu(1, a.parts, a.rows, a.columns, lu.data(), swaps.data(), &info);
 
     int32_t first_zero = 0;
-    for (int k = count; k--;) first_zero = lu(k, k) == 0.0 ? k + 1 : first_zero;
+    for (irc_index k = count; k--;) first_zero = lu(k, k) == 0.0 ? static_cast<int32_t>(k + 1) : first_zero;
     EXPECT_EQ(info, first_zero);
 
-    for (int i = 0; i < a.rows; i++) order.push_back(i);
-    for (int k = 0; k < count; k++) std::swap(order[k], order[swaps[k] - 1]);
-    Matrix l = Generate(a.rows, count, a.parts, [&](int i, int j) { return i > j ? lu(i, j) : Complex(i == j); });
-    Matrix u = Generate(count, a.columns, a.parts, [&](int i, int j) { return i <= j ? lu(i, j) : 0; });
-    ExpectNear(l * u, Generate(a.rows, a.columns, a.parts, [&](int i, int j) { return a(order[i], j); }));
+    for (irc_index i = 0; i < a.rows; i++) order.push_back(i);
+    for (irc_index k = 0; k < count; k++) std::swap(order[k], order[swaps[k] - 1]);
+    Matrix l =
+        Generate(a.rows, count, a.parts, [&](irc_index i, irc_index j) { return i > j ? lu(i, j) : Complex(i == j); });
+    Matrix u = Generate(count, a.columns, a.parts, [&](irc_index i, irc_index j) { return i <= j ? lu(i, j) : 0; });
+    ExpectNear(l * u, Generate(a.rows, a.columns, a.parts, [&](irc_index i, irc_index j) { return a(order[i], j); }));
   });
 }
 
 TEST(LinearAlgebra, Qr) {
   ForEachSample([](const Matrix &a) {
-    int count = std::min(a.rows, a.columns);
+    irc_index count = std::min(a.rows, a.columns);
     Matrix packed = a, taus(count, 1, a.parts);
     irc_householder_qr(1, a.parts, a.rows, a.columns, packed.data(), taus.data());
 
-    Matrix q = Generate(a.rows, a.rows, a.parts, [&](int i, int j) { return j < count ? packed(i, j) : NAN; });
+    Matrix q =
+        Generate(a.rows, a.rows, a.parts, [&](irc_index i, irc_index j) { return j < count ? packed(i, j) : NAN; });
     irc_householder_product(1, a.parts, a.rows, a.rows, count, taus.data(), q.data());
     ExpectOrthonormal(q);
-    ExpectNear(q * Generate(a.rows, a.columns, a.parts, [&](int i, int j) { return i <= j ? packed(i, j) : 0; }), a);
+    ExpectNear(
+        q * Generate(a.rows, a.columns, a.parts, [&](irc_index i, irc_index j) { return i <= j ? packed(i, j) : 0; }),
+        a);
   });
 }
 
 TEST(LinearAlgebra, Eigenvectors) {
   ForEachSample([](const Matrix &given) {
-    int n = given.rows, parts = given.parts;
+    irc_index n = given.rows, parts = given.parts;
     if (given.columns != n) return;
 
     for (bool is_lower : {false, true}) {
-      Matrix a = Generate(n, n, parts, [&](int i, int j) {
+      Matrix a = Generate(n, n, parts, [&](irc_index i, irc_index j) {
         return i == j ? given(i, j).real() : (i > j) == is_lower ? given(i, j) : conj(given(j, i));
       });
       Matrix vectors = given, spoiled = given, work(n, IRC_EIGEN_WORK, parts);
@@ -159,7 +164,7 @@ TEST(LinearAlgebra, Eigenvectors) {
 
 TEST(LinearAlgebra, SingularValues) {
   ForEachSample([](Matrix a) {
-    int m = a.rows, n = a.columns, count = std::min(m, n), parts = a.parts;
+    irc_index m = a.rows, n = a.columns, count = std::min(m, n), parts = a.parts;
     std::vector<double> work((m * n + IRC_SVD_WORK * std::max(m, n)) * parts + 1), alone(count + 1), values = alone;
     int32_t info;
     irc_svd_factor(1, parts, m, n, 0, 0, a.data(), alone.data(), work.data(), work.data(), &info, work.data());
@@ -174,14 +179,14 @@ TEST(LinearAlgebra, SingularValues) {
       EXPECT_TRUE(std::is_sorted(values.rbegin(), values.rend()));
       ExpectOrthonormal(l);
       ExpectOrthonormal(r);
-      Matrix transposed = Generate(r.columns, n, parts, [&](int i, int j) { return r(j, i); });
+      Matrix transposed = Generate(r.columns, n, parts, [&](irc_index i, irc_index j) { return r(j, i); });
       ExpectNear(l * Diagonal(l.columns, r.columns, parts, values) * transposed, a);
     }
   });
 }
 
 TEST(LinearAlgebra, Cholesky) {
-  for (int parts : {1, 2}) {
+  for (irc_index parts : {1, 2}) {
     Matrix root = Sample(7, 20, parts, kDense), a = root * Adjoint(root), l = a;
     int32_t info;
     irc_triangular_cholesky(1, parts, 7, true, l.data(), &info);
@@ -193,13 +198,13 @@ TEST(LinearAlgebra, Cholesky) {
 
 TEST(LinearAlgebra, Substitution) {
   enum { kLower = 1, kUnit = 2, kConjugate = 4, kComplex = 8, kAll = 16 };
-  for (int options = 0; options < kAll; options++) {
-    int parts = options & kComplex ? 2 : 1;
+  for (irc_index options = 0; options < kAll; options++) {
+    irc_index parts = options & kComplex ? 2 : 1;
     Matrix a = Sample(4, 4, parts, kDense), b = Sample(4, 3, parts, kDense), x = b;
-    for (int i = 0; i < 4; i++) a.numbers[5 * i * parts] += 4;
+    for (irc_index i = 0; i < 4; i++) a.numbers[5 * i * parts] += 4;
     irc_triangular_solve(1, parts, 4, 3, options & kLower, options & kUnit, options & kConjugate, a.data(), x.data());
 
-    Matrix meant = Generate(4, 4, parts, [&](int i, int j) -> Complex {
+    Matrix meant = Generate(4, 4, parts, [&](irc_index i, irc_index j) -> Complex {
       if (i == j && options & kUnit) return 1;
       if (options & kLower ? i < j : i > j) return 0;
       return options & kConjugate ? conj(a(i, j)) : a(i, j);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <complex>
+#include <vector>
 
 #include "runtime/numerics/inverse.h"
 
@@ -16,9 +17,15 @@ testing::AssertionResult IsClose(double actual, double expected, double toleranc
   return testing::AssertionFailure() << actual << " is off by " << actual - expected;
 }
 
+std::vector<double> Geometric(double first, double limit, double ratio) {
+  std::vector<double> numbers = {first};
+  while (numbers.back() * ratio < limit) numbers.push_back(numbers.back() * ratio);
+  return numbers;
+}
+
 TEST(Special, Lgamma) {
-  for (double x = 1e-9; x < 1e9; x *= 1.07) EXPECT_TRUE(IsClose(irc_special_lgamma(x), std::lgamma(x))) << x;
-  for (double x = -0.01; x > -50; x -= 0.137) EXPECT_NEAR(irc_special_lgamma(x), std::lgamma(x), 1e-13) << x;
+  for (double x : Geometric(1e-9, 1e9, 1.07)) EXPECT_TRUE(IsClose(irc_special_lgamma(x), std::lgamma(x))) << x;
+  for (double x : Geometric(0.01, 50, 1.02)) EXPECT_NEAR(irc_special_lgamma(-x), std::lgamma(-x), 1e-13) << x;
   for (double x : {0.0, -3.0, -HUGE_VAL, HUGE_VAL}) EXPECT_EQ(irc_special_lgamma(x), HUGE_VAL);
   for (double x : {1.0, 2.0}) EXPECT_EQ(irc_special_lgamma(x), 0);
   EXPECT_TRUE(std::isnan(irc_special_lgamma(NAN)));
@@ -49,7 +56,7 @@ TEST(Special, Zeta) {
 }
 
 TEST(Special, ErfInv) {
-  for (double x = 1e-12; x < 1; x *= 1.3) EXPECT_TRUE(IsClose(irc_special_erf_inv(std::erf(-x)), -x)) << x;
+  for (double x : Geometric(1e-12, 1, 1.3)) EXPECT_TRUE(IsClose(irc_special_erf_inv(std::erf(-x)), -x)) << x;
   for (int bits = 1; bits <= 53; bits++) {
     double tail = std::ldexp(1, -bits);
     EXPECT_TRUE(IsClose(std::erfc(irc_special_erf_inv(1 - tail)), tail, 2e-14)) << bits;
@@ -61,7 +68,7 @@ TEST(Special, ErfInv) {
 // I1 is the mean of exp(x cos t) cos t over a period, for which the trapezoidal rule converges very fast.
 TEST(Special, BesselI1e) {
   const int points = 256;
-  for (double x = 0.1; x < 200; x *= 1.2) {
+  for (double x : Geometric(0.1, 200, 1.2)) {
     double sum = 0;
     for (int i = 0; i < points; i++) {
       double cosine = std::cos(2 * IRC_PI * i / points);
