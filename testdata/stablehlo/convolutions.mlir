@@ -1,4 +1,4 @@
-// convolution and dynamic_conv.
+// convolution and dynamic_conv. An scf.execute_region keeps a shape from being refined.
 
 func.func @strided_dilated_and_cut() {
   %x = stablehlo.constant dense<[[[9, -3, 0, 1, 8, -2, 2, -2, -5], [6, -5, -1, 2, 2, -4, 9, 6, 9]]]> : tensor<1x2x9xi32>
@@ -68,8 +68,14 @@ func.func @dynamic() {
   %x = stablehlo.constant dense<[[[1, 10], [2, 20], [3, 30], [4, 40]]]> : tensor<1x4x2xi32>
   %k = stablehlo.constant dense<[[[1, 2]], [[5, 7]]]> : tensor<2x1x2xi32>
   %padding = stablehlo.constant dense<[[-2, 2]]> : tensor<1x2xi64>
-  %any_x = stablehlo.convert %x : (tensor<1x4x2xi32>) -> tensor<?x?x?xi32>
-  %any_k = stablehlo.convert %k : (tensor<2x1x2xi32>) -> tensor<?x?x?xi32>
+  %any_x = scf.execute_region -> tensor<?x?x?xi32> {
+    %cast = tensor.cast %x : tensor<1x4x2xi32> to tensor<?x?x?xi32>
+    scf.yield %cast : tensor<?x?x?xi32>
+  }
+  %any_k = scf.execute_region -> tensor<?x?x?xi32> {
+    %cast = tensor.cast %k : tensor<2x1x2xi32> to tensor<?x?x?xi32>
+    scf.yield %cast : tensor<?x?x?xi32>
+  }
   %any_r = call @any_size(%any_x, %any_k, %padding)
       : (tensor<?x?x?xi32>, tensor<?x?x?xi32>, tensor<1x2xi64>) -> tensor<?x?x?xi32>
   %r = stablehlo.convert %any_r : (tensor<?x?x?xi32>) -> tensor<1x2x2xi32>

@@ -1,4 +1,4 @@
-// Gathers, scatters and sorts.
+// Gathers, scatters and sorts. An scf.execute_region keeps a shape from being refined.
 
 func.func @rows_with_clamped_starts() {
   %table = stablehlo.constant dense<[[1, 2], [3, 4], [5, 6]]> : tensor<3x2xi32>
@@ -92,8 +92,14 @@ func.func @sort_any(%keys: tensor<?x?xf32>, %values: tensor<?x?xi32>) -> tensor<
 func.func @stable_sort_of_columns() {
   %keys = stablehlo.constant dense<[[1.0, 0.0], [3.0, 0.0], [1.0, 0.0], [2.0, 0.0], [3.0, 9.0]]> : tensor<5x2xf32>
   %values = stablehlo.constant dense<[[0, 0], [1, 1], [2, 2], [3, 3], [4, 4]]> : tensor<5x2xi32>
-  %any_keys = stablehlo.convert %keys : (tensor<5x2xf32>) -> tensor<?x?xf32>
-  %any_values = stablehlo.convert %values : (tensor<5x2xi32>) -> tensor<?x?xi32>
+  %any_keys = scf.execute_region -> tensor<?x?xf32> {
+    %cast = tensor.cast %keys : tensor<5x2xf32> to tensor<?x?xf32>
+    scf.yield %cast : tensor<?x?xf32>
+  }
+  %any_values = scf.execute_region -> tensor<?x?xi32> {
+    %cast = tensor.cast %values : tensor<5x2xi32> to tensor<?x?xi32>
+    scf.yield %cast : tensor<?x?xi32>
+  }
   %any_r = call @sort_any(%any_keys, %any_values) : (tensor<?x?xf32>, tensor<?x?xi32>) -> tensor<?x?xi32>
   %r = stablehlo.convert %any_r : (tensor<?x?xi32>) -> tensor<5x2xi32>
   check.expect_eq_const %r, dense<[[1, 4], [4, 0], [3, 1], [0, 2], [2, 3]]> : tensor<5x2xi32>

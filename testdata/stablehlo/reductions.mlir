@@ -1,4 +1,4 @@
-// reduce, reduce_window, select_and_scatter and map.
+// reduce, reduce_window, select_and_scatter and map. An scf.execute_region keeps a shape from being refined.
 
 func.func @sums_in_a_wider_type() {
   %x = stablehlo.constant dense<[[[200, 100], [255, 1]], [[3, 4], [5, 6]]]> : tensor<2x2x2xui8>
@@ -118,7 +118,10 @@ func.func @dynamic_window() {
   %x = stablehlo.constant dense<[1, 2, 4, 8]> : tensor<4xi32>
   %size = stablehlo.constant dense<3> : tensor<1xi32>
   %padding = stablehlo.constant dense<[[-1, 2]]> : tensor<1x2xi32>
-  %any_x = stablehlo.convert %x : (tensor<4xi32>) -> tensor<?xi32>
+  %any_x = scf.execute_region -> tensor<?xi32> {
+    %cast = tensor.cast %x : tensor<4xi32> to tensor<?xi32>
+    scf.yield %cast : tensor<?xi32>
+  }
   %any_r = call @any_window(%any_x, %size, %padding) : (tensor<?xi32>, tensor<1xi32>, tensor<1x2xi32>) -> tensor<?xi32>
   %r = stablehlo.convert %any_r : (tensor<?xi32>) -> tensor<3xi32>
   check.expect_eq_const %r, dense<[14, 12, 8]> : tensor<3xi32>

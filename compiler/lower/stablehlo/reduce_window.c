@@ -135,7 +135,7 @@ IrcHloLowerings irc_hlo_reduce_window_lowerings = {[IRC_OP_STABLEHLO_REDUCE_WIND
 enum { SIZES, STRIDES, BASE_DILATIONS, DILATIONS, PADDING, WINDOW_OPERANDS };
 
 static IrcValue *window_operand(const IrcOp *call, size_t which) {
-  return call->operands[2 * call->result_count + which];
+  return call->operands[2 * (size_t)call->result_count + which];
 }
 
 // Null unless it is one block.

@@ -102,7 +102,7 @@ static IrcStatus lower_sort(IrcBuilder *b, IrcOp *op) {
   Sort sort = {op, sizes.items[sorted_dim], irc_const_index(b, 1)};
 
   IrcValues two_rows = IRC_VALUES(irc_const_index(b, 2), sort.length);
-  for (size_t i = 0; i < 2 * op->result_count; i++)
+  for (size_t i = 0; i < 2 * (size_t)op->result_count; i++)
     IRC_PUSH(
         &b->ctx->scratch, &tensors,
         irc_hlo_empty(b, i < op->result_count ? sizes : two_rows, op->operands[i % op->result_count]->type->element));
