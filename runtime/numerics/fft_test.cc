@@ -30,7 +30,7 @@ Complex ByDefinition(const Complex *x, irc_index n, irc_index stride, irc_index 
 }
 
 std::vector<irc_index> Lengths() {
-  std::vector<irc_index> lengths = {127, 256, 257, 360, 2 * 37 * 3};
+  std::vector<irc_index> lengths = {127, 256, 257, 360, 222};
   for (irc_index n = 1; n <= 70; n++) lengths.push_back(n);
   return lengths;
 }

@@ -105,7 +105,8 @@ TEST(LinearAlgebra, Lu) {
   ForEachSample([](const Matrix &a) {
     Matrix lu = a;
     irc_index count = std::min(a.rows, a.columns);
-    std::vector<int32_t> swaps(count + 1), order;
+    std::vector<int32_t> swaps(count + 1);
+    std::vector<irc_index> order;
     int32_t info;
     irc_triangular_lu(1, a.parts, a.rows, a.columns, lu.data(), swaps.data(), &info);
 
