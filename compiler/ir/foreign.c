@@ -27,9 +27,6 @@ static const char IREE_UTIL_ADVICE[] =
 static const struct {
   const char *dialect, *advice;
 } FOREIGN[] = {
-    {"tosa", LOWER_WITH "mlir-opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,"
-                        "tosa-to-arith{include-apply-rescale},tosa-to-tensor,tosa-to-scf),canonicalize)'"},
-    {"shape", LOWER_WITH "mlir-opt --shape-to-shape-lowering --convert-shape-constraints --convert-shape-to-std"},
     {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization --sparse-storage-specifier-to-llvm"},
     {"quant", LOWER_WITH "mlir-opt --lower-quant-ops --strip-func-quant-types"},
     {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},

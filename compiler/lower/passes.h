@@ -7,6 +7,8 @@
 IrcPass irc_flatten_modules;
 IrcPass irc_lower_quantized;
 IrcPass irc_lower_stablehlo;
+IrcPass irc_lower_shape;
+IrcPass irc_lower_tosa;
 IrcPass irc_lower_ml_program;
 IrcPass irc_lower_llvm;
 IrcPass irc_check_support;

@@ -33,7 +33,11 @@ static const char *read_word(Compiler *c) {
 }
 
 static const char *read_slot(Compiler *c, bool is_written) {
-  if (accept(c, "operands")) return "{IRC_SLOT_OPERAND, IRC_ALL_GROUPS}";
+  if (accept(c, "operands")) {
+    Parts operands = c->op->parts[OPERAND];
+    for (size_t i = 0; is_written && i < operands.count; i++) operands.items[i].is_in_format = true;
+    return "{IRC_SLOT_OPERAND, IRC_ALL_GROUPS}";
+  }
   if (accept(c, "results")) return "{IRC_SLOT_RESULT, IRC_ALL_GROUPS}";
   expect(c, "$");
   Part *part = find_part(c->op, read_word(c));

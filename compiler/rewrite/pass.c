@@ -99,3 +99,27 @@ IrcStatus irc_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results) {
   irc_replace_op(b, op, results);
   return IRC_OK;
 }
+
+typedef const IrcType *TypeReplacement(IrcContext *ctx, const IrcType *type);
+
+static void retype_values(IrcContext *ctx, IrcValues values, TypeReplacement *replacement) {
+  for (size_t i = 0; i < values.count; i++) values.items[i]->type = replacement(ctx, values.items[i]->type);
+}
+
+static IrcTypes replaced_types(IrcContext *ctx, IrcTypes types, TypeReplacement *replacement) {
+  IrcTypes replaced = {0};
+  for (size_t i = 0; i < types.count; i++) IRC_PUSH(&ctx->scratch, &replaced, replacement(ctx, types.items[i]));
+  return replaced;
+}
+
+void irc_replace_types(IrcContext *ctx, IrcOp *module, TypeReplacement *replacement) {
+  IRC_WALK(op, module) {
+    retype_values(ctx, irc_results(op), replacement);
+    IRC_FOR_INNER_BLOCKS(block, op) retype_values(ctx, block->arguments, replacement);
+    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION)) continue;
+
+    IrcTypes inputs = replaced_types(ctx, irc_signature(op)->members, replacement);
+    IrcTypes results = replaced_types(ctx, irc_signature(op)->results, replacement);
+    op->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, irc_function_type(ctx, inputs, results));
+  }
+}

@@ -37,4 +37,8 @@ IrcStatus irc_lower_selected_ops(IrcContext *ctx, IrcOp *module, bool selects(co
 // The usual last step of a lowering.
 IrcStatus irc_lowered_to(IrcBuilder *b, IrcOp *op, IrcValues results);
 
+// Gives every value, and every function's arguments and results, the type that `replacement` makes of its own.
+void irc_replace_types(IrcContext *ctx, IrcOp *module,
+                       const IrcType *replacement(IrcContext *ctx, const IrcType *type));
+
 #endif

@@ -76,7 +76,7 @@ TEST(TextTest, AnErrorShowsItsLineWithACaret) {
             "in.mlir:2:8: error: unknown operation 'arith.adi'; did you mean 'arith.addi'?\n"
             "  %y = arith.adi %x, %x : i32\n"
             "       ^\n");
-  EXPECT_THAT(Refusal("%0 = tosa.add"), HasSubstr("func.func(tosa-to-linalg-named,"));
+  EXPECT_THAT(Refusal("%0 = acc.data"), HasSubstr("mlir-opt --convert-openacc-to-scf"));
   EXPECT_THAT(Refusal("%0 = mhlo.add"), HasSubstr("mlir-hlo-opt --hlo-legalize-to-stablehlo"));
   EXPECT_THAT(Refusal("func.func @f(%x: !torch.int) { return }"), HasSubstr("torch-mlir-opt"));
   EXPECT_THAT(Refusal(R"(%0 = arith.constant opaque<"elided_large_const", "0xDEADBEEF"> : tensor<4xf32>)"),

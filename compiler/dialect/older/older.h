@@ -46,4 +46,11 @@ IrcOldSyntax irc_parse_old_matmul_maps, irc_parse_old_winograd;
 IrcUpgradeStep irc_upgrade_generic, irc_upgrade_map, irc_upgrade_winograd, irc_upgrade_grouped_convolution,
     irc_read_relayout_of_memrefs;
 
+// tosa.c
+IrcUpgradeStep irc_upgrade_tosa_attrs, irc_upgrade_tosa_const, irc_upgrade_tosa_convolution,
+    irc_upgrade_tosa_fully_connected, irc_upgrade_tosa_matmul, irc_upgrade_tosa_negate, irc_upgrade_tosa_avg_pool,
+    irc_upgrade_tosa_mul, irc_upgrade_tosa_clamp, irc_upgrade_tosa_apply_scale, irc_upgrade_tosa_rescale,
+    irc_upgrade_tosa_shapes, irc_upgrade_tosa_pad, irc_upgrade_tosa_transpose, irc_upgrade_tosa_custom,
+    irc_upgrade_tosa_variable;
+
 #endif

@@ -9,6 +9,7 @@
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/stablehlo_ops.h"
 #include "compiler/dialect/tensor_ops.h"
+#include "compiler/dialect/tosa_ops.h"
 #include "compiler/dialect/vector_ops.h"
 
 static const IrcOpUpgrade OPS[] = {
@@ -113,6 +114,46 @@ static const IrcOpUpgrade OPS[] = {
     {"stablehlo.select_and_scatter", &irc_stablehlo_select_and_scatter_def, .adapt = irc_upgrade_dense_lists},
     {"stablehlo.slice", &irc_stablehlo_slice_def, .adapt = irc_upgrade_dense_lists},
     {"stablehlo.transpose", &irc_stablehlo_transpose_def, .adapt = irc_upgrade_dense_lists},
+    // TOSA, most of whose ops changed between 20 and 21.
+    {"tosa.apply_scale", &irc_tosa_apply_scale_def, .adapt = irc_upgrade_tosa_apply_scale},
+    {"tosa.argmax", &irc_tosa_argmax_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.avg_pool2d", &irc_tosa_avg_pool2d_def, .adapt = irc_upgrade_tosa_avg_pool},
+    {"tosa.clamp", &irc_tosa_clamp_def, .adapt = irc_upgrade_tosa_clamp},
+    {"tosa.concat", &irc_tosa_concat_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.const", &irc_tosa_const_def, .adapt = irc_upgrade_tosa_const},
+    {"tosa.const_shape", &irc_tosa_const_shape_def, .adapt = irc_upgrade_tosa_const},
+    {"tosa.conv2d", &irc_tosa_conv2d_def, .adapt = irc_upgrade_tosa_convolution},
+    {"tosa.conv3d", &irc_tosa_conv3d_def, .adapt = irc_upgrade_tosa_convolution},
+    {"tosa.custom", &irc_tosa_custom_def, .adapt = irc_upgrade_tosa_custom},
+    {"tosa.depthwise_conv2d", &irc_tosa_depthwise_conv2d_def, .adapt = irc_upgrade_tosa_convolution},
+    {"tosa.div", .def = &irc_tosa_intdiv_def},
+    {"tosa.fully_connected", &irc_tosa_fully_connected_def, .adapt = irc_upgrade_tosa_fully_connected},
+    {"tosa.int_div", .def = &irc_tosa_intdiv_def},
+    {"tosa.matmul", &irc_tosa_matmul_def, .adapt = irc_upgrade_tosa_matmul},
+    {"tosa.max_pool2d", &irc_tosa_max_pool2d_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.maximum", &irc_tosa_maximum_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.minimum", &irc_tosa_minimum_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.mul", &irc_tosa_mul_def, .adapt = irc_upgrade_tosa_mul},
+    {"tosa.negate", &irc_tosa_negate_def, .adapt = irc_upgrade_tosa_negate},
+    {"tosa.pad", &irc_tosa_pad_def, .adapt = irc_upgrade_tosa_pad},
+    {"tosa.reduce_all", &irc_tosa_reduce_all_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_any", &irc_tosa_reduce_any_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_max", &irc_tosa_reduce_max_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_min", &irc_tosa_reduce_min_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_prod", &irc_tosa_reduce_product_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_product", &irc_tosa_reduce_product_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.reduce_sum", &irc_tosa_reduce_sum_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.rescale", &irc_tosa_rescale_def, .adapt = irc_upgrade_tosa_rescale},
+    {"tosa.reshape", &irc_tosa_reshape_def, .adapt = irc_upgrade_tosa_shapes},
+    {"tosa.resize", &irc_tosa_resize_def, .adapt = irc_upgrade_tosa_shapes},
+    {"tosa.reverse", &irc_tosa_reverse_def, .adapt = irc_upgrade_tosa_attrs},
+    {"tosa.slice", &irc_tosa_slice_def, .adapt = irc_upgrade_tosa_shapes},
+    {"tosa.tile", &irc_tosa_tile_def, .adapt = irc_upgrade_tosa_shapes},
+    {"tosa.transpose", &irc_tosa_transpose_def, .adapt = irc_upgrade_tosa_transpose},
+    {"tosa.transpose_conv2d", &irc_tosa_transpose_conv2d_def, .adapt = irc_upgrade_tosa_convolution},
+    {"tosa.variable", &irc_tosa_variable_def, .adapt = irc_upgrade_tosa_variable},
+    {"tosa.variable.read", .def = &irc_tosa_variable_read_def},
+    {"tosa.variable.write", .def = &irc_tosa_variable_write_def},
     {0},
 };
 

@@ -169,6 +169,8 @@ static bool is_check_of_floats(const IrcOp *op) {
 }
 
 static IrcStatus rewrite(IrcBuilder *b, IrcOp *op) {
+  if (is_of_dialect(op, "tosa.")) return IRC_OK;  // Its ops compute on the stored integers, whatever the scales.
+
   IrcValues values = operands_and_results(b->ctx, op);
   for (size_t i = 0; i < values.count; i++)
     if (irc_is_quantized_tensor(values.items[i]->type)) IRC_TRY(check_type(b->ctx, op->loc, values.items[i]->type));

@@ -76,6 +76,10 @@ IrcValues irc_hlo_apply(IrcBuilder *b, const IrcRegion *region, IrcValues scalar
 
 // What an op that was just built folds to, or else its result.
 IrcValue *irc_hlo_fold(IrcBuilder *b, IrcValue *value);
+// The size of a dimension, in terms of what its tensor was made from.
+IrcValue *irc_hlo_traced_size(IrcBuilder *b, IrcValue *tensor, size_t dim);
+// Whether two such sizes are known to come from one place.
+bool irc_hlo_sizes_are_equal(IrcValue *size, IrcValue *other);
 // IRC_DYNAMIC for each that is not a constant.
 IrcInts irc_hlo_static_values(IrcContext *ctx, IrcValues indices);
 // Those that are not constants.

@@ -80,8 +80,12 @@ static IrcSize origin_of(IrcValue *size) {
   return (IrcSize){IRC_SIZE_VALUE, .value = size};
 }
 
-// The size of a dimension, in terms of what its tensor was made from.
-static IrcValue *traced_size(IrcBuilder *b, IrcValue *tensor, size_t dim) {
+bool irc_hlo_sizes_are_equal(IrcValue *size, IrcValue *other) {
+  IrcSize x = origin_of(size), y = origin_of(other);
+  return x.kind == y.kind && x.value == y.value && x.position == y.position;
+}
+
+IrcValue *irc_hlo_traced_size(IrcBuilder *b, IrcValue *tensor, size_t dim) {
   IrcValue *size = irc_size_of_dim(b, tensor, dim);
   IrcOp *query = irc_defined_by(size, IRC_OP_TENSOR_DIM);
   if (!query) return size;
@@ -113,10 +117,8 @@ static IrcValue *broadcast_step(IrcBuilder *b, const IrcOp *op, size_t dim, IrcV
   int64_t declared = source_of(op)->type->shape.items[dim];
   if (declared != IRC_DYNAMIC) return irc_const_index(b, declared != 1);
 
-  IrcValue *size = traced_size(b, source_of(op), dim), *one = irc_const_index(b, 1);
-  IrcSize own = origin_of(size), wanted = origin_of(result_size);
-  bool are_equal = own.kind == wanted.kind && own.value == wanted.value && own.position == wanted.position;
-  if (are_equal || is_known_not_to_expand(op, dim)) return one;
+  IrcValue *size = irc_hlo_traced_size(b, source_of(op), dim), *one = irc_const_index(b, 1);
+  if (irc_hlo_sizes_are_equal(size, result_size) || is_known_not_to_expand(op, dim)) return one;
   return irc_convert_int(b, irc_arith_cmpi(b, size, one, IRC_CMPI_NE), b->ctx->index, false);
 }
 
@@ -205,7 +207,7 @@ static IrcStatus lower_concatenate(IrcBuilder *b, IrcOp *op) {
 }
 
 static IrcStatus lower_get_dimension_size(IrcBuilder *b, IrcOp *op) {
-  IrcValue *size = traced_size(b, source_of(op), (size_t)irc_stablehlo_get_dimension_size_dimension(op));
+  IrcValue *size = irc_hlo_traced_size(b, source_of(op), (size_t)irc_stablehlo_get_dimension_size_dimension(op));
   return irc_hlo_lowered_to(b, op, IRC_VALUES(irc_hlo_box(b, irc_convert_int(b, size, irc_i32_type(b->ctx), true))));
 }
 
