@@ -106,7 +106,7 @@ TEST(LinearAlgebra, Lu) {
     Matrix lu = a;
     irc_index count = std::min(a.rows, a.columns);
     std::vector<int32_t> swaps(count + 1);
-    std::vector<irc_index> order;
+    std::vector<irc_index> order(a.rows);
     int32_t info;
     irc_triangular_lu(1, a.parts, a.rows, a.columns, lu.data(), swaps.data(), &info);
 
@@ -114,7 +114,7 @@ TEST(LinearAlgebra, Lu) {
     for (irc_index k = count; k--;) first_zero = lu(k, k) == 0.0 ? static_cast<int32_t>(k + 1) : first_zero;
     EXPECT_EQ(info, first_zero);
 
-    for (irc_index i = 0; i < a.rows; i++) order.push_back(i);
+    for (irc_index i = 0; i < a.rows; i++) order[i] = i;
     for (irc_index k = 0; k < count; k++) std::swap(order[k], order[swaps[k] - 1]);
     Matrix l =
         Generate(a.rows, count, a.parts, [&](irc_index i, irc_index j) { return i > j ? lu(i, j) : Complex(i == j); });
