@@ -1,15 +1,17 @@
 """The programs of test-jax. Each gives a function and its arguments. Those named x64_* run with 64-bit types."""
+# JAX is not installed where the types are checked.
+# mypy: disable-error-code="import"
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import jax  # type: ignore[import-not-found]
-import jax.numpy as jnp  # type: ignore[import-not-found]
-import numpy as np  # type: ignore[import-not-found, unused-ignore]
+import jax
+import jax.numpy as jnp
+import numpy as np
 from jax import lax
-from jax.experimental import sparse  # type: ignore[import-not-found]
-from jax.scipy.spatial.transform import Rotation  # type: ignore[import-not-found]
+from jax.experimental import sparse
+from jax.scipy.spatial.transform import Rotation
 
 Array = Any
 
