@@ -14,6 +14,25 @@ const char kThree[] = R"(func.func @f(%x: i32) -> i32 {
   return %sum : i32
 })";
 
+TEST_F(Module, CanBeBytecode) {
+  // func.func @f() { return } loc("lang.x":7:8)
+  const char bytes[] =
+      "ML\357R\015MLIR\062\062\056\061\056\070\000\001\027\005\001\005\007\001\003\013\003"
+      "\005\007\017\003\035\017\003\001\017\023\013\013\013\023\013\007\001\003\017\002\051\027\003\001\001\005"
+      "\011\015\001\005\013\027\013\017\021\005\015\037\005\001\001\004\061\005\001P\001\001\007\004\041\003"
+      "\001\005\003P\011\003\007\004\015\003\001\005\005\000\015\006\003\001\005\001\000i\017\017\005\021"
+      "\017\017\013\021builtin\000func\000module\000re"
+      "turn\000\074stdin\076\000f\000lang\056x\000\010\027\005\005"
+      "\001\001\015\001\005\001\001\007\001";
+  module = irc_module_parse("f.mlirbc", sizeof bytes - 1, bytes);
+  ASSERT_NE(module, nullptr);
+
+  irc_op *function = irc_op_walk(irc_module_get_op(module), irc_module_get_op(module));
+  EXPECT_STREQ(irc_op_get_name(function), "func.func");
+  EXPECT_EQ(irc_location_get_line(irc_op_get_location(function)), 7u);
+  EXPECT_EQ(irc_module_verify(module), IRC_STATUS_OK);
+}
+
 TEST_F(Module, CanBeWalkedAndInspected) {
   module = Parse(kThree);
   std::vector<irc_op *> ops;

@@ -131,16 +131,6 @@ static IrcStatus run_chosen_pass(Compilation *c, const IrcStep *pass) {
   return run_pass(c, pass);
 }
 
-// Private functions that nothing calls have been removed by now.
-static void warn_if_empty(const Compilation *c) {
-  IRC_FOR_OPS(op, c->module->regions[0]->first) {
-    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION) || irc_entry_block(op)) return;
-  }
-  irc_put_warning(c->log, c->ctx,
-                  "the module defines nothing public, so its C is empty; remove 'private' from the functions that the "
-                  "host is to call");
-}
-
 static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   const IrcOptions *options = c->options;
   if (has_py(c->ctx) && options->emit.is_single_file && options->emit.part_count > 1)
@@ -155,7 +145,6 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   if (options->needs_entry_point && !emit.called && !irc_entry_point(c->ctx, c->module))
     return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
 
-  warn_if_empty(c);
   return irc_emit(c->ctx, c->module, emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }
@@ -209,12 +198,23 @@ IrcResults irc_empty_results(IrcHeap *heap) {
   return (IrcResults){.output = irc_text(heap), .header = irc_text(heap), .log = irc_text(heap)};
 }
 
+// Private functions that nothing calls have been removed by now.
+static void warn_if_empty(const IrcContext *ctx, const IrcOp *module, IrcText *log) {
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    if (!irc_has_trait(op, IRC_TRAIT_FUNCTION) || irc_entry_block(op)) return;
+  }
+  irc_put_warning(log, ctx,
+                  "the module defines nothing public, so its C is empty; remove 'private' from the functions that the "
+                  "host is to call");
+}
+
 IrcStatus irc_compile(IrcHeap *heap, const IrcOptions *options, const char *name, IrcStr source, IrcResults *results) {
   *results = irc_empty_results(heap);
   Compilation c = begin(irc_context_new(heap, &irc_registry), NULL, options, &results->log);
   IrcOp *module = irc_read_module(c.ctx, name, source);
   finish_step(&c, "parse");
   IrcStatus status = module ? irc_compile_module(c.ctx, module, options, results) : IRC_FAILED;
+  if (status == IRC_OK && !options->emits_mlir) warn_if_empty(c.ctx, module, &results->log);
   irc_put_diagnostics(&results->log, c.ctx);
   return status;
 }
