@@ -148,7 +148,7 @@ IrcStatus irc_tosa_shape_operator_verify(IrcContext *ctx, const IrcOp *op) {
   return IRC_OK;
 }
 
-// MLIR lets an empty shape have one value, as `dense<>` once had.
+// MLIR lets an empty shape have one value, which means nothing.
 IrcStatus irc_tosa_const_shape_verify(IrcContext *ctx, const IrcOp *op) {
   size_t count = irc_tosa_length(irc_tosa_const_shape_values(op)->type);
   return count == 1 && !irc_tosa_length(irc_result(op)->type) ? IRC_OK : verify_length(ctx, op, count);

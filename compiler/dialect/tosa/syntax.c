@@ -9,20 +9,20 @@ static const IrcAttrDef *enum_named(const IrcOpDef *def, IrcStr name) {
   return NULL;
 }
 
+// Null for the default case of an enum.
 static const IrcAttr *parse_entry_value(IrcParser *p, const IrcOpDef *def, IrcStr name) {
   if (!irc_accept(p, "=")) return irc_unit_attr(p->ctx);
 
   const IrcAttrDef *declared = enum_named(def, name);
   if (!declared || *p->at == '#') return irc_parse_attr(p);
-  return irc_integer_attr(p->ctx, irc_integer_type(p->ctx, declared->rule->enumeration->width),
-                          irc_parse_enum_case(p, declared->rule->enumeration));
+  return irc_enum_attr(p->ctx, declared, irc_parse_enum_case(p, declared->rule->enumeration));
 }
 
 // A dictionary in which an enum may be a bare keyword, as in `{nan_mode = IGNORE}`.
 static void parse_attrs(IrcParser *p, IrcParsedOp *op) {
   IrcAttrs entries = {0};
   IrcTable seen = {.arena = &p->ctx->scratch};
-  while (irc_list_continues(p, entries.count, "}")) {
+  for (size_t i = 0; irc_list_continues(p, i, "}"); i++) {
     const char *start = p->at;
     const IrcAttr *name = irc_string_attr(p->ctx, irc_parse_name(p, "an attribute's name"));
     if (!name->bytes.length) irc_parse_error(p, start, "an attribute's name cannot be empty");
@@ -30,6 +30,7 @@ static void parse_attrs(IrcParser *p, IrcParsedOp *op) {
     irc_map_put(&seen, name, name);
 
     const IrcAttr *value = parse_entry_value(p, op->def, name->bytes);
+    if (!value) continue;
     IRC_PUSH(&p->ctx->scratch, &entries, name);
     IRC_PUSH(&p->ctx->scratch, &entries, value);
   }

@@ -1,5 +1,6 @@
 // The ops on blocks that share a scale. Each views its data as [..., block, element].
 #include <float.h>
+#include <math.h>
 
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/math_ops.h"
@@ -51,7 +52,7 @@ static double limit_of(IrcContext *ctx, const IrcType *element) {
 
   IrcInt bits = irc_float_from_double(&ctx->scratch, element->format, FLT_MAX, IRC_ROUNDING_TOWARD_ZERO);
   double greatest = irc_float_to_double(element->format, bits.low);
-  return strcmp(element->format->name, "f8E4M3FN") == 0 ? greatest * (1 + FLT_EPSILON / 2) : greatest;
+  return strcmp(element->format->name, "f8E4M3FN") == 0 ? nextafterf((float)greatest, FLT_MAX) : greatest;
 }
 
 static IrcValue *find_scales(IrcBuilder *b, const IrcOp *op) {
