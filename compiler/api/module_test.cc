@@ -135,6 +135,7 @@ TEST_F(Module, WrongOptionsAreRefused) {
 }
 
 TEST_F(Module, GoesThroughAWriterThatMayStop) {
+  module = Parse(kThree);
   std::string written;
   auto keep = [](void *user, const char *, size_t size, const char *text) {
     static_cast<std::string *>(user)->append(text, size);
@@ -164,6 +165,7 @@ TEST_F(Module, SeesNothingOfItsNeighbours) {
            "{-# dialect_resources: {builtin: {blob: \"0x01000000" +
            byte + "\"}} #-}";
   };
+  module = Parse(kThree);
   std::string alone = Compile(module);
   irc_module *first = Parse(with("AA")), *second = Parse(with("BB"));
   Parse("func.func private @r(!util.ref<i8>)");
