@@ -3,7 +3,7 @@ import math
 import struct
 
 from kernels import Operand, Tensor, apply, data, empty, generic, loops_of
-from program import Program, Value, declared, shaped
+from program import Program, Value, declared, names, shaped, types
 
 CHANNELS = [3, 8, 9, 16, 20]
 SQUARE = [9, 9]  # Too large to be evaluated at translation time.
@@ -97,15 +97,32 @@ class Networks(Program):
             operands = [Operand(image, self.order), Operand(other, self.order), self.output(self.sizes(image))]
         return generic(self, self.order, operands, lambda x: apply(self, name, x[0], x[1]))
 
+    def concatenate(self, image: Tensor, earlier: list[Tensor]) -> Tensor:
+        """Along the channels, of which some are then left out."""
+        dim = self.order.index("c")
+        alike = [other for other in earlier if {**self.sizes(other), "c": 0} == {**self.sizes(image), "c": 0}]
+        other, shape = self.random.choice(alike), list(image.shape)
+        shape[dim] += other.shape[dim]
+        whole, parts = shaped("tensor", shape, "f32"), [image.value, other.value]
+        joined = self.op(f"tensor.concat dim({dim}) {names(parts)} : ({types(parts)}) -> {whole}", whole)
+
+        offsets = [self.random.randrange(2) * (name == "c") for name in self.order]
+        shape[dim] -= offsets[dim]
+        type = shaped("tensor", shape, "f32")
+        text = f"tensor.extract_slice {joined}{offsets} {shape} {[1] * len(shape)} : {whole} to {type}"
+        return Tensor(self.op(text, type), shape, "f32")
+
     def generate(self) -> None:
         self.order = list(self.random.choice(["nchw", "nchw", "nhwc", "chwn", "nhcw"]))
         sizes = {"n": self.random.choice([1, 2]), "c": self.random.choice(CHANNELS),
                  "h": self.random.randint(4, 9), "w": self.random.randint(4, 9)}
         images = [data(self, [sizes[dim] for dim in self.order], "f32", False)]
         for _ in range(self.random.randint(2, 8)):
-            image, kind = images[-1], self.random.choice(["convolve", "convolve", "pad", "normalize", "join"])
-            images.append(self.convolve(image, images) if kind == "convolve" else self.pad(image) if kind == "pad"
-                          else self.normalize(image) if kind == "normalize" else self.join(image, images))
+            if self.chance(0.3):
+                images.append(self.random.choice([self.pad, self.normalize])(images[-1]))
+            else:
+                layer = self.random.choice([self.convolve, self.convolve, self.join, self.concatenate])
+                images.append(layer(images[-1], images))
 
         for image in images:
             if image is images[-1] or self.chance(0.15):

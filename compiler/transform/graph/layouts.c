@@ -13,7 +13,7 @@
 enum { FEWEST_CHANNELS = 8 };
 static const size_t NO_DIM = SIZE_MAX;
 
-// Tensors that must have one layout: one that is made anew, and whatever updates or pads it.
+// Tensors that must have one layout, since they are updates, paddings or slices of each other.
 typedef struct {
   IrcValues members;
   bool is_fixed;     // Some op needs it in the order that its type says.
@@ -31,8 +31,16 @@ static Web *web_of(const Chooser *c, const IrcValue *tensor) { return irc_map_ge
 
 static bool is_generic(const IrcOp *op) { return op->id == IRC_OP_LINALG_GENERIC; }
 
-static bool is_plain_pad(const IrcOp *op) {
-  return op->id == IRC_OP_TENSOR_PAD && op->operand_count == 1 && irc_uniform_padding(op);
+// Whether it pads or slices by constants, and keeps every dimension.
+static bool only_moves(const IrcOp *op) {
+  if (op->id == IRC_OP_TENSOR_PAD) return op->operand_count == 1 && irc_uniform_padding(op);
+  size_t tensors = op->id == IRC_OP_TENSOR_INSERT_SLICE ? 2 : op->id == IRC_OP_TENSOR_EXTRACT_SLICE;
+  return tensors && op->operand_count == tensors &&
+         irc_type_rank(op->operands[0]->type) == irc_type_rank(irc_result(op)->type);
+}
+
+static bool is_empty_destination(const IrcOp *op, size_t operand) {
+  return irc_is_destination(op, operand) && irc_defined_by(op->operands[operand], IRC_OP_TENSOR_EMPTY);
 }
 
 // Whether a generic can be given a new tensor of any layout in place of that output.
@@ -45,20 +53,28 @@ static bool is_replaceable(const IrcOp *generic, size_t operand) {
 
 static bool accepts_any_layout(const IrcValue *tensor) {
   IRC_FOR_USES(use, tensor) {
-    if (!is_generic(use->user) && !is_plain_pad(use->user)) return false;
+    if (!is_generic(use->user) && !only_moves(use->user) && use->user->id != IRC_OP_TENSOR_EXTRACT) return false;
   }
   return irc_has_static_shape(tensor->type) && !tensor->type->space;
 }
 
-// `earlier` is what it updates or pads, or null if it starts a web.
-static void add_member(Chooser *c, IrcValue *tensor, const IrcValue *earlier) {
-  Web *web = earlier ? web_of(c, earlier) : IRC_NEW(c->arena, Web);
-  if (!web) return;
-  if (!earlier) web->innermost = NO_DIM;
-
-  web->is_fixed |= !accepts_any_layout(tensor);
+static void start_web(Chooser *c, IrcValue *tensor) {
+  Web *web = IRC_NEW(c->arena, Web);
+  *web = (Web){.is_fixed = !accepts_any_layout(tensor), .innermost = NO_DIM};
   IRC_PUSH(c->arena, &web->members, tensor);
   irc_map_put(&c->webs, tensor, web);
+}
+
+// Gives `member` the layout of `earlier`. What is in no web, as an argument is, has a fixed one.
+static void tie(Chooser *c, const IrcValue *member, const IrcValue *earlier) {
+  Web *larger = web_of(c, member), *smaller = web_of(c, earlier);
+  larger->is_fixed |= !smaller;
+  if (!smaller || smaller == larger) return;
+  if (smaller->members.count > larger->members.count) larger = smaller, smaller = web_of(c, member);
+
+  larger->is_fixed |= smaller->is_fixed;
+  IRC_PUSH_ALL(c->arena, &larger->members, smaller->members);
+  for (size_t i = 0; i < smaller->members.count; i++) irc_map_put(&c->webs, smaller->members.items[i], larger);
 }
 
 static size_t output_of(const IrcValue *result) {
@@ -67,10 +83,15 @@ static size_t output_of(const IrcValue *result) {
 
 // In the order of execution, so that a web starts before anything joins it.
 static void find_webs(Chooser *c, const IrcOp *op, IrcOps *generics) {
-  if (is_plain_pad(op)) add_member(c, irc_result(op), irc_tensor_pad_source(op));
+  if (only_moves(op)) {
+    start_web(c, irc_result(op));
+    for (size_t i = 0; i < op->operand_count; i++)
+      if (!is_empty_destination(op, i)) tie(c, irc_result(op), op->operands[i]);
+  }
   for (size_t i = 0; is_generic(op) && i < op->result_count; i++) {
     size_t output = output_of(op->results[i]);
-    add_member(c, op->results[i], is_replaceable(op, output) ? NULL : op->operands[output]);
+    start_web(c, op->results[i]);
+    if (!is_replaceable(op, output)) tie(c, op->results[i], op->operands[output]);
   }
 
   for (size_t i = 0; i < op->region_count; i++) {
@@ -177,23 +198,43 @@ static void replace_output(IrcContext *ctx, IrcOp *generic, size_t output, const
       splat ? irc_constant(&b, irc_reshaped(ctx, splat, type), type) : irc_tensor_empty(&b, IRC_NO_VALUES, type));
 }
 
+static void permute_indices(IrcContext *ctx, IrcOp *extract, const Web *web) {
+  IrcValues indices = irc_tensor_extract_indices(extract);
+  indices.items = moved_last(ctx, indices.items, indices.count, sizeof *indices.items, web->innermost);
+  irc_set_segment(ctx, extract, IRC_TENSOR_EXTRACT_INDICES, indices);
+}
+
+// Each list that such an op holds has a number for each dimension.
+static void permute_move(IrcContext *ctx, IrcOp *move, const IrcType *type, const Web *web) {
+  for (size_t i = 0; i < move->def->attr_count; i++) {
+    if (!irc_attr_is(move->attrs[i], IRC_ATTR_DENSE_ARRAY)) continue;
+    move->attrs[i] = irc_dense_array_attr(ctx, irc_i64_type(ctx), permuted(ctx, irc_attr_ints(move->attrs[i]), web));
+  }
+
+  IrcBuilder b = irc_builder_before(ctx, move);
+  for (size_t i = 0; i < move->operand_count; i++)
+    if (is_empty_destination(move, i)) irc_set_operand(move, i, irc_tensor_empty(&b, IRC_NO_VALUES, type));
+}
+
 static void permute_member(IrcContext *ctx, IrcValue *member, const Web *web) {
   const IrcType *old = member->type, *type = irc_tensor_type(ctx, permuted(ctx, old->shape, web), old->element);
+  IrcOps extracts = {0};
   for (IrcUse *use = member->first_use, *next; use; use = next) {
     IrcOp *user = use->user;
     size_t operand = irc_use_index(use);
     next = use->next;
-    if (is_generic(user) && is_replaceable(user, operand)) replace_output(ctx, user, operand, old);
+    if (user->id == IRC_OP_TENSOR_EXTRACT) IRC_PUSH(&ctx->scratch, &extracts, user);
+    else if (is_generic(user) && is_replaceable(user, operand)) replace_output(ctx, user, operand, old);
     else if (is_generic(user) && !irc_is_destination(user, operand)) permute_map(ctx, user, operand, web);
   }
+  for (size_t i = 0; i < extracts.count; i++) permute_indices(ctx, extracts.items[i], web);
 
   IrcOp *maker = member->owner.op;
   if (is_generic(maker)) {
-    if (member == web->members.items[0]) replace_output(ctx, maker, output_of(member), type);
+    if (is_replaceable(maker, output_of(member))) replace_output(ctx, maker, output_of(member), type);
     permute_map(ctx, maker, output_of(member), web);
   } else {
-    irc_tensor_pad_set_static_low(ctx, maker, permuted(ctx, irc_tensor_pad_static_low(maker), web));
-    irc_tensor_pad_set_static_high(ctx, maker, permuted(ctx, irc_tensor_pad_static_high(maker), web));
+    permute_move(ctx, maker, type, web);
   }
   member->type = type;
 }
