@@ -58,6 +58,24 @@ TEST(HloContractionsTest, ACumulativeSumIsOneLoop) {
   EXPECT_THAT(ir, Not(HasSubstr("reduction")));
 }
 
+TEST(HloContractionsTest, ACumulativeSumOfSymbolicLengthHasAScan) {
+  std::string source = R"(!X = tensor<?xf32> !S = tensor<f32> !I = tensor<1xi32> !P = tensor<1x2xi32>
+    func.func private @add(%p: !S, %q: !S) -> !S {
+      %s = stablehlo.add %p, %q : !S
+      return %s : !S
+    })" + Function("%x: !X, %length: tensor<i32>", "!X", R"(
+    %zero = stablehlo.constant dense<0.0> : !S
+    %one = stablehlo.constant dense<1> : !I
+    %high = stablehlo.constant dense<0> : !I
+    %size = stablehlo.reshape %length : (tensor<i32>) -> !I
+    %low = stablehlo.subtract %size, %one : !I
+    %ends = stablehlo.concatenate %low, %high, dim = 0 : (!I, !I) -> tensor<2xi32>
+    %padding = stablehlo.reshape %ends : (tensor<2xi32>) -> !P
+    %r = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%x, %zero, %size, %one, %one, %one, %padding)
+        {called_computations = [@add]} : (!X, !S, !I, !I, !I, !I, !P) -> !X)");
+  EXPECT_EQ(Count(After("lower-stablehlo", source), "scf.for"), 1u);
+}
+
 TEST(HloContractionsTest, AScatterUpdatesInPlace) {
   std::string source =
       "!X = tensor<100x8xf32> !I = tensor<5xi32> !U = tensor<5x8xf32>\n" + Function("%x: !X, %i: !I, %u: !U", "!X",

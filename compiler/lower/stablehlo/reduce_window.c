@@ -175,6 +175,30 @@ static IrcStatus verify_call(IrcContext *ctx, const IrcOp *call) {
   return irc_hlo_verify_combiner(ctx, call, called_body(ctx, call), inputs, initial);
 }
 
+// JAX stacks the padding from rows that are reshaped boxes. Reading through those shows which ends have none.
+static IrcValue *stacked_element(IrcBuilder *b, IrcValue *tensor, int64_t position) {
+  const IrcOp *stack = irc_defined_by(tensor, IRC_OP_TENSOR_CONCAT);
+  bool has_static_rows = stack && irc_tensor_concat_dim(stack) == 0;
+  for (size_t i = 0; has_static_rows && i < stack->operand_count; i++)
+    has_static_rows = irc_has_static_shape(stack->operands[i]->type);
+
+  for (size_t i = 0; has_static_rows; i++) {
+    tensor = stack->operands[i];
+    if (position < irc_element_count(tensor->type)) break;
+    position -= irc_element_count(tensor->type);
+  }
+
+  const IrcOp *reshape = irc_defined_by(tensor, IRC_OP_TENSOR_EXPAND_SHAPE);
+  return irc_hlo_element(b, reshape ? irc_tensor_expand_shape_src(reshape) : tensor, (size_t)position);
+}
+
+static IrcValues stacked_indices(IrcBuilder *b, IrcValue *tensor) {
+  IrcValues indices = {0};
+  for (int64_t position = 0; position < irc_element_count(tensor->type); position++)
+    IRC_PUSH(&b->ctx->scratch, &indices, irc_hlo_to_index(b, stacked_element(b, tensor, position)));
+  return indices;
+}
+
 static const IrcSize *size_of(IrcLoopSpace *space, IrcValue *index) {
   int64_t known;
   return irc_match_int(index, &known) ? irc_constant_size(space, known) : irc_value_size(space, index);
@@ -192,7 +216,7 @@ IrcStatus irc_hlo_lower_dynamic_reduce_window(IrcBuilder *b, IrcOp *op) {
   IRC_TRY(verify_call(ctx, op));
   IrcValue **numbers[WINDOW_OPERANDS];
   for (size_t which = 0; which < WINDOW_OPERANDS; which++)
-    numbers[which] = irc_hlo_indices(b, window_operand(op, which)).items;
+    numbers[which] = stacked_indices(b, window_operand(op, which)).items;
 
   IrcLoopSpace space = {ctx, op, .status = IRC_OK};
   IrcWindow window = {0};
