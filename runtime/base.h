@@ -19,12 +19,14 @@
 #define IRC_GNU 1
 #define IRC_NORETURN __attribute__((noreturn))
 #define IRC_NOINLINE __attribute__((noinline))
+#define IRC_COLD __attribute__((cold))
 #define IRC_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define irc_prefetch(address, is_write, locality) __builtin_prefetch(address, is_write, locality)
 #else
 #define IRC_GNU 0
 #define IRC_NORETURN
 #define IRC_NOINLINE
+#define IRC_COLD
 #define IRC_ALIGNED(bytes)
 #define irc_prefetch(address, is_write, locality) ((void)(address))
 #endif

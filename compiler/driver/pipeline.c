@@ -37,6 +37,8 @@ const IrcStep irc_pipeline[] = {
     {.again = "dce", .when = IRC_WITH_PY},
     {"py-own-keywords", irc_py_own_keywords, "gives a Python function that may fill its empty **kwargs a new dict",
      .when = IRC_WITH_PY},
+    {"py-specialize", irc_py_specialize, "specialises and inlines Python functions, behind guards on likely types",
+     .needs_earlier = true, .when = IRC_TO_OPTIMIZE | IRC_WITH_PY},
     {"py-stack-objects", irc_py_stack_objects, "moves Python objects that do not escape to the stack",
      .when = IRC_TO_OPTIMIZE | IRC_WITH_PY},
     {"lower-py", irc_lower_py, "py and pyMem to static data and calls of the runtime, with roots",

@@ -7,6 +7,7 @@ compiler_layer(
         "//compiler/analysis",
         "//compiler/dialect",
         "//compiler/rewrite",
+        "//compiler/transform",
         "//runtime:headers",
     ],
 )

@@ -43,7 +43,7 @@ static bool irc_py_keys_are_equal(irc_word *dict, irc_word *key, irc_word *other
 }
 
 /* Null if there is no such key. If a comparison replaces the table or deletes the entry, the search starts again. */
-static irc_word *irc_py_find_entry(irc_word *dict, irc_word *key, uint64_t hash) {
+static IRC_NOINLINE irc_word *irc_py_find_entry(irc_word *dict, irc_word *key, uint64_t hash) {
   irc_py_expect(dict, IRC_PY_DICT);
   irc_py_expect_bound(key);
 
@@ -123,19 +123,38 @@ IRC_API void irc_py_dict_narrow_hashes(const irc_word *module) {
       irc_py_narrow_table(irc_py_payload(root->reference));
 }
 
+/* Most dicts hold the few attributes of an object, and are asked for the very strings that they were given. That needs
+ * no comparison, and so no roots. Returns false if it cannot tell; otherwise *found is the entry, or null. */
+IRC_PY_INLINE bool irc_py_find_quickly(const irc_word *dict, const irc_word *key, uint64_t hash, irc_word **found) {
+  irc_word *table = irc_py_has_layout(dict, IRC_PY_DICT) ? irc_py_payload(dict) : NULL;
+  if (!table || !key || irc_py_count(table) > IRC_PY_LINEAR_ENTRIES) return false;
+
+  irc_word *entry = irc_py_entry(table, 0), *end = irc_py_entry(table, (size_t)table[IRC_PY_USED_AT].bits);
+  while (entry != end && entry[IRC_PY_ENTRY_HASH].bits != hash) entry += IRC_PY_ENTRY_WORDS;
+  *found = entry == end ? NULL : entry;
+  return entry == end || entry[IRC_PY_ENTRY_KEY].reference == key;
+}
+
 IRC_API irc_word *irc_py_dict_look_up(irc_word *dict, irc_word *key, int64_t hash) {
-  const irc_word *entry = irc_py_find_entry(dict, key, (uint64_t)hash);
+  irc_word *entry;
+  if (!irc_py_find_quickly(dict, key, (uint64_t)hash, &entry)) entry = irc_py_find_entry(dict, key, (uint64_t)hash);
   return entry ? entry[IRC_PY_ENTRY_VALUE].reference : NULL;
 }
 
 IRC_API void irc_py_dict_set(irc_word *dict, irc_word *key, int64_t hash, irc_word *value) {
+  irc_word *entry;
+  if (irc_py_find_quickly(dict, key, (uint64_t)hash, &entry) && entry) {
+    entry[IRC_PY_ENTRY_VALUE].reference = value;
+    return;
+  }
+
   irc_word frame[IRC_GC_FRAME_WORDS + 3];
   irc_py_enter(frame, 3);
   irc_py_root(frame, 0, dict);
   irc_py_root(frame, 1, key);
   irc_py_root(frame, 2, value);
 
-  irc_word *entry = irc_py_find_entry(dict, key, (uint64_t)hash);
+  entry = irc_py_find_entry(dict, key, (uint64_t)hash);
   if (entry) {
     entry[IRC_PY_ENTRY_VALUE].reference = value;
   } else if (!irc_py_is_raising()) {

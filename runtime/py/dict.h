@@ -19,7 +19,7 @@ IRC_INLINE void irc_py_dict_fit_hashes(const irc_word *module) {
 IRC_INLINE irc_index irc_py_dict_length(const irc_word *dict) { return irc_py_length(dict, IRC_PY_DICT); }
 
 /* Nearly every call looks its parameters up in an empty dict of keywords. */
-IRC_INLINE irc_word *irc_py_dict_get(irc_word *dict, irc_word *key, int64_t hash) {
+IRC_PY_INLINE irc_word *irc_py_dict_get(irc_word *dict, irc_word *key, int64_t hash) {
   irc_py_expect(dict, IRC_PY_DICT);
   return irc_py_payload(dict) ? irc_py_dict_look_up(dict, key, hash) : NULL;
 }

@@ -215,3 +215,8 @@ IRC_API irc_word *irc_py_int_to_str(irc_word *number) {
   }
   return string;
 }
+
+IRC_API irc_index irc_py_int_to_position_slowly(irc_word *number) {
+  irc_index position = irc_py_int_to_index(number);
+  return irc_py_fits_small(position) && irc_py_int_test(number, irc_py_small(position), IRC_PY_EQUAL) ? position : -1;
+}

@@ -11,13 +11,14 @@ IRC_API irc_word *irc_py_int_add_slowly(irc_word *a, irc_word *b);
 IRC_API bool irc_py_int_test_slowly(irc_word *a, irc_word *b, int64_t outcomes);
 IRC_API uint64_t irc_py_int_hash_slowly(irc_word *object);
 IRC_API uint64_t irc_py_int_low_bits(irc_word *number);
+IRC_API irc_index irc_py_int_to_position_slowly(irc_word *number);
 IRC_API irc_word *irc_py_int_to_str(irc_word *number);
 
-IRC_INLINE irc_word *irc_py_int_from_signed(int64_t value) {
+IRC_PY_INLINE irc_word *irc_py_int_from_signed(int64_t value) {
   if (irc_py_fits_small(value)) return irc_py_small(value);
   return irc_py_int_from_magnitude(value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
 }
-IRC_INLINE irc_word *irc_py_int_from_unsigned(irc_index value) {
+IRC_PY_INLINE irc_word *irc_py_int_from_unsigned(irc_index value) {
   return value >= 0 ? irc_py_int_from_signed(value) : irc_py_int_from_magnitude((irc_uindex)value, false);
 }
 
@@ -26,14 +27,14 @@ IRC_INLINE bool irc_py_is_int(const irc_word *object) {
 }
 IRC_INLINE bool irc_py_int_are_small(const irc_word *a, const irc_word *b) { return (uintptr_t)a & (uintptr_t)b & 1; }
 
-IRC_INLINE irc_word *irc_py_int_add(irc_word *a, irc_word *b) {
+IRC_PY_INLINE irc_word *irc_py_int_add(irc_word *a, irc_word *b) {
   if (irc_py_int_are_small(a, b)) return irc_py_int_from_signed(irc_py_small_value(a) + irc_py_small_value(b));
   return irc_py_int_add_slowly(a, b);
 }
 
 /* Pylir's int.__eq__ and its kin pass on any object, and this answers as Python does: a float is compared by value,
  * and anything else is unequal and has no order. */
-IRC_INLINE bool irc_py_int_test(irc_word *a, irc_word *b, int64_t outcomes) {
+IRC_PY_INLINE bool irc_py_int_test(irc_word *a, irc_word *b, int64_t outcomes) {
   if (!irc_py_int_are_small(a, b)) return irc_py_int_test_slowly(a, b, outcomes);
   return ((outcomes & IRC_PY_LESS) && (intptr_t)a < (intptr_t)b) || ((outcomes & IRC_PY_EQUAL) && a == b) ||
          ((outcomes & IRC_PY_GREATER) && (intptr_t)a > (intptr_t)b);
@@ -50,14 +51,15 @@ IRC_INLINE irc_index irc_py_int_to_index(irc_word *number) {
 }
 
 /* For an index or a length. Its low bits might be in range though the number is not, so one too large gives -1. */
-IRC_INLINE irc_index irc_py_int_to_position(irc_word *number) {
-  irc_index position = irc_py_int_to_index(number);
-  if (irc_py_is_small(number)) return position == irc_py_small_value(number) ? position : -1;
-  return irc_py_fits_small(position) && irc_py_int_test(number, irc_py_small(position), IRC_PY_EQUAL) ? position : -1;
+IRC_PY_INLINE irc_index irc_py_int_to_position(irc_word *number) {
+  if (!irc_py_is_small(number)) return irc_py_int_to_position_slowly(number);
+
+  irc_index position = (irc_index)irc_py_small_value(number);
+  return position == irc_py_small_value(number) ? position : -1;
 }
 
 /* Zero never has digits. */
-IRC_INLINE bool irc_py_int_is_true(const irc_word *number) {
+IRC_PY_INLINE bool irc_py_int_is_true(const irc_word *number) {
   if (irc_py_is_small(number)) return number != irc_py_small(0);
 
   irc_py_expect(number, IRC_PY_INT);

@@ -42,13 +42,13 @@ IRC_API IRC_NORETURN void irc_py_stop(const char *message);
 IRC_API IRC_NORETURN void irc_py_stop_at_layout(const irc_word *object, irc_py_layout expected);
 IRC_API IRC_NORETURN void irc_py_stop_at_element(const irc_word *tuple);
 
-IRC_INLINE void irc_py_expect_bound(const irc_word *object) {
+IRC_PY_INLINE void irc_py_expect_bound(const irc_word *object) {
   if (!object) irc_py_stop_at_layout(object, IRC_PY_OBJECT);
 }
 
 /* Roots and exceptions. */
 
-IRC_INLINE void irc_py_enter(irc_word *frame, int64_t count) { irc_gc_enter(&irc_py.heap, frame, (size_t)count); }
+IRC_PY_INLINE void irc_py_enter(irc_word *frame, int64_t count) { irc_gc_enter(&irc_py.heap, frame, (size_t)count); }
 IRC_INLINE void irc_py_root(irc_word *frame, int64_t root, irc_word *object) {
   irc_gc_root(frame, (size_t)root, object);
 }
@@ -76,7 +76,7 @@ IRC_INLINE bool irc_py_fits_small(int64_t value) { return value >= INTPTR_MIN / 
 IRC_INLINE irc_word *irc_py_small(int64_t value) { return (irc_word *)((uintptr_t)value * 2 + 1); }
 IRC_INLINE int64_t irc_py_small_value(const irc_word *object) { return (intptr_t)object >> 1; }
 
-IRC_INLINE bool irc_py_has_header(const irc_word *object) { return object && !irc_py_is_small(object); }
+IRC_PY_INLINE bool irc_py_has_header(const irc_word *object) { return object && !irc_py_is_small(object); }
 /* False for a small integer, whatever the layout. */
 IRC_PY_INLINE bool irc_py_has_layout(const irc_word *object, irc_py_layout layout) {
   return irc_py_has_header(object) && irc_py_layout_of(object) == layout;
@@ -105,7 +105,7 @@ IRC_INLINE void irc_py_set_element(irc_word *tuple, int64_t at, irc_word *value)
 /* Allocation. */
 
 /* `type` is static, so needs no root. `slots` and `count` fit the header. */
-IRC_INLINE irc_word *irc_py_new(irc_word *type, int64_t layout, int64_t slots, int64_t count) {
+IRC_PY_INLINE irc_word *irc_py_new(irc_word *type, int64_t layout, int64_t slots, int64_t count) {
   uint64_t info = irc_py_info((irc_py_layout)layout, (uint64_t)slots, (uint64_t)count);
   uint64_t words = irc_py_words((irc_py_layout)layout, (uint64_t)slots, (uint64_t)count);
   irc_word *object = irc_gc_allocate(&irc_py.heap, words < SIZE_MAX ? (size_t)words : SIZE_MAX, info);
@@ -114,7 +114,7 @@ IRC_INLINE irc_word *irc_py_new(irc_word *type, int64_t layout, int64_t slots, i
 }
 
 /* The same, in an array on the stack. */
-IRC_INLINE void irc_py_place(irc_word *object, irc_word *type, int64_t layout, int64_t slots, int64_t count) {
+IRC_PY_INLINE void irc_py_place(irc_word *object, irc_word *type, int64_t layout, int64_t slots, int64_t count) {
   uint64_t words = irc_py_words((irc_py_layout)layout, (uint64_t)slots, (uint64_t)count);
   object->bits = irc_gc_header(IRC_GC_EXTERNAL, irc_py_info((irc_py_layout)layout, (uint64_t)slots, (uint64_t)count));
   object[IRC_PY_TYPE_AT].reference = type;
@@ -122,36 +122,45 @@ IRC_INLINE void irc_py_place(irc_word *object, irc_word *type, int64_t layout, i
 }
 
 /* A negative count is 0: Pylir subtracts what it drops from a tuple's length, even if that is less. */
-IRC_INLINE irc_word *irc_py_new_tuple(irc_word *type, int64_t slots, int64_t count) {
+IRC_PY_INLINE irc_word *irc_py_new_tuple(irc_word *type, int64_t slots, int64_t count) {
   if (count > (int64_t)IRC_PY_MOST_ITEMS) irc_py_stop("MemoryError: a tuple is too long");
   return irc_py_new(type, IRC_PY_TUPLE, slots, count < 0 ? 0 : count);
 }
 
 /* Any object. */
 
-IRC_INLINE irc_word *irc_py_type_of(const irc_word *object, irc_word *int_type) {
+IRC_PY_INLINE irc_word *irc_py_type_of(const irc_word *object, irc_word *int_type) {
   if (irc_py_is_small(object)) return int_type;
   irc_py_expect_bound(object);
   return object[IRC_PY_TYPE_AT].reference;
 }
 
-IRC_INLINE size_t irc_py_first_slot(const irc_word *object) {
+IRC_PY_INLINE bool irc_py_has_type(const irc_word *object, const irc_word *type, const irc_word *int_type) {
+  return irc_py_is_small(object) ? type == int_type : object && object[IRC_PY_TYPE_AT].reference == type;
+}
+
+IRC_PY_INLINE size_t irc_py_first_slot(const irc_word *object) {
   return irc_py_layout_of(object) == IRC_PY_TUPLE ? IRC_PY_ELEMENTS_AT + irc_py_count(object) : (size_t)IRC_PY_SLOTS_AT;
 }
-IRC_INLINE bool irc_py_has_slot(const irc_word *object, int64_t slot) {
+IRC_PY_INLINE bool irc_py_has_slot(const irc_word *object, int64_t slot) {
   return irc_py_has_header(object) && (uint64_t)slot < irc_py_slot_count(object);
 }
 
 /* A slot that the object lacks was never set, so is unbound. */
-IRC_INLINE irc_word *irc_py_slot(const irc_word *object, int64_t slot) {
+IRC_PY_INLINE irc_word *irc_py_slot(const irc_word *object, int64_t slot) {
   return irc_py_has_slot(object, slot) ? irc_py_get(object + irc_py_first_slot(object), slot) : NULL;
 }
 
 /* The collector does not trace a constant, and the compiler has folded reads of its slots. */
-IRC_INLINE void irc_py_set_slot(irc_word *object, int64_t slot, irc_word *value) {
+IRC_PY_INLINE void irc_py_set_slot(irc_word *object, int64_t slot, irc_word *value) {
   if (!irc_py_has_slot(object, slot) || irc_gc_place_of(object) == IRC_GC_PERMANENT)
     irc_py_stop("AttributeError: the object is constant, or has no such slot");
   irc_py_set(object + irc_py_first_slot(object), slot, value);
+}
+
+/* For an object that the compiler has seen allocated with such a slot, and that is no tuple. */
+IRC_PY_INLINE void irc_py_fill_slot(irc_word *object, int64_t slot, irc_word *value) {
+  irc_py_set(object + IRC_PY_SLOTS_AT, slot, value);
 }
 
 /* Gives a string or an integer the value of another, which the runtime has just made. */
@@ -206,18 +215,18 @@ IRC_INLINE void *irc_py_add_scalar(irc_word *function, int64_t at) {
 
 /* Tuples. */
 
-IRC_INLINE int64_t irc_py_tuple_count(const irc_word *tuple) {
+IRC_PY_INLINE int64_t irc_py_tuple_count(const irc_word *tuple) {
   irc_py_expect(tuple, IRC_PY_TUPLE);
   return (int64_t)irc_py_count(tuple);
 }
-IRC_INLINE irc_index irc_py_tuple_length(const irc_word *tuple) { return (irc_index)irc_py_tuple_count(tuple); }
+IRC_PY_INLINE irc_index irc_py_tuple_length(const irc_word *tuple) { return (irc_index)irc_py_tuple_count(tuple); }
 
-IRC_INLINE irc_word *irc_py_tuple_item(const irc_word *tuple, int64_t at) {
+IRC_PY_INLINE irc_word *irc_py_tuple_item(const irc_word *tuple, int64_t at) {
   if (!irc_py_has_layout(tuple, IRC_PY_TUPLE) || (uint64_t)at >= irc_py_count(tuple)) irc_py_stop_at_element(tuple);
   return irc_py_element(tuple, at);
 }
 
-IRC_INLINE bool irc_py_tuple_contains(const irc_word *tuple, const irc_word *wanted) {
+IRC_PY_INLINE bool irc_py_tuple_contains(const irc_word *tuple, const irc_word *wanted) {
   for (int64_t i = 0, length = irc_py_tuple_count(tuple); i < length; i++)
     if (irc_py_element(tuple, i) == wanted) return true;
   return false;
@@ -255,7 +264,7 @@ IRC_PY_INLINE void irc_py_expect_type(const irc_word *type) {
   if (!irc_py_has_layout(type, IRC_PY_TYPE) || !irc_py_payload(type)) irc_py_stop_at_layout(type, IRC_PY_TYPE);
 }
 
-IRC_INLINE irc_word *irc_py_mro(const irc_word *type) {
+IRC_PY_INLINE irc_word *irc_py_mro(const irc_word *type) {
   irc_py_expect_type(type);
   return irc_py_payload(type);
 }
@@ -267,7 +276,7 @@ IRC_API irc_word *irc_py_mro_lookup(const irc_word *mro, int64_t slot);
 
 /* The same in a type's own MRO, where most of a program's time may go. The compiler knows that `type` is a type, and
  * that every element of every MRO is one with at least `common_slots` slots. */
-IRC_INLINE irc_word *irc_py_type_lookup(const irc_word *type, int64_t slot, int64_t common_slots) {
+IRC_PY_INLINE irc_word *irc_py_type_lookup(const irc_word *type, int64_t slot, int64_t common_slots) {
   const irc_word *mro = irc_py_payload(type);
   if ((uint64_t)slot >= (uint64_t)common_slots) return irc_py_mro_lookup(mro, slot);
 
@@ -280,18 +289,18 @@ IRC_INLINE irc_word *irc_py_type_lookup(const irc_word *type, int64_t slot, int6
 /* Lists. Their storage has its items where a tuple has its elements. */
 
 /* Of a list or a dict. */
-IRC_INLINE irc_index irc_py_length(const irc_word *object, irc_py_layout layout) {
+IRC_PY_INLINE irc_index irc_py_length(const irc_word *object, irc_py_layout layout) {
   irc_py_expect(object, layout);
   return irc_py_payload(object) ? (irc_index)irc_py_payload(object)[IRC_PY_LENGTH_AT].bits : 0;
 }
-IRC_INLINE irc_index irc_py_list_length(const irc_word *list) { return irc_py_length(list, IRC_PY_LIST); }
+IRC_PY_INLINE irc_index irc_py_list_length(const irc_word *list) { return irc_py_length(list, IRC_PY_LIST); }
 
 /* The list's storage, which must have an item `at`. */
-IRC_INLINE irc_word *irc_py_items(const irc_word *list, int64_t at) {
+IRC_PY_INLINE irc_word *irc_py_items(const irc_word *list, int64_t at) {
   if (at < 0 || at >= irc_py_list_length(list)) irc_py_stop("IndexError: list index out of range");
   return irc_py_payload(list);
 }
-IRC_INLINE irc_word *irc_py_item(const irc_word *list, int64_t at) {
+IRC_PY_INLINE irc_word *irc_py_item(const irc_word *list, int64_t at) {
   return irc_py_element(irc_py_items(list, at), at);
 }
 IRC_INLINE void irc_py_set_item(irc_word *list, int64_t at, irc_word *value) {

@@ -31,13 +31,13 @@ IRC_INLINE irc_py_text irc_py_text_of(const irc_word *string) {
 
 /* Pylir's str.__eq__ passes on any object, and none but a string equals a string. */
 IRC_INLINE bool irc_py_str_equal(const irc_word *a, const irc_word *b) {
-  if (!irc_py_has_layout(a, IRC_PY_STRING) || !irc_py_has_layout(b, IRC_PY_STRING)) return a == b;
+  if (a == b || !irc_py_has_layout(a, IRC_PY_STRING) || !irc_py_has_layout(b, IRC_PY_STRING)) return a == b;
 
   irc_py_text x = irc_py_text_of(a), y = irc_py_text_of(b);
   return x.length == y.length && !memcmp(x.bytes, y.bytes, x.length);
 }
 
-IRC_INLINE irc_index irc_py_str_hash(const irc_word *string) {
+IRC_PY_INLINE irc_index irc_py_str_hash(const irc_word *string) {
   irc_py_expect(string, IRC_PY_STRING);
   uint64_t hash = irc_py_payload(string) ? irc_py_after_slots(irc_py_payload(string))[IRC_PY_TEXT_HASH].bits : 0;
   return (irc_index)(hash ? hash : irc_py_str_compute_hash(string));

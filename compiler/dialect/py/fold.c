@@ -169,12 +169,22 @@ static IrcValue *extended_condition(IrcBuilder *b, const IrcValue *index) {
   return extension && irc_is_i1(extension->operands[0]->type) ? extension->operands[0] : NULL;
 }
 
+// Only a number that is the same whether it is signed or not, and whatever the width of an index.
+static bool make_int_constant(IrcBuilder *b, IrcOp *op) {
+  int64_t number;
+  if (!irc_match_int(op->operands[1], &number) || number < 0 || number > INT16_MAX) return false;
+
+  irc_replace_op(b, op, IRC_VALUES(irc_py_constant(b, irc_py_int_attr(b->ctx, number))));
+  return true;
+}
+
 // A bool needs no allocation: it is one of two constants.
 bool irc_py_mem_init_int_simplify(IrcBuilder *b, IrcOp *op) {
   const IrcOp *allocation = irc_py_allocation_of(op);
-  if (!allocation || !allocation->operand_count ||
-      !irc_py_is_plain_builtin(b->ctx, irc_constant_of(allocation->operands[0]), "bool"))
-    return false;
+  const IrcAttr *type = allocation && allocation->operand_count ? irc_constant_of(allocation->operands[0]) : NULL;
+  if (irc_py_is_plain_builtin(b->ctx, type, "int")) return make_int_constant(b, op);
+  if (!irc_py_is_plain_builtin(b->ctx, type, "bool")) return false;
+
   IrcValue *condition = extended_condition(b, op->operands[1]);
   if (!condition) return false;
   IrcValue *yes = irc_py_constant(b, irc_py_bool_attr(b->ctx, true));

@@ -15,6 +15,11 @@ const IrcAttr *irc_py_bool_attr(IrcContext *ctx, bool value) {
   return irc_py_attr(ctx, &irc_py_bool_attr_def, (IrcAttr){.number = value, .bytes = irc_str(value ? "1" : "0")});
 }
 
+const IrcAttr *irc_py_int_attr(IrcContext *ctx, int64_t value) {
+  IrcStr decimals = irc_str(irc_format(&ctx->scratch, "%lld", (long long)value));
+  return irc_py_attr(ctx, &irc_py_int_attr_def, (IrcAttr){.bytes = decimals});
+}
+
 const IrcAttr *irc_py_builtin(IrcContext *ctx, const char *name) {
   IrcStr full = irc_str(irc_format(&ctx->scratch, "builtins.%s", name));
   return irc_py_attr(ctx, &irc_py_global_value_attr_def, (IrcAttr){.bytes = full});

@@ -16,6 +16,7 @@
 const IrcAttr *irc_py_attr(IrcContext *ctx, const IrcDialectAttrDef *def, IrcAttr fields);
 const IrcAttr *irc_py_unbound_attr(IrcContext *ctx);
 const IrcAttr *irc_py_bool_attr(IrcContext *ctx, bool value);
+const IrcAttr *irc_py_int_attr(IrcContext *ctx, int64_t value);
 
 // The global value builtins.NAME.
 const IrcAttr *irc_py_builtin(IrcContext *ctx, const char *name);
@@ -59,5 +60,13 @@ bool irc_py_is_position(const IrcValue *index);
 const IrcOp *irc_py_init_of(const IrcValue *value);
 // The allocation of the memory that an init op fills, or null.
 IrcOp *irc_py_allocation_of(const IrcOp *init);
+
+// A builtins.tuple of these elements.
+IrcValue *irc_py_build_tuple(IrcBuilder *b, IrcValues elements);
+
+// Whether the exception of a call stays in its function.
+static inline bool irc_py_is_caught(const IrcOp *call) { return call->next && call->next->id == IRC_OP_PY_IRC_RAISED; }
+// Folds the test for an exception that follows `op`, if there is one. `b` stands before the op.
+void irc_py_never_raises(IrcBuilder *b, IrcOp *op);
 
 #endif

@@ -41,15 +41,27 @@ static bool passes_keywords(const IrcPyProgram *program, const IrcOp *op, size_t
   return callee->keywords && callee->keywords == irc_entry_block(callee->op)->arguments.items[operand];
 }
 
+// Whether it is the constant, or a new dict that is used for nothing but the keywords of calls.
+static bool is_empty(const IrcPyProgram *program, const IrcValue *dict) {
+  const IrcOp *init = irc_defined_by(dict, IRC_OP_PY_MEM_INIT_DICT);
+  const IrcOp *allocation = init ? irc_defined_by(init->operands[0], IRC_OP_PY_MEM_GC_ALLOC_OBJECT) : NULL;
+  if (!allocation) return irc_constant_of(dict) == irc_py_empty_dict(program->ctx);
+
+  IRC_FOR_USES(use, dict) {
+    if (!passes_keywords(program, use->user, irc_use_index(use))) return false;
+  }
+  const IrcAttr *type = irc_constant_of(irc_py_mem_gc_alloc_object_type_object(allocation));
+  return irc_py_is_plain_builtin(program->ctx, type, "dict");
+}
+
 static void pass_no_keywords(const IrcPyProgram *program, IrcOp *function) {
   IrcContext *ctx = program->ctx;
-  const IrcAttr *empty = irc_py_empty_dict(ctx);
   IrcBuilder entry = irc_builder_before(ctx, irc_entry_block(function)->first);
   IrcValue *no_keywords = NULL;
 
   IRC_WALK(op, function) {
     for (size_t i = 0; i < op->operand_count; i++) {
-      if (irc_constant_of(op->operands[i]) != empty || !passes_keywords(program, op, i)) continue;
+      if (!passes_keywords(program, op, i) || !is_empty(program, op->operands[i])) continue;
       if (!no_keywords) no_keywords = irc_py_constant(&entry, irc_py_no_keywords(ctx));
       irc_set_operand(op, i, no_keywords);
     }

@@ -4,6 +4,7 @@
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/ub_ops.h"
 #include "compiler/ir/cfg.h"
+#include "compiler/lower/py/fallbacks.h"
 #include "compiler/lower/py/lowering.h"
 #include "compiler/lower/py/passes.h"
 
@@ -53,6 +54,7 @@ static void replace_function(IrcPyLowering *l, IrcPyFunction *function) {
                               lower_types(l, type->results));
   function->lowered_symbol = irc_symbol_attr(l->ctx, irc_symbol_name(function->op));
   if (!is_public) irc_symbol_make_private(l->ctx, function->op);
+  function->op->discardable = irc_dictionary_with(l->ctx, NULL, "cold", irc_find_attr(old, "cold"));
   irc_region_take_blocks(function->op->regions[0], body);
 }
 
@@ -111,16 +113,18 @@ static IrcOp *lower_call(IrcPyLowering *l, const IrcOp *op) {
   const IrcPyFunction *callee = op->id == IRC_OP_PY_CALL ? irc_py_function(&l->program, op->attrs[0]) : NULL;
   IrcValues arguments = irc_values_from(irc_operands(op), !callee);
   const IrcType *type = irc_function_type(l->ctx, irc_types_of(l->ctx, arguments), results);
-  IrcValue *code = callee ? NULL : irc_call_runtime(&l->b, "irc_py_code", IRC_VALUES(op->operands[0]), type);
+  IrcValue *code =
+      callee ? NULL : irc_call_runtime(&l->b, irc_py_runtime_name(l, "irc_py_code"), IRC_VALUES(op->operands[0]), type);
   IrcOp *call = callee ? irc_func_call(&l->b, arguments, callee->lowered_symbol, results)
                        : irc_low_call_indirect(&l->b, code, arguments, results);
-  if (!callee || callee->may_collect) call->note = IRC_PY_COLLECTS;
+  if (!callee || callee->may_collect) call->note = irc_py_collects(l);
   return call;
 }
 
 static IrcStatus lower_op(IrcPyLowering *l, IrcOp *op) {
   IrcBuilder *b = &l->b;
   *b = irc_builder_before(l->ctx, op);
+  l->is_cold = op->note & IRC_PY_IS_COLD;
   if (irc_has_trait(op, IRC_TRAIT_CATCHES)) return irc_op_error(l->ctx, op, "needs the pass py-prepare to run first");
   switch (op->id) {
     case IRC_OP_PY_CALL:
@@ -131,15 +135,27 @@ static IrcStatus lower_op(IrcPyLowering *l, IrcOp *op) {
   }
 }
 
+static void note_ops(IrcContext *ctx, const IrcOp *function) {
+  IrcCfg cfg = irc_cfg(&ctx->scratch, function->regions[0]);
+  irc_erase_unreachable_blocks(function->regions[0]);
+  const bool *is_fallback = irc_py_find_fallbacks(&ctx->scratch, &cfg);
+
+  for (size_t i = 0; i < cfg.count; i++) {
+    const IrcBlock *block = cfg.nodes[i].block;
+    bool is_cold = is_fallback[i] || block->last->id == IRC_OP_PY_RAISE || irc_find_attr(function, "cold");
+    IRC_FOR_OPS(op, block) {
+      op->note = (is_cold ? IRC_PY_IS_COLD : 0u) | (irc_py_needs_no_check(ctx, op) ? IRC_PY_NEEDS_NO_CHECK : 0u);
+    }
+  }
+}
+
 static IrcStatus lower_body(IrcPyLowering *l, IrcOp *function) {
   IrcContext *ctx = l->ctx;
   IrcOps deferred = {0};
+  note_ops(ctx, function);
   IRC_FOR_BLOCKS(block, function->regions[0]) {
     retype(l, block->arguments);
-    IRC_FOR_OPS(op, block) {
-      retype(l, irc_results(op));
-      op->note = 0;
-    }
+    IRC_FOR_OPS(op, block) retype(l, irc_results(op));
   }
 
   lower_exceptions(l, function);

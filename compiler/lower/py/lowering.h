@@ -19,11 +19,21 @@ typedef struct {
   IrcTable objects;          // From a constant to its symbol.
   IrcAttrs undefined;        // The constants whose symbols have no words yet.
   IrcAttrs roots;            // The symbols of the static objects that may be written to.
+  bool is_cold;              // Whether the op being lowered seldom runs.
   bool has_wide_hashes;      // Whether that of some constant dict's key may not fit an index.
 } IrcPyLowering;
 
 // The `note` of a lowered op during which the collector may run.
-enum { IRC_PY_COLLECTS = 1 };
+enum { IRC_PY_COLLECTS = 1, IRC_PY_SELDOM_COLLECTS = 8 };
+// The flags in the `note` of an op that is still to be lowered.
+enum {
+  IRC_PY_IS_COLD = 2,
+  IRC_PY_NEEDS_NO_CHECK = 4,  // The ops that give its operands show that they are right, and in range.
+};
+
+static inline uint32_t irc_py_collects(const IrcPyLowering *l) {
+  return l->is_cold ? IRC_PY_SELDOM_COLLECTS : IRC_PY_COLLECTS;
+}
 
 // data.c
 
@@ -39,6 +49,10 @@ const IrcAttr *irc_py_define_module(IrcPyLowering *l);
 // ops.c
 
 IrcValue *irc_py_static_object(IrcPyLowering *l, const IrcAttr *constant);
+// The name under which the op being lowered calls a function of the runtime.
+const char *irc_py_runtime_name(const IrcPyLowering *l, const char *function);
+// For an op whose operands are not lowered yet.
+bool irc_py_needs_no_check(IrcContext *ctx, const IrcOp *op);
 // For any py or pyMem op but a terminator or a call.
 IrcStatus irc_py_lower_op(IrcPyLowering *l, IrcOp *op);
 // The lowerings of other ops look at these.

@@ -56,15 +56,28 @@ static const struct {
 
 static IrcValue *number(IrcPyLowering *l, size_t value) { return irc_const_index(&l->b, (int64_t)value); }
 
-static void run(IrcPyLowering *l, const char *function, IrcValues arguments) {
-  irc_call_runtime(&l->b, function, arguments, NULL);
+const char *irc_py_runtime_name(const IrcPyLowering *l, const char *function) {
+  static const char *const has_cold_form[] = {
+      "type_of",        "type_lookup", "slot", "set_slot", "new",      "new_tuple",   "tuple_length", "tuple_item",
+      "tuple_contains", "code",        "mro",  "dict_get", "str_hash", "int_is_true", "int_add",      "int_test"};
+  const char *name = function + strlen("irc_py_");
+
+  for (size_t i = 0; l->is_cold && i < IRC_COUNT(has_cold_form); i++)
+    if (!strcmp(name, has_cold_form[i])) return irc_format(&l->ctx->scratch, "irc_py_cold_%s", name);
+  return function;
 }
 
+static IrcValue *call(IrcPyLowering *l, const char *function, IrcValues arguments, const IrcType *result) {
+  return irc_call_runtime(&l->b, irc_py_runtime_name(l, function), arguments, result);
+}
+
+static void run(IrcPyLowering *l, const char *function, IrcValues arguments) { call(l, function, arguments, NULL); }
+
 // Marks the op that was just built.
-static void may_collect(IrcPyLowering *l) { l->b.before->previous->note = IRC_PY_COLLECTS; }
+static void may_collect(IrcPyLowering *l) { l->b.before->previous->note = irc_py_collects(l); }
 
 static IrcValue *allocate(IrcPyLowering *l, const char *function, IrcValues arguments) {
-  IrcValue *object = irc_call_runtime(&l->b, function, arguments, l->reference);
+  IrcValue *object = call(l, function, arguments, l->reference);
   may_collect(l);
   return object;
 }
@@ -86,34 +99,45 @@ static IrcStatus lower_constant(IrcPyLowering *l, IrcOp *op) {
 }
 
 static IrcStatus lower_plain_call(IrcPyLowering *l, IrcOp *op) {
-  PlainCall call = PLAIN_CALLS[op->id];
+  PlainCall plain = PLAIN_CALLS[op->id];
+  if (op->id == IRC_OP_PY_SET_SLOT && op->note & IRC_PY_NEEDS_NO_CHECK) plain.function = "irc_py_fill_slot";
+
   bool is_init = op->result_count && irc_py_init_of(irc_result(op));
   const IrcType *type = op->result_count && !is_init ? irc_result(op)->type : NULL;
-  IrcValue *result =
-      (call.reads_nothing ? irc_apply_runtime : irc_call_runtime)(&l->b, call.function, irc_operands(op), type);
+  IrcValue *result = plain.reads_nothing ? irc_apply_runtime(&l->b, plain.function, irc_operands(op), type)
+                                         : call(l, plain.function, irc_operands(op), type);
   if (!is_init && (op->def->effects.allocates || irc_has_trait(op, IRC_TRAIT_MAY_RAISE))) may_collect(l);
   return gives(l, op, is_init ? op->operands[0] : result);
 }
 
 static IrcStatus lower_type_of(IrcPyLowering *l, IrcOp *op) {
   IrcValue *int_type = irc_py_static_object(l, irc_py_builtin(l->ctx, "int"));
-  return gives(l, op, irc_call_runtime(&l->b, "irc_py_type_of", IRC_VALUES(op->operands[0], int_type), l->reference));
+  return gives(l, op, call(l, "irc_py_type_of", IRC_VALUES(op->operands[0], int_type), l->reference));
 }
+
+static IrcStatus lower_has_type(IrcPyLowering *l, IrcOp *op) {
+  IrcValue *type = irc_py_static_object(l, irc_py_irc_has_type_type_object(op));
+  IrcValue *int_type = irc_py_static_object(l, irc_py_builtin(l->ctx, "int"));
+  IrcValues arguments = IRC_VALUES(irc_py_irc_has_type_object(op), type, int_type);
+  return gives(l, op, call(l, "irc_py_has_type", arguments, irc_result(op)->type));
+}
+
+static IrcStatus lower_typed(IrcPyLowering *l, IrcOp *op) { return gives(l, op, irc_py_irc_typed_object(op)); }
 
 static IrcStatus lower_mro_lookup(IrcPyLowering *l, IrcOp *op) {
   const IrcOp *mro = irc_defined_by(irc_py_mro_lookup_object(op), IRC_OP_PY_TYPE_MRO);
   if (!mro || !l->program.common_slots)
-    return gives(l, op, irc_call_runtime(&l->b, "irc_py_mro_lookup", irc_operands(op), l->reference));
+    return gives(l, op, call(l, "irc_py_mro_lookup", irc_operands(op), l->reference));
 
   IrcValue *type = irc_py_type_mro_object(mro);
   if (!irc_defined_by(type, IRC_OP_PY_TYPE_OF)) run(l, "irc_py_expect_type", IRC_VALUES(type));
   IrcValues arguments = IRC_VALUES(type, irc_py_mro_lookup_position(op), number(l, l->program.common_slots));
-  return gives(l, op, irc_call_runtime(&l->b, "irc_py_type_lookup", arguments, l->reference));
+  return gives(l, op, call(l, "irc_py_type_lookup", arguments, l->reference));
 }
 
 static IrcStatus lower_int_to_index(IrcPyLowering *l, IrcOp *op) {
   const char *function = irc_py_is_position(irc_result(op)) ? "irc_py_int_to_position" : "irc_py_int_to_index";
-  return gives(l, op, irc_call_runtime(&l->b, function, irc_operands(op), l->ctx->index));
+  return gives(l, op, call(l, function, irc_operands(op), l->ctx->index));
 }
 
 static IrcStatus lower_int_cmp(IrcPyLowering *l, IrcOp *op) {
@@ -124,7 +148,7 @@ static IrcStatus lower_int_cmp(IrcPyLowering *l, IrcOp *op) {
   };
   IrcValue *wanted = number(l, outcomes[irc_py_int_cmp_pred(op)]);
   IrcValues arguments = IRC_VALUES(irc_py_int_cmp_lhs(op), irc_py_int_cmp_rhs(op), wanted);
-  return gives(l, op, irc_call_runtime(&l->b, "irc_py_int_test", arguments, irc_result(op)->type));
+  return gives(l, op, call(l, "irc_py_int_test", arguments, irc_result(op)->type));
 }
 
 static IrcStatus lower_variable_access(IrcPyLowering *l, IrcOp *op) {
@@ -166,8 +190,8 @@ static IrcStatus lower_closure_arg(IrcPyLowering *l, IrcOp *op) {
   }
 
   IrcValues place = IRC_VALUES(op->operands[0], number(l, at));
-  if (type == l->reference) return gives(l, op, irc_call_runtime(&l->b, "irc_py_captured", place, type));
-  IrcValue *address = irc_call_runtime(&l->b, "irc_py_scalar", place, irc_low_ptr_type(l->ctx, type));
+  if (type == l->reference) return gives(l, op, call(l, "irc_py_captured", place, type));
+  IrcValue *address = call(l, "irc_py_scalar", place, irc_low_ptr_type(l->ctx, type));
   return gives(l, op, irc_low_load(&l->b, address, IRC_NO_VALUES));
 }
 
@@ -186,7 +210,7 @@ static IrcStatus lower_init_func(IrcPyLowering *l, IrcOp *op) {
       continue;
     }
     const IrcType *pointer = irc_low_ptr_type(l->ctx, value->type);
-    IrcValue *address = irc_call_runtime(&l->b, "irc_py_add_scalar", IRC_VALUES(memory, position), pointer);
+    IrcValue *address = call(l, "irc_py_add_scalar", IRC_VALUES(memory, position), pointer);
     irc_low_store(&l->b, value, address, IRC_NO_VALUES);
   }
   return gives(l, op, memory);
@@ -220,8 +244,8 @@ static IrcValue *stack_object(IrcPyLowering *l, IrcValue *type, Shape shape) {
 
 // Of an instance of a constant type. As in irc_py_allocate(), `items` are a tuple's elements, or else a least number
 // of slots.
-static Shape instance_shape(IrcPyLowering *l, const IrcAttr *type, size_t items) {
-  Shape shape = {.slots = irc_py_slots_of_instances(l->ctx, type)};
+static Shape instance_shape(IrcContext *ctx, const IrcAttr *type, size_t items) {
+  Shape shape = {.slots = irc_py_slots_of_instances(ctx, type)};
   irc_py_layout_of_instances(type, &shape.layout);
 
   if (shape.layout == IRC_PY_TUPLE) shape.count = items;
@@ -234,7 +258,7 @@ static IrcStatus lower_alloc_function(IrcPyLowering *l, IrcOp *op) {
   const IrcAttr *type = irc_py_builtin(l->ctx, "function");
   IrcAttrs closure = irc_py_mem_gc_alloc_function_closure_args_types(op)->items;
 
-  Shape shape = instance_shape(l, type, 0);
+  Shape shape = instance_shape(l->ctx, type, 0);
   for (size_t i = 0; i < closure.count; i++) IRC_TRY(skip_argument(l, op, closure.items[i]->type, &shape.count));
   return gives(l, op, new_object(l, irc_py_static_object(l, type), shape));
 }
@@ -252,7 +276,7 @@ static IrcStatus lower_alloc_object(IrcPyLowering *l, IrcOp *op) {
   IrcValue *type = irc_py_mem_gc_alloc_object_type_object(op), *items = irc_py_mem_gc_alloc_object_trailing_items(op);
   int64_t asked;
   if (!irc_match_int(items, &asked) || asked < 0) asked = 0;
-  Shape shape = instance_shape(l, irc_constant_of(type), (size_t)asked);
+  Shape shape = instance_shape(l->ctx, irc_constant_of(type), (size_t)asked);
 
   // The runtime reads the shape from a type that is not known here, and refuses a size that no header can hold.
   bool is_known = irc_attr_is_py_type(irc_py_contents(irc_constant_of(type)));
@@ -266,10 +290,46 @@ static IrcStatus lower_alloc_object(IrcPyLowering *l, IrcOp *op) {
 static IrcStatus lower_stack_alloc(IrcPyLowering *l, IrcOp *op) {
   IrcValue *type = irc_py_mem_stack_alloc_object_type_object(op);
   size_t items = (size_t)irc_py_mem_stack_alloc_object_trailing_items(op);
-  return gives(l, op, stack_object(l, type, instance_shape(l, irc_constant_of(type), items)));
+  return gives(l, op, stack_object(l, type, instance_shape(l->ctx, irc_constant_of(type), items)));
 }
 
 // Initialisation.
+
+// Returns false unless the memory is allocated here, with a constant type and size.
+static bool find_shape(IrcContext *ctx, const IrcValue *memory, Shape *shape) {
+  const IrcOp *stack = irc_defined_by(memory, IRC_OP_PY_MEM_STACK_ALLOC_OBJECT);
+  const IrcOp *allocation = stack ? stack : irc_defined_by(memory, IRC_OP_PY_MEM_GC_ALLOC_OBJECT);
+  const IrcAttr *type = allocation ? irc_constant_of(allocation->operands[0]) : NULL;
+  if (!irc_attr_is_py_type(irc_py_contents(type)) || !irc_has_one_use(memory)) return false;
+
+  int64_t items = stack ? irc_py_mem_stack_alloc_object_trailing_items(stack) : -1;
+  if (!stack && !irc_match_int(irc_py_mem_gc_alloc_object_trailing_items(allocation), &items)) return false;
+
+  *shape = instance_shape(ctx, type, (size_t)items);
+  return items >= 0;
+}
+
+bool irc_py_needs_no_check(IrcContext *ctx, const IrcOp *op) {
+  Shape shape;
+  int64_t slot;
+
+  switch (op->id) {
+    case IRC_OP_PY_MEM_INIT_OBJECT:
+    case IRC_OP_PY_MEM_INIT_DICT: return find_shape(ctx, op->operands[0], &shape) && shape.layout != IRC_PY_TUPLE;
+    case IRC_OP_PY_MEM_INIT_TUPLE:
+      return find_shape(ctx, op->operands[0], &shape) && shape.layout == IRC_PY_TUPLE &&
+             shape.count == irc_py_mem_init_tuple_initializer(op).count;
+    case IRC_OP_PY_MEM_INIT_INT_UNSIGNED:
+      return irc_defined_by(irc_py_mem_init_int_unsigned_initializer(op), IRC_OP_PY_TUPLE_LEN) ||
+             irc_defined_by(irc_py_mem_init_int_unsigned_initializer(op), IRC_OP_PY_LIST_LEN);
+    case IRC_OP_PY_SET_SLOT: {
+      const IrcOp *init = irc_defined_by(irc_py_set_slot_object(op), IRC_OP_PY_MEM_INIT_OBJECT);
+      return init && find_shape(ctx, init->operands[0], &shape) && shape.layout != IRC_PY_TUPLE &&
+             irc_match_int(irc_py_set_slot_position(op), &slot) && (uint64_t)slot < shape.slots;
+    }
+    default: return false;
+  }
+}
 
 static void set_each(IrcPyLowering *l, const char *function, IrcValue *object, IrcValues values) {
   for (size_t i = 0; i < values.count; i++) run(l, function, IRC_VALUES(object, number(l, i), values.items[i]));
@@ -287,7 +347,9 @@ static IrcStatus lower_made_value(IrcPyLowering *l, IrcOp *op) {
     arguments = irc_values(&parts, 1);
   }
 
-  IrcValue *value = allocate(l, MAKERS[op->id].function, arguments);
+  // A length always fits a reference, since each item takes more bytes than that has bits to spare.
+  IrcValue *value = op->note & IRC_PY_NEEDS_NO_CHECK ? irc_apply_runtime(&l->b, "irc_py_small", arguments, l->reference)
+                                                     : allocate(l, MAKERS[op->id].function, arguments);
   if (!fused) run(l, "irc_py_adopt", IRC_VALUES(memory, value));
   gives(l, op, fused ? value : memory);
   if (fused) irc_op_erase(fused);
@@ -295,14 +357,14 @@ static IrcStatus lower_made_value(IrcPyLowering *l, IrcOp *op) {
 }
 
 static IrcStatus lower_init_object(IrcPyLowering *l, IrcOp *op) {
-  run(l, "irc_py_init_object", IRC_VALUES(op->operands[0]));
+  if (!(op->note & IRC_PY_NEEDS_NO_CHECK)) run(l, "irc_py_init_object", IRC_VALUES(op->operands[0]));
   return gives(l, op, op->operands[0]);
 }
 
-// The C compiler drops the check and the length where the allocation has just stored the same one.
 static IrcStatus lower_init_tuple(IrcPyLowering *l, IrcOp *op) {
   IrcValues elements = irc_py_mem_init_tuple_initializer(op);
-  run(l, "irc_py_size_tuple", IRC_VALUES(op->operands[0], number(l, elements.count)));
+  if (!(op->note & IRC_PY_NEEDS_NO_CHECK))
+    run(l, "irc_py_size_tuple", IRC_VALUES(op->operands[0], number(l, elements.count)));
   set_each(l, "irc_py_set_element", op->operands[0], elements);
   return gives(l, op, op->operands[0]);
 }
@@ -321,6 +383,8 @@ IrcStatus irc_py_lower_op(IrcPyLowering *l, IrcOp *op) {
   static IrcStatus (*const lowerings[IRC_OP_COUNT])(IrcPyLowering *, IrcOp *) = {
       [IRC_OP_PY_CONSTANT] = lower_constant,
       [IRC_OP_PY_TYPE_OF] = lower_type_of,
+      [IRC_OP_PY_IRC_HAS_TYPE] = lower_has_type,
+      [IRC_OP_PY_IRC_TYPED] = lower_typed,
       [IRC_OP_PY_MRO_LOOKUP] = lower_mro_lookup,
       [IRC_OP_PY_INT_TO_INDEX] = lower_int_to_index,
       [IRC_OP_PY_INT_CMP] = lower_int_cmp,

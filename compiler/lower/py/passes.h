@@ -4,6 +4,6 @@
 
 #include "compiler/rewrite/pass.h"
 
-IrcPass irc_py_prepare, irc_py_own_keywords, irc_py_stack_objects, irc_lower_py;
+IrcPass irc_py_prepare, irc_py_own_keywords, irc_py_specialize, irc_py_stack_objects, irc_lower_py;
 
 #endif

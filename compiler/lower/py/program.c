@@ -72,13 +72,17 @@ static IrcStatus scan_attrs(Search *search, const IrcOp *user) {
     IRC_TRY(check_constant(ctx, user, attr));
     if (irc_attr_is_py_type(attr) && !is_tuple_of_types(irc_py_contents(irc_py_mro_of(ctx, attr))))
       search->has_odd_mro = true;
-    if (!irc_attr_is_py_function(attr)) continue;
 
-    const IrcAttr *code = attr->items.items[1];
+    const IrcAttr *contents = irc_py_contents(attr);
+    if (contents != attr && irc_attr_is_py_type(contents)) IRC_PUSH(search->arena, &search->program->types, attr);
+    if (!irc_attr_is_py_function(contents)) continue;
+
+    const IrcAttr *code = contents->items.items[1];
     IrcPyFunction *function = reach_function(search, code->items.items[0]);
     if (!function)
       return irc_op_error(ctx, user, "leads to a #py.function of %s, which is not a py.func", irc_attr_text(ctx, code));
     function->is_address_taken = true;
+    function->is_made_at_run_time |= !irc_py_fixed_contents(attr);
   }
   return IRC_OK;
 }
@@ -98,8 +102,11 @@ static IrcStatus scan_op(Search *search, IrcPyFunction *function, const IrcOp *o
   function->may_raise |= raises && !irc_py_is_caught(op);
   function->may_collect |= raises || op->def->effects.allocates || op->id == IRC_OP_PY_FUNCTION_INVOKE;
 
-  if (op->id == IRC_OP_PY_MEM_INIT_FUNC) reach_function(search, op->attrs[0]->items.items[0])->is_address_taken = true;
-  if (op->id == IRC_OP_PY_CONSTANT) reach_attr(search, op->attrs[0]);
+  if (op->id == IRC_OP_PY_MEM_INIT_FUNC) {
+    IrcPyFunction *code = reach_function(search, op->attrs[0]->items.items[0]);
+    code->is_address_taken = code->is_made_at_run_time = true;
+  }
+  if (op->id == IRC_OP_PY_CONSTANT || op->id == IRC_OP_PY_IRC_HAS_TYPE) reach_attr(search, op->attrs[0]);
   return scan_attrs(search, op);
 }
 

@@ -2,11 +2,16 @@
 // own arguments. It is stored once, where it is defined, since objects never move. References that are never live
 // together share a root, and objects on the stack share storage in the same way.
 // A root is not cleared when its reference dies. That is safe: what it holds has been traced ever since.
+//
+// An op that seldom runs gets a frame of its own instead, so a function whose usual paths cannot collect enters none.
 #include "compiler/dialect/func_ops.h"
 #include "compiler/ir/cfg.h"
 #include "compiler/lower/py/lowering.h"
 
 enum { ROOT, STORAGE, RESOURCES };
+
+// Each frame of an op's own costs code, so a function with more such ops has just the one.
+enum { MOST_OWN_FRAMES = 16 };
 
 // The `note` of each reference that is not static. That of any other value is null.
 typedef struct {
@@ -30,6 +35,7 @@ typedef struct {
   IrcCfg cfg;
   Liveness *blocks;
   Lifetimes all;
+  IrcOps seldom_collecting;
   IRC_LIST(bool) is_taken[RESOURCES];
 } Frame;
 
@@ -163,6 +169,61 @@ static void store_roots(const Frame *frame, IrcBuilder *entry, const IrcOp *func
   }
 }
 
+// Ops with a frame of their own.
+
+static void find_seldom_collecting(Frame *frame, const IrcOp *function) {
+  IRC_WALK(op, function) {
+    if (op->note == IRC_PY_SELDOM_COLLECTS) IRC_PUSH(frame->arena, &frame->seldom_collecting, op);
+  }
+  if (frame->seldom_collecting.count <= MOST_OWN_FRAMES && !irc_find_attr(function, "cold")) return;
+
+  while (frame->seldom_collecting.count) IRC_POP(&frame->seldom_collecting)->note = IRC_PY_COLLECTS;
+}
+
+static void add_unrooted(const Frame *frame, const Lifetime *lifetime, IrcTable *seen, IrcValues *values) {
+  if (!lifetime || lifetime->needs[ROOT] || irc_map_get(seen, lifetime->value)) return;
+  irc_map_put(seen, lifetime->value, lifetime);
+  IRC_PUSH(frame->arena, values, lifetime->value);
+}
+
+// The references that are live across `op`, and have no root in the function's frame.
+static IrcValues unrooted_across(const Frame *frame, const IrcOp *op) {
+  IrcTable seen = {.arena = frame->arena};
+  for (const IrcOp *later = op; later; later = later->next)
+    for (size_t i = 0; i < later->result_count; i++) irc_map_put(&seen, later->results[i], later);
+
+  IrcValues values = {0};
+  const Lifetimes *out = &frame->blocks[op->block->index].out;
+  for (size_t i = 0; i < out->count; i++) add_unrooted(frame, out->items[i], &seen, &values);
+  for (const IrcOp *later = op->next; later; later = later->next)
+    for (size_t i = 0; i < later->operand_count; i++) add_unrooted(frame, later->operands[i]->note, &seen, &values);
+  return values;
+}
+
+static void build_own_frames(const Frame *frame, IrcBuilder *entry) {
+  IrcOps ops = frame->seldom_collecting;
+  IrcValues *kept = IRC_NEW_ARRAY(frame->arena, IrcValues, ops.count);
+  size_t most = 0;
+  for (size_t i = 0; i < ops.count; i++) {
+    kept[i] = unrooted_across(frame, ops.items[i]);
+    most = irc_max(most, kept[i].count);
+  }
+  if (!most) return;
+
+  IrcValue *roots = named_local(entry, IRC_GC_FRAME_WORDS + most, frame->reference, "spilled");
+  for (size_t i = 0; i < ops.count; i++) {
+    if (!kept[i].count) continue;
+
+    IrcBuilder b = irc_builder_before(entry->ctx, ops.items[i]);
+    irc_call_runtime(&b, "irc_py_enter", IRC_VALUES(roots, irc_const_index(&b, (int64_t)kept[i].count)), NULL);
+    for (size_t j = 0; j < kept[i].count; j++)
+      irc_call_runtime(&b, "irc_py_root", IRC_VALUES(roots, irc_const_index(&b, (int64_t)j), kept[i].items[j]), NULL);
+
+    b = irc_builder_after(entry->ctx, ops.items[i]);
+    irc_call_runtime(&b, "irc_py_leave", IRC_VALUES(roots), NULL);
+  }
+}
+
 static void share_storage(const Frame *frame, IrcContext *ctx, const IrcBlock *entry) {
   IrcOp **shared = IRC_NEW_ARRAY(frame->arena, IrcOp *, frame->is_taken[STORAGE].count);
   for (size_t i = 0; i < frame->all.count; i++) {
@@ -185,11 +246,14 @@ void irc_py_build_frame(IrcContext *ctx, IrcOp *function, const IrcType *referen
     track(&frame, block->arguments);
     IRC_FOR_OPS(op, block) track(&frame, irc_results(op));
   }
+  find_seldom_collecting(&frame, function);
   for (size_t i = 0; i < frame.all.count; i++) find_live_blocks(&frame, frame.all.items[i], &pending);
   for (size_t i = 0; i < frame.cfg.count; i++) scan_block(&frame, frame.cfg.nodes[i].block);
   for (size_t i = 0; i < frame.all.count; i++) frame.all.items[i]->live_in = NULL;
   for (size_t i = 0; i < frame.cfg.count; i++) assign_slots(&frame, frame.cfg.nodes[i].block);
   IrcBuilder entry = irc_builder_before(ctx, irc_entry_block(function)->first);
+  build_own_frames(&frame, &entry);
+  entry = irc_builder_before(ctx, entry.block->first);
   store_roots(&frame, &entry, function);
   share_storage(&frame, ctx, entry.block);
 }
