@@ -70,3 +70,16 @@ npy short.npy '<i2' False '2, 3' '\01\0'
 expect 1 model.mlir --entry=double --input=short.npy; has errors '2 bytes of data'
 expect 1 model.mlir --entry=double --input=model.mlir; has errors 'not a .npy file'
 expect 2 model.mlir --entry=double --input=big.npy --output=model.mlir; has errors 'would replace the input'
+
+cat >words.mlir <<'END'
+llvm.func @puts(!llvm.ptr) -> i32
+llvm.func @main(%argc: i32, %argv: !llvm.ptr) -> i32 {
+  %at = llvm.getelementptr %argv[2] : (!llvm.ptr) -> !llvm.ptr, !llvm.ptr
+  %word = llvm.load %at : !llvm.ptr -> !llvm.ptr
+  %0 = llvm.call @puts(%word) : (!llvm.ptr) -> i32
+  llvm.return %argc : i32
+}
+END
+expect 4 words.mlir -- --help 'two words' -O0; has printed 'two words'
+expect 2 words.mlir word; has errors 'only one input'
+expect 2 words.mlir --entry=main -- word; has errors "after '--'"

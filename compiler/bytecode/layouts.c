@@ -38,6 +38,7 @@ static const struct {
     {22, "llvm.call_intrinsic",
      "arg_attrs? fastmathFlags? op_bundle_sizes op_bundle_tags? operandSegmentSizes# res_attrs?"},
     {22, "llvm.comdat llvm.comdat_selector", "-sym_visibility"},
+    {22, "llvm.fpext llvm.fptrunc", "-fastmathFlags"},
     {22, "llvm.func",
      "alignment? always_inline? arm_in_za? arm_inout_za? arm_locally_streaming? arm_new_za? arm_out_za? "
      "arm_preserves_za? arm_streaming? arm_streaming_compatible? convergent? denormal_fp_math? "

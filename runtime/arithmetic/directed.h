@@ -108,7 +108,7 @@ IRC_INLINE double irc_directed_div(double x, double y, uint32_t mode) {
 
 /* A sum that cancels is -0 when rounding down, and otherwise +0. */
 IRC_INLINE double irc_directed_exact_sum(double x, double y, uint32_t mode) {
-  return mode == IRC_DIRECTED_DOWN && x == -y ? copysign(0, copysign(1, x) + copysign(1, y) - 1) : x + y;
+  return mode == IRC_DIRECTED_DOWN && x + y == 0 ? copysign(0, copysign(1, x) + copysign(1, y) - 1) : x + y;
 }
 
 IRC_INLINE double irc_directed_fma(double x, double y, double z, uint32_t mode) {

@@ -11,7 +11,7 @@ namespace {
 
 // Few digits and few exponents make ties, cancellation, overflow and subnormals common.
 double Pick(std::mt19937_64 &random) {
-  const double special[] = {0.0, -0.0, INFINITY, -INFINITY, 1, -1, 0x1.fffffffffffffp1023, 0x1p-1074};
+  const double special[] = {0.0, -0.0, HUGE_VAL, -HUGE_VAL, 1, -1, 0x1.fffffffffffffp1023, 0x1p-1074};
   const int exponents[] = {-1126, -1080, -590, -106, -53, -52, 0, 459, 970};
   if (random() % 8 == 0) return special[random() % 8];
   uint64_t digits = (random() >> 11) & (~UINT64_C(0) << random() % 53);

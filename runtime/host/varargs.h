@@ -7,24 +7,31 @@
 
 #include "runtime/base.h"
 
+/* pcc gives the size as twice what it is. */
+#if defined(__PCC__) && defined(__x86_64__)
+#define IRC_VA_BYTES 24
+#else
+#define IRC_VA_BYTES sizeof(va_list)
+#endif
+
 /* A list holds no resource under any ABI that LLVM has, so a copy of its bytes outlives it. */
 #define IRC_VA_START(memory, last_parameter) \
   do { \
     va_list irc_list; \
     va_start(irc_list, last_parameter); \
-    memcpy(memory, &irc_list, sizeof irc_list); \
+    memcpy(memory, &irc_list, IRC_VA_BYTES); \
     va_end(irc_list); \
   } while (0)
 
-IRC_INLINE void irc_va_copy(void *to, const void *from) { memcpy(to, from, sizeof(va_list)); }
+IRC_INLINE void irc_va_copy(void *to, const void *from) { memcpy(to, from, IRC_VA_BYTES); }
 
 #define IRC_VA_DEFINE_READER(name, passed, given) \
   IRC_INLINE given name(void *memory) { \
     va_list list; \
     passed argument; \
-    memcpy(&list, memory, sizeof list); \
+    memcpy(&list, memory, IRC_VA_BYTES); \
     argument = va_arg(list, passed); \
-    memcpy(memory, &list, sizeof list); \
+    memcpy(memory, &list, IRC_VA_BYTES); \
     return (given)argument; \
   }
 

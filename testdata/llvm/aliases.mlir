@@ -32,7 +32,8 @@ module {
       %0 = llvm.mlir.addressof @second : !llvm.ptr
       %1 = "llvm.intr.threadlocal.address"(%0) : (!llvm.ptr) -> !llvm.ptr
       %2 = llvm.load %1 : !llvm.ptr -> i32
-      %3 = llvm.call @doubled(%2) ["deopt"(%2, %1 : i32, !llvm.ptr), "cold"()] : (i32) -> i32
+      %doubled = llvm.mlir.addressof @doubled : !llvm.ptr
+      %3 = llvm.call %doubled(%2) ["deopt"(%2, %1 : i32, !llvm.ptr), "cold"()] : !llvm.ptr, (i32) -> i32
       %4 = llvm.call @picked(%3) : (i32) -> i32
       llvm.store %4, %1 : i32, !llvm.ptr
       llvm.return %4 : i32

@@ -39,5 +39,18 @@ func.func @main() {
   %below = llvm.intr.experimental.constrained.fptrunc %tenth downward ignore : f64 to f32
   %bits = llvm.bitcast %below : f32 to i32
   vector.print %bits : i32
+
+  // MLIR 23 added these.
+  %nearest = llvm.fptrunc %tenth fastmath<nnan> : f64 to f32
+  %step = llvm.fsub %nearest, %below : f32
+  %above = llvm.intr.experimental.constrained.fma %step, %step, %below upward ignore : f32
+  %above_bits = llvm.bitcast %above : f32 to i32
+  llvm.intr.fake.use %above, %bits : f32, i32
+  vector.print %above_bits : i32
+
+  %null = llvm.mlir.zero : !llvm.ptr
+  %fifth = llvm.getelementptr %null[5] : (!llvm.ptr) -> !llvm.ptr, i16
+  %address = llvm.ptrtoaddr %fifth : !llvm.ptr to i64
+  vector.print %address : i64
   return
 }

@@ -50,9 +50,10 @@ static IrcAccessLowering *access_lowering_for(const IrcOp *op) {
 }
 
 static IrcLowering *lowering_for(const IrcOp *op) {
-  static IrcLowering *const *const tables[] = {
-      irc_llvm_function_lowerings, irc_llvm_value_lowerings,  irc_llvm_number_lowerings, irc_llvm_vector_lowerings,
-      irc_llvm_memory_lowerings,   irc_llvm_atomic_lowerings, irc_llvm_vararg_lowerings};
+  static IrcLowering *const *const tables[] = {irc_llvm_function_lowerings, irc_llvm_value_lowerings,
+                                               irc_llvm_number_lowerings,   irc_llvm_vector_lowerings,
+                                               irc_llvm_memory_lowerings,   irc_llvm_atomic_lowerings,
+                                               irc_llvm_vararg_lowerings,   irc_llvm_constrained_lowerings};
   if (is_cast(op)) return irc_llvm_lower_unrealized_cast;
   for (size_t i = 0; i < IRC_COUNT(tables); i++)
     if (tables[i][op->id]) return tables[i][op->id];
@@ -145,5 +146,7 @@ IrcStatus irc_lower_llvm(IrcContext *ctx, IrcOp *module) {
     IRC_TRY(task.lower_access ? task.lower_access(&b, task.op, task.accessed) : task.lower(&b, task.op));
     irc_arena_release(&ctx->scratch, mark);
   }
-  return IRC_OK;
+
+  // The constrained intrinsics have become ops with a rounding mode.
+  return irc_separate_rounding_modes(ctx, module);
 }

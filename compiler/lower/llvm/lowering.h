@@ -23,6 +23,7 @@ extern IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_vector_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_memory_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_atomic_lowerings[IRC_OP_COUNT];
+extern IrcLowering *const irc_llvm_constrained_lowerings[IRC_OP_COUNT];
 extern IrcLowering *const irc_llvm_vararg_lowerings[IRC_OP_COUNT];
 
 // In the scratch arena.

@@ -123,7 +123,8 @@ static const struct {
     {"arithmetic.fence", expand_identity},
 };
 
-static const char *const HINTS[] = {"donothing", "sideeffect", "fake.use", "pseudoprobe", "codeview.annotation"};
+static const char *const HINTS[] = {"donothing", "sideeffect",  "fake.use",
+                                    "assume",    "pseudoprobe", "codeview.annotation"};
 
 // Such as i32, bf16, p0 or v4f32.
 static bool names_a_type(IrcStr word) {
@@ -189,7 +190,6 @@ static IrcStatus replace_call(IrcBuilder *b, IrcOp *call) {
                   : irc_op_error(ctx, call, "does not have the types of llvm.%s", name);
   }
 
-  if (strcmp(name, "assume") == 0 && !call->result_count) return irc_lowered_to(b, call, IRC_NO_VALUES);
   const IrcOpDef *def = op_named(ctx, name);
   if (def) return replace_by_op(b, call, def);
   return irc_op_error(ctx, call, "cannot be compiled: irc does not have the intrinsic %s",

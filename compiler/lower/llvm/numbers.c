@@ -179,23 +179,6 @@ static IrcStatus lower_frexp(IrcBuilder *b, IrcOp *op) {
   return irc_lowered_to(b, op, IRC_VALUES(irc_tuple_of(b, IRC_VALUES(fraction, exponent))));
 }
 
-static int64_t arith_rounding(int64_t mode) {
-  switch (mode) {
-    case IRC_LLVM_ROUNDING_MODE_TOWARDZERO: return IRC_ROUNDING_TOWARD_ZERO;
-    case IRC_LLVM_ROUNDING_MODE_UPWARD: return IRC_ROUNDING_UPWARD;
-    case IRC_LLVM_ROUNDING_MODE_DOWNWARD: return IRC_ROUNDING_DOWNWARD;
-    case IRC_LLVM_ROUNDING_MODE_TONEARESTAWAY: return IRC_ROUNDING_TO_NEAREST_AWAY;
-    default: return IRC_ROUNDING_TO_NEAREST_EVEN;
-  }
-}
-
-static IrcStatus lower_constrained_fptrunc(IrcBuilder *b, IrcOp *op) {
-  IrcValue *result = irc_arith_truncf(b, op->operands[0], irc_result(op)->type);
-  int64_t mode = arith_rounding(irc_llvm_intr_experimental_constrained_fptrunc_roundingmode(op));
-  irc_arith_truncf_set_roundingmode(b->ctx, irc_defining_op(result), mode);
-  return irc_lowered_to(b, op, IRC_VALUES(result));
-}
-
 static IrcStatus lower_rounding(IrcBuilder *b, IrcOp *op) {
   bool is_away = op->id == IRC_OP_LLVM_INTR_LROUND || op->id == IRC_OP_LLVM_INTR_LLROUND;
   IrcValue *rounded = (is_away ? irc_math_round : irc_math_roundeven)(b, op->operands[0]);
@@ -217,11 +200,10 @@ static IrcValue *stand_in_f64(IrcBuilder *b, IrcValue *x) {
   exponent = irc_arith_select(b, is_last, last, irc_llvm_convert(b, is_normal, i64));
 
   IrcValue *fraction = irc_arith_shli(b, bits, irc_const_int(b, type, type->width - fraction_bits));
-  IrcValue *flags[] = {NULL, NULL, NULL};
-  const int64_t positions[] = {0, F64_FRACTION_BITS - 1, 63};
-  flags[0] = irc_arith_cmpi(b, fraction, zero, IRC_CMPI_NE);
-  flags[1] = is_negative(b, fraction);
-  flags[2] = is_negative(b, bits);
+  IrcValue *has_fraction = irc_arith_cmpi(b, fraction, zero, IRC_CMPI_NE);
+  IrcValue *is_quiet = is_negative(b, fraction), *has_sign = is_negative(b, bits);
+  IrcValue *flags[] = {has_fraction, is_quiet, has_sign};
+  const int64_t positions[] = {0, F64_FRACTION_BITS - 1, i64->width - 1};
 
   IrcValue *result = irc_arith_shli(b, exponent, irc_const_int(b, i64, F64_FRACTION_BITS));
   for (size_t i = 0; i < IRC_COUNT(flags); i++) {
@@ -284,7 +266,6 @@ IrcLowering *const irc_llvm_number_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_SINCOS] = lower_sincos,
     [IRC_OP_LLVM_INTR_LDEXP] = lower_ldexp,
     [IRC_OP_LLVM_INTR_FREXP] = lower_frexp,
-    [IRC_OP_LLVM_INTR_EXPERIMENTAL_CONSTRAINED_FPTRUNC] = lower_constrained_fptrunc,
     [IRC_OP_LLVM_INTR_LROUND] = lower_rounding,
     [IRC_OP_LLVM_INTR_LLROUND] = lower_rounding,
     [IRC_OP_LLVM_INTR_LRINT] = lower_rounding,

@@ -127,6 +127,7 @@ IrcLowering *const irc_llvm_value_lowerings[IRC_OP_COUNT] = {
     [IRC_OP_LLVM_INTR_VAR_ANNOTATION] = ignore,
     [IRC_OP_LLVM_INTR_PTR_ANNOTATION] = ignore,
     [IRC_OP_LLVM_INTR_ANNOTATION] = ignore,
+    [IRC_OP_LLVM_INTR_FAKE_USE] = ignore,
     [IRC_OP_LLVM_INTR_ASSUME] = ignore,
     [IRC_OP_LLVM_INTR_PREFETCH] = ignore,
     [IRC_OP_LLVM_INTR_LIFETIME_START] = ignore,
