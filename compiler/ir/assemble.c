@@ -44,6 +44,12 @@ const IrcAttr *irc_decode_enum(IrcAssembler *a, const IrcAttrDef *def, const Irc
   return is_known ? irc_enum_attr(a->ctx, def, value) : attr;
 }
 
+// Where a flag is a property and no attribute, generic form spells its absence `false`.
+static bool is_cleared_flag(IrcContext *ctx, const IrcAttrDef *def, const IrcAttr *attr) {
+  return def->is_optional && attr->kind == IRC_ATTR_INTEGER && attr == irc_bool_attr(ctx, false) &&
+         !irc_attr_fits(def->rule, attr) && irc_attr_fits(def->rule, irc_unit_attr(ctx));
+}
+
 void irc_draft_add_attrs(IrcAssembler *a, IrcOpDraft *op, const IrcAttr *dictionary) {
   const IrcOpDef *def = op->def;
   IrcAttrs discardable = op->discardable ? op->discardable->items : (IrcAttrs){0};
@@ -58,7 +64,8 @@ void irc_draft_add_attrs(IrcAssembler *a, IrcOpDraft *op, const IrcAttr *diction
       irc_draft_error(a, op, "attribute '%s' is given twice", name->bytes.data);
 
     if (is_declared) {
-      op->attrs[slot] = irc_decode_enum(a, &def->attrs[slot], value);
+      if (!is_cleared_flag(a->ctx, &def->attrs[slot], value))
+        op->attrs[slot] = irc_decode_enum(a, &def->attrs[slot], value);
     } else {
       IRC_PUSH(&a->ctx->scratch, &discardable, name);
       IRC_PUSH(&a->ctx->scratch, &discardable, value);
