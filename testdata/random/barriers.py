@@ -47,7 +47,7 @@ def guarded_loop(p: Program) -> None:
         cells = p.op(f"memref.get_global @cells : {CELLS}", CELLS)
         row = p.opaque(FAR_AWAY if p.chance(0.3) else p.random.randrange(SIDE))
         element, trip = f"{cells}[{row}, {p.constant(p.random.randrange(SIDE))}] : {CELLS}", p.fresh("index")
-        end, last = (p.random.choice([p.opaque, p.constant])(p.random.randrange(6)) for _ in range(2))
+        end, last = (p.opaque(n) if p.chance(0.5) else p.constant(n) for n in p.random.choices(range(6), k=2))
         p.line(f"scf.for {trip} = {p.constant(0)} to {end} step {p.constant(1)} {{")
         with p.scope():
             is_inside = p.op(f"arith.cmpi ult, {row}, {p.constant(SIDE)} : index", "i1")
