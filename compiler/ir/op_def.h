@@ -10,7 +10,6 @@
 typedef struct IrcFormula IrcFormula;
 typedef struct IrcLoopSpace IrcLoopSpace;
 typedef struct IrcOpDraft IrcOpDraft;
-typedef IrcOpDraft IrcParsedOp;  // One that the parser is filling.
 typedef struct IrcPrinter IrcPrinter;
 typedef struct IrcUpgrades IrcUpgrades;
 
@@ -160,7 +159,7 @@ typedef enum {
   IRC_FORMAT_CUSTOM,
 } IrcFormatKind;
 
-typedef void IrcDirectiveParser(IrcParser *parser, IrcParsedOp *op, const IrcSlot *arguments);
+typedef void IrcDirectiveParser(IrcParser *parser, IrcOpDraft *op, const IrcSlot *arguments);
 typedef void IrcDirectivePrinter(IrcPrinter *printer, const IrcOp *op, const IrcSlot *arguments);
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "compiler/text/parser.h"
 
 // Returns false, with the error reported, if `parse` fails.
-static bool attempt(IrcParser *p, IrcParsedOp *op, IrcOldSyntax *parse) {
+static bool attempt(IrcParser *p, IrcOpDraft *op, IrcOldSyntax *parse) {
   jmp_buf outer;
   volatile bool succeeded = false;
   memcpy(outer, p->on_error, sizeof outer);
@@ -16,7 +16,7 @@ static bool attempt(IrcParser *p, IrcParsedOp *op, IrcOldSyntax *parse) {
 }
 
 // If both forms fail, the error that stands is that of the one that got further.
-static void parse_either_format(IrcParser *p, IrcParsedOp *op) {
+static void parse_either_format(IrcParser *p, IrcOpDraft *op) {
   IrcContext *ctx = p->ctx;
   const char *start = p->at;
   const IrcValueScope *scope = p->values;
@@ -36,7 +36,7 @@ static void parse_either_format(IrcParser *p, IrcParsedOp *op) {
   longjmp(p->on_error, 1);
 }
 
-void irc_parse_custom(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_custom(IrcParser *p, IrcOpDraft *op) {
   const IrcOpUpgrade *upgrade = op->upgrade;
   (upgrade && upgrade->parse ? parse_either_format : irc_parse_format)(p, op);
   if (!upgrade) return;

@@ -4,7 +4,7 @@
 // `` and ` ` only steer the printer.
 static bool is_spacing(const IrcFormatItem *item) { return item->kind == IRC_FORMAT_LITERAL && item->text[0] <= ' '; }
 
-static void parse_slot(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
+static void parse_slot(IrcParser *p, IrcOpDraft *op, IrcSlot slot) {
   const IrcOpDef *def = op->def;
   if (slot.kind == IRC_SLOT_OPERAND) {
     IrcArity arity = def->operands[slot.index].arity;
@@ -22,7 +22,7 @@ static void parse_slot(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
   }
 }
 
-static void set_types(IrcParser *p, IrcParsedOp *op, IrcSlot slot, IrcTypes types) {
+static void set_types(IrcParser *p, IrcOpDraft *op, IrcSlot slot, IrcTypes types) {
   if (slot.index == IRC_ALL_GROUPS && slot.kind == IRC_SLOT_OPERAND) {
     IrcValues all = {0};
     for (size_t i = 0; i < op->def->operand_count; i++) IRC_PUSH_ALL(&p->ctx->scratch, &all, op->operands[i]);
@@ -36,7 +36,7 @@ static void set_types(IrcParser *p, IrcParsedOp *op, IrcSlot slot, IrcTypes type
   }
 }
 
-static void parse_types_of(IrcParser *p, IrcParsedOp *op, IrcSlot slot) {
+static void parse_types_of(IrcParser *p, IrcOpDraft *op, IrcSlot slot) {
   const IrcGroupDef *groups = slot.kind == IRC_SLOT_OPERAND ? op->def->operands : op->def->results;
   const IrcGroupDef *group = slot.index == IRC_ALL_GROUPS ? NULL : &groups[slot.index];
   IrcTypes types = {0};
@@ -61,18 +61,18 @@ static bool attr_comes_next(IrcParser *p, const IrcAttrRule *rule) {
 }
 
 // An optional group is present if its first item is.
-static bool comes_next(IrcParser *p, const IrcParsedOp *op, const IrcFormatItem *item) {
+static bool comes_next(IrcParser *p, const IrcOpDraft *op, const IrcFormatItem *item) {
   while (is_spacing(item)) item++;
   if (item->kind == IRC_FORMAT_LITERAL) return irc_looking_at(p, item->text);
   if (item->slot.kind == IRC_SLOT_ATTR) return attr_comes_next(p, op->def->attrs[item->slot.index].rule);
   return *p->at == (item->slot.kind == IRC_SLOT_OPERAND ? '%' : item->slot.kind == IRC_SLOT_REGION ? '{' : '^');
 }
 
-static void parse_attr_dict(IrcParser *p, IrcParsedOp *op, const char *keyword) {
+static void parse_attr_dict(IrcParser *p, IrcOpDraft *op, const char *keyword) {
   if (keyword ? irc_accept(p, keyword) : irc_looking_at_brace(p)) irc_add_attrs(p, op, irc_parse_dictionary(p));
 }
 
-void irc_parse_format(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_format(IrcParser *p, IrcOpDraft *op) {
   if (!op->def->format) irc_parse_error(p, op->start, "'%s' has only a generic form", op->def->name);
   for (const IrcFormatItem *item = op->def->format;; item++) {
     switch (item->kind) {

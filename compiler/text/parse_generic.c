@@ -1,7 +1,7 @@
 // The generic form of an op: "name"(operands)[successors] <{properties}> (regions) {attributes} : type
 #include "compiler/text/parser.h"
 
-void irc_parse_generic(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_generic(IrcParser *p, IrcOpDraft *op) {
   op->ungrouped = irc_parse_enclosed_operands(p, "(", ")");
   bool has_successors = irc_accept(p, "[");
   while (has_successors && irc_list_continues(p, op->successors.count, "]"))

@@ -44,11 +44,11 @@ int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def) {
   irc_parse_error(p, start, "expected one of: %s", cases);
 }
 
-void irc_parse_optional_attrs(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_optional_attrs(IrcParser *p, IrcOpDraft *op) {
   if (irc_looking_at_brace(p)) irc_add_attrs(p, op, irc_parse_dictionary(p));
 }
 
-static bool find_in_dialect(IrcParser *p, IrcParsedOp *op, const char *dialect, IrcStr name) {
+static bool find_in_dialect(IrcParser *p, IrcOpDraft *op, const char *dialect, IrcStr name) {
   if (!dialect) return false;
 
   IrcText full = irc_text(p->ctx->heap);
@@ -59,7 +59,7 @@ static bool find_in_dialect(IrcParser *p, IrcParsedOp *op, const char *dialect, 
 }
 
 // Custom form may leave out the dialect of the op around it, and `builtin`.
-void irc_parse_op_name(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_op_name(IrcParser *p, IrcOpDraft *op) {
   op->start = p->at;
   op->loc = irc_parser_loc(p, p->at);
   IrcStr name = irc_parse_name(p, "an operation");
@@ -75,7 +75,7 @@ void irc_parse_op(IrcParser *p, IrcBlock *block) {
   IrcArenaMark mark = irc_arena_mark(&p->ctx->scratch);
   ResultNames names = parse_result_names(p);
 
-  IrcParsedOp op = {.block = block, .is_generic = *p->at == '"'};
+  IrcOpDraft op = {.block = block, .is_generic = *p->at == '"'};
   irc_parse_op_name(p, &op);
   (op.is_generic ? irc_parse_generic : irc_parse_custom)(p, &op);
   irc_parse_trailing_location(p, op.start);

@@ -22,7 +22,7 @@ IrcBlock *irc_parse_block_name(IrcParser *p) {
   return block_named(p, name);
 }
 
-void irc_parse_successor(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_successor(IrcParser *p, IrcOpDraft *op) {
   IrcValues operands = {0};
   IRC_PUSH(&p->ctx->scratch, &op->successors, irc_parse_block_name(p));
   if (irc_accept(p, "(")) {
@@ -38,7 +38,7 @@ static IrcStr parse_argument_name(IrcParser *p) {
   return irc_parse_sigil_name(p, '%', "an argument's name, such as %x");
 }
 
-void irc_parse_entry_argument(IrcParser *p, IrcParsedOp *op, const IrcType *type) {
+void irc_parse_entry_argument(IrcParser *p, IrcOpDraft *op, const IrcType *type) {
   IRC_PUSH(&p->ctx->scratch, &op->entry_arguments, (IrcArgument){parse_argument_name(p), type});
 }
 
@@ -64,14 +64,14 @@ static IrcBlock *parse_label(IrcParser *p, IrcRegion *region) {
   return block;
 }
 
-static IrcBlock *add_entry_block(IrcParser *p, IrcRegion *region, const IrcParsedOp *op) {
+static IrcBlock *add_entry_block(IrcParser *p, IrcRegion *region, const IrcOpDraft *op) {
   IrcBlock *block = irc_block_new(p->ctx, region, IRC_NO_TYPES);
   block->loc = irc_parser_loc(p, op->start);
   for (size_t i = 0; i < op->entry_arguments.count; i++) define_argument(p, block, op->entry_arguments.items[i]);
   return block;
 }
 
-static void parse_blocks(IrcParser *p, IrcRegion *region, const IrcParsedOp *op, bool needs_block) {
+static void parse_blocks(IrcParser *p, IrcRegion *region, const IrcOpDraft *op, bool needs_block) {
   if (*p->at == '^' && op->entry_arguments.count)
     irc_parse_error(p, p->at, "the entry block takes no label here: its arguments are already named");
   if (*p->at != '^' && (*p->at != '}' || needs_block || op->entry_arguments.count)) add_entry_block(p, region, op);
@@ -87,7 +87,7 @@ static void parse_blocks(IrcParser *p, IrcRegion *region, const IrcParsedOp *op,
   }
 }
 
-IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom) {
+IrcRegion *irc_parse_region(IrcParser *p, IrcOpDraft *op, bool is_custom) {
   IrcRegion *region = irc_region_new(p->ctx);
   const IrcRegionDef *def = is_custom ? irc_region_def(op->def, op->regions.count) : NULL;
   bool implies_terminator = def && def->terminator_is_implied;

@@ -145,6 +145,6 @@ IrcValues irc_parse_enclosed_operands(IrcParser *p, const char *open, const char
   return values;
 }
 
-void irc_add_operand(IrcParser *p, IrcParsedOp *op, size_t group, IrcValue *value) {
+void irc_add_operand(IrcParser *p, IrcOpDraft *op, size_t group, IrcValue *value) {
   IRC_PUSH(&p->ctx->scratch, &op->operands[group], value);
 }

@@ -135,35 +135,35 @@ IrcValues irc_parse_operands(IrcParser *p);
 IrcValues irc_parse_enclosed_operands(IrcParser *p, const char *open, const char *close);
 // Checks that the values have the types that were written for them at `at`.
 void irc_check_types(IrcParser *p, const char *at, IrcValues values, IrcTypes types);
-void irc_add_operand(IrcParser *p, IrcParsedOp *op, size_t group, IrcValue *value);
+void irc_add_operand(IrcParser *p, IrcOpDraft *op, size_t group, IrcValue *value);
 // Reads the name of an argument of the op's next region. Its type may be set later.
-void irc_parse_entry_argument(IrcParser *p, IrcParsedOp *op, const IrcType *type);
+void irc_parse_entry_argument(IrcParser *p, IrcOpDraft *op, const IrcType *type);
 // `^name`
 IrcBlock *irc_parse_block_name(IrcParser *p);
 // Reads `^name` or `^name(%a, %b : A, B)` as the op's next successor.
-void irc_parse_successor(IrcParser *p, IrcParsedOp *op);
+void irc_parse_successor(IrcParser *p, IrcOpDraft *op);
 // Reads the op's next region, with `entry_arguments`. In custom form, adds the block and terminator that it implies.
-IrcRegion *irc_parse_region(IrcParser *p, IrcParsedOp *op, bool is_custom);
-static inline void irc_add_attrs(IrcParser *p, IrcParsedOp *op, const IrcAttr *dictionary) {
+IrcRegion *irc_parse_region(IrcParser *p, IrcOpDraft *op, bool is_custom);
+static inline void irc_add_attrs(IrcParser *p, IrcOpDraft *op, const IrcAttr *dictionary) {
   irc_draft_add_attrs(&p->assembler, op, dictionary);
 }
 // The same for the dictionary that comes next, if one does.
-void irc_parse_optional_attrs(IrcParser *p, IrcParsedOp *op);
-static inline void irc_require_count(IrcParser *p, const IrcParsedOp *op, const char *what, size_t actual, size_t least,
+void irc_parse_optional_attrs(IrcParser *p, IrcOpDraft *op);
+static inline void irc_require_count(IrcParser *p, const IrcOpDraft *op, const char *what, size_t actual, size_t least,
                                      bool may_have_more) {
   irc_draft_require(&p->assembler, op, what, actual, least, may_have_more);
 }
 // Reads the name of an op, and begins its draft.
-void irc_parse_op_name(IrcParser *p, IrcParsedOp *op);
+void irc_parse_op_name(IrcParser *p, IrcOpDraft *op);
 // Reads one case of an enum, as a keyword or a string.
 int64_t irc_parse_enum_case(IrcParser *p, const IrcEnumDef *def);
 
 // Between the parser's own files.
 
 void irc_parse_op(IrcParser *p, IrcBlock *block);
-void irc_parse_format(IrcParser *p, IrcParsedOp *op);
-void irc_parse_generic(IrcParser *p, IrcParsedOp *op);
-void irc_parse_custom(IrcParser *p, IrcParsedOp *op);
+void irc_parse_format(IrcParser *p, IrcOpDraft *op);
+void irc_parse_generic(IrcParser *p, IrcOpDraft *op);
+void irc_parse_custom(IrcParser *p, IrcOpDraft *op);
 // To read some text again, take the count before it, and forget the uses since.
 size_t irc_count_forward_uses(const IrcParser *p);
 void irc_forget_forward_uses(IrcParser *p, size_t count);

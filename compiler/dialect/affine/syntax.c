@@ -26,7 +26,7 @@ static void print_applied(IrcPrinter *p, IrcAppliedMap applied) {
 }
 
 // The operands are appended, since some ops keep those of several maps in one group.
-static void set_applied(IrcParser *p, IrcParsedOp *op, IrcSlot map, IrcSlot inputs, IrcAppliedMap applied) {
+static void set_applied(IrcParser *p, IrcOpDraft *op, IrcSlot map, IrcSlot inputs, IrcAppliedMap applied) {
   op->attrs[map.index] = applied.map;
   IRC_PUSH_ALL(&p->ctx->scratch, &op->operands[inputs.index], applied.inputs);
 }
@@ -35,7 +35,7 @@ static IrcAppliedMap applied_in(const IrcOp *op, IrcSlot map, IrcSlot inputs) {
   return (IrcAppliedMap){op->attrs[map.index], irc_segment(op, inputs.index)};
 }
 
-void irc_parse_applied_map(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_applied_map(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   set_applied(p, op, slots[0], slots[1], parse_applied(p));
 }
 void irc_print_applied_map(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
@@ -86,7 +86,7 @@ static void put_exprs(IrcText *text, IrcAppliedMap applied, size_t start, size_t
 }
 
 // [%i + 1, symbol(%n)]
-void irc_parse_subscripts(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_subscripts(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   InlineMap map = {0};
   irc_expect(p, "[");
   while (irc_list_continues(p, map.exprs.count, "]")) parse_expr(p, &map);
@@ -131,7 +131,7 @@ static void print_bound(IrcPrinter *p, IrcAppliedMap bound, const char *keyword)
   }
 }
 
-void irc_parse_affine_for_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_affine_for_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_parse_entry_argument(p, op, p->ctx->index);
   irc_expect(p, "=");
   set_applied(p, op, slots[3], slots[0], parse_bound(p, "max"));
@@ -152,7 +152,7 @@ void irc_print_affine_for_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *sl
 }
 
 // (0, max(%a, %b)). `slots` are the map and its groups.
-static void parse_parallel_bounds(IrcParser *p, IrcParsedOp *op, IrcSlot inputs, const IrcSlot *slots,
+static void parse_parallel_bounds(IrcParser *p, IrcOpDraft *op, IrcSlot inputs, const IrcSlot *slots,
                                   const char *keyword) {
   InlineMap map = {0};
   IrcInts groups = {0};
@@ -179,7 +179,7 @@ static const IrcAttr *array_of_ints(IrcContext *ctx, IrcInts values) {
   return irc_array_attr(ctx, items);
 }
 
-void irc_parse_affine_parallel_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_affine_parallel_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcInts steps = {0}, reductions = {0};
   irc_parse_induction_variables(p, op);
   irc_expect(p, "=");
@@ -226,7 +226,7 @@ void irc_print_affine_parallel_head(IrcPrinter *p, const IrcOp *op, const IrcSlo
 }
 
 // %source[...], %target[...], %tag[...], %count [, %stride, %count_per_stride]
-void irc_parse_affine_dma(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_affine_dma(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   for (size_t i = 1; i <= 3; i++) {
     irc_add_operand(p, op, slots[0].index, irc_parse_operand(p));
     irc_parse_subscripts(p, op, (IrcSlot[]){slots[i], slots[0]});

@@ -19,7 +19,7 @@ IrcStatus irc_arith_select_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 // `T`, or `C, T` if the condition is a vector or a tensor.
-void irc_parse_select_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_select_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcType *condition = irc_i1_type(p->ctx), *type = irc_parse_type(p);
   if (irc_accept(p, ",")) {
     condition = type;

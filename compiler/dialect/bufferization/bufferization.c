@@ -3,7 +3,7 @@
 #include "compiler/dialect/memref/shapes.h"
 
 // [retain (%a, %b : A, B)], with a result for each.
-void irc_parse_retained(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_retained(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (!irc_accept(p, "retain")) return;
   IrcValues retained = op->operands[slots[0].index] = irc_parse_enclosed_operands(p, "(", ":");
   irc_check_types(p, op->start, retained, irc_parse_types(p));

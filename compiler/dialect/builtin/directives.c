@@ -23,7 +23,7 @@ void irc_put_mixed(IrcText *text, IrcMixedList list, const char *brackets) {
   irc_put_char(text, brackets[1]);
 }
 
-void irc_set_mixed(IrcParser *p, IrcParsedOp *op, size_t group, size_t attr, IrcMixedList list) {
+void irc_set_mixed(IrcParser *p, IrcOpDraft *op, size_t group, size_t attr, IrcMixedList list) {
   op->operands[group] = list.values;
   op->attrs[attr] = irc_dense_array_attr(p->ctx, irc_i64_type(p->ctx), list.numbers);
 }
@@ -40,7 +40,7 @@ IrcStatus irc_verify_mixed(IrcContext *ctx, const IrcOp *op, const char *what, I
                       irc_count_dynamic(list.numbers), what);
 }
 
-void irc_parse_mixed_list(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_mixed_list(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_set_mixed(p, op, slots[0].index, slots[1].index, irc_parse_mixed(p, "[]"));
 }
 
@@ -49,7 +49,7 @@ void irc_print_mixed_list(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
   irc_put_mixed(p->text, irc_mixed_list(op, slots[0].index, slots[1].index), "[]");
 }
 
-void irc_parse_mixed_tuple(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_mixed_tuple(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_set_mixed(p, op, slots[0].index, slots[1].index, irc_parse_mixed(p, "()"));
 }
 
@@ -58,7 +58,7 @@ void irc_print_mixed_tuple(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
   irc_put_mixed(p->text, irc_mixed_list(op, slots[0].index, slots[1].index), "()");
 }
 
-IrcValues irc_parse_assignments(IrcParser *p, IrcParsedOp *op) {
+IrcValues irc_parse_assignments(IrcParser *p, IrcOpDraft *op) {
   IrcValues initial = {0};
   irc_expect(p, "(");
   while (irc_list_continues(p, initial.count, ")")) {
@@ -69,7 +69,7 @@ IrcValues irc_parse_assignments(IrcParser *p, IrcParsedOp *op) {
   return initial;
 }
 
-void irc_type_assignments(IrcParser *p, IrcParsedOp *op, IrcValues initial, IrcTypes types) {
+void irc_type_assignments(IrcParser *p, IrcOpDraft *op, IrcValues initial, IrcTypes types) {
   irc_check_types(p, op->start, initial, types);
   for (size_t i = 0; i < types.count; i++)
     op->entry_arguments.items[op->entry_arguments.count - types.count + i].type = types.items[i];
@@ -86,7 +86,7 @@ void irc_put_assignments(IrcText *text, IrcValues arguments, IrcValues initial) 
   irc_put_char(text, ')');
 }
 
-void irc_parse_induction_variables(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_induction_variables(IrcParser *p, IrcOpDraft *op) {
   irc_expect(p, "(");
   while (irc_list_continues(p, op->entry_arguments.count, ")")) irc_parse_entry_argument(p, op, p->ctx->index);
 }
@@ -97,7 +97,7 @@ void irc_print_enclosed_values(IrcPrinter *p, const char *open, IrcValues values
   irc_put(p->text, close);
 }
 
-void irc_parse_arrow_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_arrow_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   if (irc_accept(p, "->")) op->result_types[0] = irc_parse_result_types(p);
 }
@@ -108,7 +108,7 @@ void irc_print_arrow_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
   if (op->result_count) irc_put_result_types(p->text, irc_types_of(p->ctx, irc_results(op)));
 }
 
-void irc_parse_carried_values(IrcParser *p, IrcParsedOp *op, const char *keyword, size_t group) {
+void irc_parse_carried_values(IrcParser *p, IrcOpDraft *op, const char *keyword, size_t group) {
   if (!irc_accept(p, keyword)) return;
   op->operands[group] = irc_parse_assignments(p, op);
   irc_parse_arrow_types(p, op, NULL);
@@ -129,7 +129,7 @@ IrcStatus irc_verify_induction_variables(IrcContext *ctx, const IrcOp *op, size_
   return irc_expect_types(ctx, op, "the arguments of its body", op->regions[0]->first->arguments, expected);
 }
 
-const IrcAttr *irc_parse_cases(IrcParser *p, IrcParsedOp *op, bool follows_item) {
+const IrcAttr *irc_parse_cases(IrcParser *p, IrcOpDraft *op, bool follows_item) {
   const IrcType *type = op->operands[0].items[0]->type;
   IrcText values = irc_text(p->ctx->heap);
   if (!irc_is_integer(type)) irc_parse_error(p, op->start, "a switch needs an integer flag");

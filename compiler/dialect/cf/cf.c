@@ -4,7 +4,7 @@
 #include "compiler/ir/dense.h"
 
 // [default: ^a, 1: ^b(%x : i32), ...]
-void irc_parse_switch_cases(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_switch_cases(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "[");
   irc_expect(p, "default");
   irc_expect(p, ":");

@@ -17,7 +17,7 @@ IrcStatus irc_check_of_constant_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 // The one type of both operands.
-void irc_parse_check_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_check_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   const IrcType *type = irc_parse_type(p);
   for (size_t i = 0; i < op->def->operand_count; i++) irc_check_types(p, op->start, op->operands[i], IRC_TYPES(type));
@@ -30,7 +30,7 @@ void irc_print_check_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *argume
 }
 
 // Elements, whose type is the operand's too.
-void irc_parse_check_constant(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_check_constant(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   const char *start = p->at;
   const IrcAttr *value = irc_parse_attr(p);
   if (!irc_attr_is_elements(value)) irc_parse_error(p, start, "expected the elements of a tensor");
@@ -50,7 +50,7 @@ static const IrcType *option_type(IrcContext *ctx, const IrcAttrDef *def) {
 }
 
 // `, name = number` for any of the attributes.
-void irc_parse_check_options(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_check_options(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   while (irc_accept(p, ",")) {
     const IrcSlot *slot = arguments;
     while (slot->kind != IRC_SLOT_NONE && !irc_accept(p, op->def->attrs[slot->index].name)) slot++;

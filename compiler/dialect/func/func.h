@@ -21,7 +21,7 @@ IrcParameters irc_parse_parameters(IrcParser *p);
 const IrcAttr *irc_parameter_attrs(IrcContext *ctx, IrcParameters list);
 
 // `@name(arguments) -> results`. The arguments may end with `...`, unless `is_variadic` is null.
-void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic);
+void irc_parse_signature(IrcParser *p, IrcOpDraft *op, bool *is_variadic);
 void irc_print_signature(IrcPrinter *p, const IrcOp *op, bool is_variadic);
 // The checks of a function's attributes and entry block.
 IrcStatus irc_verify_signature(IrcContext *ctx, const IrcOp *op);

@@ -10,7 +10,7 @@ static void parse_parameter(IrcParser *p, IrcParameters *list) {
   list->has_attrs = list->has_attrs || IRC_LAST(list->dictionaries)->items.count;
 }
 
-static IrcParameters parse_arguments(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
+static IrcParameters parse_arguments(IrcParser *p, IrcOpDraft *op, bool *is_variadic) {
   IrcParameters list = {0};
   irc_expect(p, "(");
   bool are_named = *p->at == '%';
@@ -41,7 +41,7 @@ const IrcAttr *irc_parameter_attrs(IrcContext *ctx, IrcParameters list) {
   return list.has_attrs ? irc_array_attr(ctx, list.dictionaries) : NULL;
 }
 
-void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
+void irc_parse_signature(IrcParser *p, IrcOpDraft *op, bool *is_variadic) {
   IrcContext *ctx = p->ctx;
   op->attrs[IRC_SYM_NAME] = irc_parse_symbol_name(p);
   IrcParameters arguments = parse_arguments(p, op, is_variadic);
@@ -51,7 +51,7 @@ void irc_parse_signature(IrcParser *p, IrcParsedOp *op, bool *is_variadic) {
   op->attrs[IRC_RES_ATTRS] = irc_parameter_attrs(ctx, results);
 }
 
-static void parse_function_attrs(IrcParser *p, IrcParsedOp *op) {
+static void parse_function_attrs(IrcParser *p, IrcOpDraft *op) {
   const char *start = p->at;
   const IrcAttr *dictionary = irc_parse_dictionary(p);
   if (irc_dictionary_get(dictionary, "sym_visibility"))
@@ -59,7 +59,7 @@ static void parse_function_attrs(IrcParser *p, IrcParsedOp *op) {
   irc_add_attrs(p, op, dictionary);
 }
 
-void irc_parse_function_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_function_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   if (irc_looking_at(p, "private") || irc_looking_at(p, "public") || irc_looking_at(p, "nested"))
     op->attrs[IRC_SYM_VISIBILITY] = irc_string_attr(p->ctx, irc_parse_identifier(p, "a visibility"));
@@ -97,7 +97,7 @@ void irc_print_function_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
   irc_print_signature(p, op, false);
 }
 
-void irc_parse_function_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_function_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   (void)slots;
   if (!irc_looking_at_brace(p)) return;
@@ -109,7 +109,7 @@ void irc_print_function_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
   if (irc_entry_block(op)) irc_print_region(p, op, slots[0].index, true);
 }
 
-void irc_parse_callee_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_callee_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcType *type = irc_parse_function_type(p);
   irc_check_types(p, op->start, op->operands[slots[0].index], IRC_TYPES(type));
   op->result_types[0] = type->results;

@@ -23,7 +23,7 @@ static void print_clause(IrcPrinter *p, const char *opening, IrcValues values) {
 }
 
 // [<{properties}>] [{attributes}] [ins(...)] [outs(...)]
-void irc_parse_ins_outs(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_ins_outs(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (irc_accept(p, "<")) {
     irc_add_attrs(p, op, irc_parse_dictionary(p));
     irc_expect(p, ">");
@@ -57,7 +57,7 @@ void irc_read_iterator_types(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // A dictionary, or the alias of one.
-void irc_parse_generic_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_generic_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   const char *start = p->at;
   const IrcAttr *dictionary = irc_parse_attr(p);
@@ -79,7 +79,7 @@ void irc_print_generic_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
 }
 
 // [attrs = {...}] {...}
-void irc_parse_attrs_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_attrs_and_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   if (irc_accept(p, "attrs")) {
     irc_expect(p, "=");
@@ -92,22 +92,22 @@ void irc_print_attrs_and_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
   irc_print_region(p, op, slots[0].index, false);
 }
 
-static IrcBlock *add_body(IrcParser *p, IrcParsedOp *op) {
+static IrcBlock *add_body(IrcParser *p, IrcOpDraft *op) {
   IRC_PUSH(&p->ctx->scratch, &op->regions, irc_region_new(p->ctx));
   return irc_new_linalg_body(p->ctx, op->regions.items[0], op->operands[IRC_STRUCTURED_INPUTS],
                              op->operands[IRC_STRUCTURED_OUTPUTS], irc_parser_loc(p, op->start));
 }
 
-static void imply_body(IrcParser *p, IrcParsedOp *op) {
+static void imply_body(IrcParser *p, IrcOpDraft *op) {
   const char *problem = irc_fill_named_body(p->ctx, op->def, op->attrs, add_body(p, op));
   if (problem) irc_parse_error(p, op->start, "'%s' op %s", op->def->name, problem);
 }
 
-static void imply_results(IrcParser *p, IrcParsedOp *op) {
+static void imply_results(IrcParser *p, IrcOpDraft *op) {
   op->result_types[0] = irc_linalg_result_types(p->ctx, op->operands[IRC_STRUCTURED_OUTPUTS]);
 }
 
-void irc_parse_implied_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_implied_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   imply_results(p, op);
   imply_body(p, op);
@@ -120,7 +120,7 @@ void irc_print_implied_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
 }
 
 // [{attributes}] [-> types]
-void irc_parse_results_and_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_results_and_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   irc_parse_optional_attrs(p, op);
   if (irc_accept(p, "->")) op->result_types[0] = irc_parse_result_types(p);
@@ -139,7 +139,7 @@ void irc_print_results_and_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *s
 }
 
 // #linalg.elementwise_kind<exp>
-void irc_parse_whole_enum(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_whole_enum(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcAttrDef *def = &op->def->attrs[slots[0].index];
   irc_expect(p, def->rule->enumeration->attribute);
   op->attrs[slots[0].index] = irc_enum_attr(p->ctx, def, irc_parse_enum_case(p, def->rule->enumeration));
@@ -153,14 +153,14 @@ void irc_print_whole_enum(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
 }
 
 // A map's payload takes the inputs. A reduction's takes the last output first.
-static IrcValues payload_operands(IrcParser *p, const IrcParsedOp *op, IrcValues elements) {
+static IrcValues payload_operands(IrcParser *p, const IrcOpDraft *op, IrcValues elements) {
   IrcValues operands = {0}, others = irc_values_slice(elements, 0, elements.count - 1);
   if (op->def == &irc_linalg_reduce_def) IRC_PUSH(&p->ctx->scratch, &operands, IRC_LAST(elements));
   IRC_PUSH_ALL(&p->ctx->scratch, &operands, others);
   return operands;
 }
 
-static void build_payload(IrcParser *p, IrcParsedOp *op, IrcParsedOp *payload) {
+static void build_payload(IrcParser *p, IrcOpDraft *op, IrcOpDraft *payload) {
   const IrcOpDef *def = payload->def;
   if (def->region_count || def->successor_count || def->result_count != 1 ||
       (def->has_variable_operands && def->operand_count != 1))
@@ -182,8 +182,8 @@ static void build_payload(IrcParser *p, IrcParsedOp *op, IrcParsedOp *payload) {
 }
 
 // [{ dialect.op [{attributes}] }] ins(...) outs(...)
-void irc_parse_payload_ins_outs(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
-  IrcParsedOp payload = {0};
+void irc_parse_payload_ins_outs(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
+  IrcOpDraft payload = {0};
   if (irc_accept(p, "{")) {
     irc_parse_op_name(p, &payload);
     irc_parse_optional_attrs(p, &payload);
@@ -199,7 +199,7 @@ void irc_print_payload_ins_outs(IrcPrinter *p, const IrcOp *op, const IrcSlot *s
 }
 
 // (%a: A, %b: B) {...}, unless the body was given as one op.
-void irc_parse_payload_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_payload_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   if (op->regions.count) return;
   bool has_arguments = irc_accept(p, "(");

@@ -7,7 +7,7 @@
 #include "compiler/text/printer.h"
 
 // (catch %a : T) (filter %b : A). The type tells which a clause is.
-void irc_parse_clauses(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_clauses(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   while (irc_accept(p, "(")) {
     if (!irc_accept(p, "catch") && !irc_accept(p, "filter")) irc_expected(p, "'catch' or 'filter'");
     IrcValue *value = irc_parse_operand(p);
@@ -30,7 +30,7 @@ void irc_print_clauses(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
 }
 
 // [^a, ^b(%x : i32)]
-void irc_parse_destinations(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_destinations(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   irc_expect(p, "[");
   while (irc_list_continues(p, op->successors.count, "]")) irc_parse_successor(p, op);

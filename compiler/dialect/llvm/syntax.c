@@ -5,7 +5,7 @@
 
 static const IrcEnumDef *enum_of(const IrcOpDef *def, IrcSlot slot) { return def->attrs[slot.index].rule->enumeration; }
 
-static void set_enum(IrcParser *p, IrcParsedOp *op, IrcSlot slot, int64_t value) {
+static void set_enum(IrcParser *p, IrcOpDraft *op, IrcSlot slot, int64_t value) {
   op->attrs[slot.index] = irc_enum_attr(p->ctx, &op->def->attrs[slot.index], value);
 }
 
@@ -14,7 +14,7 @@ static int64_t enum_value(const IrcOp *op, IrcSlot slot) {
 }
 
 // For each enum in turn, one of its cases, or nothing for the first.
-void irc_parse_keywords(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_keywords(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   for (; slots->kind; slots++) {
     int64_t value;
     bool is_written = irc_enum_parse(enum_of(op->def, *slots), irc_peek_identifier(p), &value);
@@ -27,7 +27,7 @@ void irc_print_keywords(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
     if (enum_value(op, *slots)) irc_print_literal(p, enum_of(op->def, *slots)->cases[enum_value(op, *slots)]);
 }
 
-void irc_parse_quoted_case(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_quoted_case(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   set_enum(p, op, slots[0], irc_parse_enum_case(p, enum_of(op->def, slots[0])));
 }
 
@@ -36,7 +36,7 @@ void irc_print_quoted_case(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
 }
 
 // [1: ^a, 2: ^b(%x : i32)]
-void irc_parse_llvm_cases(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_llvm_cases(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "[");
   op->attrs[slots[1].index] = irc_parse_cases(p, op, false);
 }
@@ -53,7 +53,7 @@ void irc_print_llvm_cases(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
 }
 
 // These two have no text: they work out the type of a value from the rest of the op.
-void irc_parse_member_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_member_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcType *container = op->operands[0].items[0]->type;
   const IrcType *member = irc_llvm_member_at(container, irc_attr_ints(op->attrs[0]));
   if (!member) irc_parse_error(p, op->start, "%s has no member at that position", irc_type_text(p->ctx, container));
@@ -63,7 +63,7 @@ void irc_parse_member_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) 
 
 void irc_print_member_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) { (void)p, (void)op, (void)slots; }
 
-void irc_parse_shuffled_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_shuffled_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcType type = *op->operands[0].items[0]->type;
   type.shape = IRC_INTS((int64_t)irc_attr_ints(op->attrs[0]).count);
   if (!irc_is_vector(&type) || !type.shape.items[0])
@@ -82,7 +82,7 @@ static const struct {
                   {"nusw", IRC_LLVM_WRAP_NUSW},
                   {"nuw", IRC_LLVM_WRAP_NUW}};
 
-void irc_parse_wrap_flags(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_wrap_flags(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   int64_t bits = 0;
   if (*p->at == '%' || irc_accept(p, "none")) return;
   do {
@@ -110,7 +110,7 @@ static IrcInts replaced(IrcContext *ctx, IrcInts numbers, int64_t from, int64_t 
   return result;
 }
 
-void irc_parse_address_indices(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_address_indices(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   IrcMixedList list = irc_parse_mixed(p, "[]");
   for (size_t i = 0; i < list.numbers.count; i++)
@@ -128,7 +128,7 @@ void irc_print_address_indices(IrcPrinter *p, const IrcOp *op, const IrcSlot *sl
 }
 
 // atomic syncscope("name") ordering
-void irc_parse_atomic(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_atomic(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (!irc_accept(p, "atomic")) return;
   if (irc_accept(p, "syncscope")) {
     irc_expect(p, "(");
@@ -150,7 +150,7 @@ void irc_print_atomic(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
 }
 
 // ["tag"(%a, %b : A, B), ...]
-void irc_parse_bundles(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_bundles(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcInts sizes = {0};
   IrcAttrs tags = {0};
   bool has_bundles = irc_accept(p, "[");
@@ -189,7 +189,7 @@ void irc_print_bundles(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
 }
 
 // A call has one group of operands, and its last slot says how many of them are in bundles.
-void irc_parse_call_bundles(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_call_bundles(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   int64_t passed = (int64_t)op->operands[slots[0].index].count;
   irc_parse_bundles(p, op, slots);
 

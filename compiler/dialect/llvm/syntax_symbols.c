@@ -10,7 +10,7 @@ static void require_one_result(IrcParser *p, const char *at, IrcTypes results) {
 }
 
 // `(1, 16)`. It is printed among the other attributes.
-static void parse_vscale_range(IrcParser *p, IrcParsedOp *op) {
+static void parse_vscale_range(IrcParser *p, IrcOpDraft *op) {
   irc_expect(p, "(");
   long long least = irc_parse_int(p);
   irc_expect(p, ",");
@@ -22,7 +22,7 @@ static void parse_vscale_range(IrcParser *p, IrcParsedOp *op) {
   op->discardable = irc_dictionary_with(p->ctx, op->discardable, "vscale_range", range);
 }
 
-void irc_parse_llvm_signature(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_llvm_signature(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   bool is_variadic = false;
   irc_parse_signature(p, op, &is_variadic);
   const IrcType *type = op->attrs[slots[1].index]->type;
@@ -36,7 +36,7 @@ void irc_print_llvm_signature(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
   irc_print_signature(p, op, irc_llvm_is_variadic(op->attrs[slots[1].index]->type));
 }
 
-void irc_parse_enclosed_value(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_enclosed_value(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "(");
   if (*p->at != ')') op->attrs[slots[0].index] = irc_parse_attr(p);
   irc_expect(p, ")");
@@ -49,7 +49,7 @@ void irc_print_enclosed_value(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
 }
 
 // `: type` and perhaps a region. A string needs neither.
-void irc_parse_global_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_global_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcAttr *value = op->attrs[IRC_LLVM_MLIR_GLOBAL_VALUE];
   if (irc_attr_is(value, IRC_ATTR_STRING) && *p->at != ':') {
     IrcType array = {.kind = IRC_TYPE_DIALECT,
@@ -71,7 +71,7 @@ void irc_print_global_body(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
 }
 
 // `@name(arguments)` or `%address(arguments)`. The generic form wants the sizes of the operand bundles, even with none.
-void irc_parse_llvm_callee(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_llvm_callee(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcType *i32 = irc_i32_type(p->ctx);
   if (*p->at == '%') irc_add_operand(p, op, 0, irc_parse_operand(p));
   else op->attrs[slots[0].index] = irc_parse_attr(p);
@@ -102,7 +102,7 @@ static void print_attributed_types(IrcPrinter *p, IrcValues values, const IrcAtt
   irc_put_char(p->text, ')');
 }
 
-void irc_parse_llvm_call_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_llvm_call_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   IrcTypes operands = {0};
   if (!op->attrs[IRC_LLVM_CALL_CALLEE]) {

@@ -18,7 +18,7 @@ bool irc_is_runtime_name_attr(const IrcAttr *attr) {
 }
 
 // [%i * %stride + %j * %one]
-void irc_parse_terms(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_terms(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "[");
   for (size_t i = 0; !irc_accept(p, "]"); i++) {
     if (i) irc_expect(p, i % 2 ? "*" : "+");

@@ -2,7 +2,7 @@
 #include "compiler/dialect/memref_ops.h"
 
 // memref<4xf32> [= uninitialized | = dense<...>]
-void irc_parse_global_value(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_global_value(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   const IrcType *type = irc_parse_type(p);
   if (!irc_is_memref(type) || !irc_has_static_shape(type))
@@ -31,7 +31,7 @@ static const IrcAttr *parse_choice(IrcParser *p, const char *yes, const char *no
 }
 
 // , read, locality<3>, data
-void irc_parse_prefetch_hints(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_prefetch_hints(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   op->attrs[slots[0].index] = parse_choice(p, "write", "read");
   irc_expect(p, ",");
   irc_expect(p, "locality");
@@ -47,7 +47,7 @@ void irc_print_prefetch_hints(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
 }
 
 // The types of the operands, which the results have too.
-void irc_parse_passed_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_passed_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   op->result_types[0] = irc_parse_types(p);
   irc_check_types(p, op->start, op->operands[slots[0].index], op->result_types[0]);
 }
@@ -57,7 +57,7 @@ void irc_print_passed_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
 }
 
 // (i, j) -> (j, i), with no `affine_map<>` around it.
-void irc_parse_bare_map(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_bare_map(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   op->attrs[slots[0].index] = irc_parse_map_or_set(p);
 }
 
@@ -71,7 +71,7 @@ void irc_print_bare_map(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
 }
 
 // %source[%i], %target[%j], %count, %tag[%k] [, %stride, %count_per_stride]
-void irc_parse_dma_operands(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_dma_operands(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   do {
     irc_add_operand(p, op, slots[0].index, irc_parse_operand(p));
     IrcValues indices = *p->at == '[' ? irc_parse_enclosed_operands(p, "[", "]") : IRC_NO_VALUES;
@@ -98,7 +98,7 @@ static IrcValues memrefs_among(IrcContext *ctx, IrcValues values) {
   return memrefs;
 }
 
-void irc_parse_dma_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_dma_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_check_types(p, op->start, memrefs_among(p->ctx, op->operands[slots[0].index]), irc_parse_types(p));
 }
 

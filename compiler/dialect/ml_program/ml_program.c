@@ -2,7 +2,7 @@
 #include "compiler/dialect/ml_program_ops.h"
 #include "compiler/ir/symbol.h"
 
-void irc_parse_visibility(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_visibility(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (!irc_looking_at(p, "public") && !irc_looking_at(p, "private") && !irc_looking_at(p, "nested"))
     irc_expected(p, "'public', 'private' or 'nested'");
   op->attrs[slots[0].index] = irc_string_attr(p->ctx, irc_parse_identifier(p, "a visibility"));
@@ -14,7 +14,7 @@ void irc_print_visibility(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
 }
 
 // [(dense<0> : tensor<4xi32>)]
-void irc_parse_initial_value(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_initial_value(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (!irc_accept(p, "(")) return;
   op->attrs[slots[0].index] = irc_parse_attr(p);
   irc_expect(p, ")");
@@ -28,7 +28,7 @@ void irc_print_initial_value(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
 }
 
 // ordering(%a, %b -> !ml_program.token), with `()` for no tokens.
-void irc_parse_token_ordering(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_token_ordering(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "ordering");
   irc_expect(p, "(");
   if (irc_accept(p, "(")) irc_expect(p, ")");

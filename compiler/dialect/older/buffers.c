@@ -6,7 +6,7 @@
 #include "compiler/dialect/tensor/tensor.h"
 
 // %x [[0, 1]] : A into B
-void irc_parse_old_expand_shape(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_expand_shape(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_MEMREF_EXPAND_SHAPE_SRC);
   op->attrs[IRC_MEMREF_EXPAND_SHAPE_REASSOCIATION] = irc_parse_attr(p);
   irc_set_operand_type(p, op, IRC_MEMREF_EXPAND_SHAPE_SRC, irc_parse_old_ending(p, op));
@@ -64,27 +64,27 @@ static const IrcType *tensor_of(IrcParser *p, const IrcType *memref) {
 }
 
 // The operand, a keyword for each unit attribute that it has, and the type of the memref alone.
-static const IrcType *parse_conversion(IrcParser *p, IrcParsedOp *op) {
+static const IrcType *parse_conversion(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, 0);
   for (size_t slot = 0; slot < op->def->attr_count; slot++)
     if (irc_accept(p, op->def->attrs[slot].name)) op->attrs[slot] = irc_unit_attr(p->ctx);
   return irc_parse_old_ending(p, op);
 }
 
-void irc_parse_old_to_tensor(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_to_tensor(IrcParser *p, IrcOpDraft *op) {
   const IrcType *memref = parse_conversion(p, op);
   irc_set_operand_type(p, op, IRC_BUFFERIZATION_TO_TENSOR_BUFFER, memref);
   irc_set_result_type(p, op, tensor_of(p, memref));
 }
 
-void irc_parse_to_memref(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_to_memref(IrcParser *p, IrcOpDraft *op) {
   const IrcType *memref = parse_conversion(p, op);
   irc_set_operand_type(p, op, IRC_BUFFERIZATION_TO_BUFFER_TENSOR, tensor_of(p, memref));
   irc_set_result_type(p, op, memref);
 }
 
 // %tensor, %memref : M
-void irc_parse_tensor_store(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_tensor_store(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_SOURCE);
   irc_expect(p, ",");
   irc_parse_old_operand(p, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST);
@@ -96,7 +96,7 @@ void irc_upgrade_tensor_store(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // %source, %dest : T
-void irc_parse_copy_tensor(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_copy_tensor(IrcParser *p, IrcOpDraft *op) {
   irc_parse_tensor_store(p, op);
   irc_set_result_type(p, op,
                       irc_old_operand(&p->assembler, op, IRC_BUFFERIZATION_MATERIALIZE_IN_DESTINATION_DEST)->type);

@@ -38,7 +38,7 @@ void irc_upgrade_foreach_thread(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // (%x) : type {...}
-void irc_parse_old_reduce(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_reduce(IrcParser *p, IrcOpDraft *op) {
   op->operands[IRC_SCF_REDUCE_VALUES] = irc_parse_enclosed_operands(p, "(", ")");
   irc_set_operand_type(p, op, IRC_SCF_REDUCE_VALUES, irc_parse_old_ending(p, op));
   irc_parse_region(p, op, true);

@@ -25,7 +25,7 @@ void irc_upgrade_generic(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // The maps were printed last.
-void irc_parse_old_matmul_maps(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_matmul_maps(IrcParser *p, IrcOpDraft *op) {
   if (op->attrs[IRC_LINALG_MATMUL_INDEXING_MAPS] || !irc_accept(p, "indexing_maps")) return;
   irc_expect(p, "=");
   op->attrs[IRC_LINALG_MATMUL_INDEXING_MAPS] = irc_parse_attr(p);
@@ -72,7 +72,7 @@ static int64_t parse_size(IrcParser *p, const char *keyword) {
 }
 
 // attr-dict m(4) r(3) ins(...) outs(...) -> type
-void irc_parse_old_winograd(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_winograd(IrcParser *p, IrcOpDraft *op) {
   irc_parse_optional_attrs(p, op);
   int64_t m = parse_size(p, "m");
   set_winograd_sizes(&p->assembler, op, m, parse_size(p, "r"));

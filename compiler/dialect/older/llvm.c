@@ -17,7 +17,7 @@ static void imply_element_type(IrcAssembler *a, IrcOpDraft *op, size_t slot, con
 }
 
 // [volatile] [%value,] %address : !llvm.ptr<T>
-void irc_parse_typed_access(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_typed_access(IrcParser *p, IrcOpDraft *op) {
   size_t address = op->def->operand_count - 1u;
   if (irc_accept(p, "volatile")) op->attrs[IRC_LLVM_LOAD_VOLATILE_] = irc_unit_attr(p->ctx);
   for (size_t group = 0; group <= address; group++) {
@@ -35,7 +35,7 @@ void irc_upgrade_alloca(IrcAssembler *a, IrcOpDraft *op) {
   imply_element_type(a, op, IRC_LLVM_ALLOCA_ELEM_TYPE, irc_old_result_type(a, op));
 }
 
-static void parse_signature(IrcParser *p, IrcParsedOp *op, IrcValues operands) {
+static void parse_signature(IrcParser *p, IrcOpDraft *op, IrcValues operands) {
   const IrcType *type = irc_parse_old_ending(p, op);
   if (!irc_is_function(type)) irc_expected(p, "a function type");
   irc_check_types(p, op->start, operands, type->members);
@@ -43,7 +43,7 @@ static void parse_signature(IrcParser *p, IrcParsedOp *op, IrcValues operands) {
 }
 
 // With no type after its signature.
-void irc_parse_typed_getelementptr(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_typed_getelementptr(IrcParser *p, IrcOpDraft *op) {
   irc_parse_wrap_flags(p, op, &(IrcSlot){IRC_SLOT_ATTR, IRC_LLVM_GETELEMENTPTR_NO_WRAP_FLAGS});
   irc_parse_old_operand(p, op, IRC_LLVM_GETELEMENTPTR_BASE);
   irc_parse_address_indices(p, op,
@@ -64,7 +64,7 @@ void irc_upgrade_getelementptr(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // %f(%x) : (T) -> R, with no type for the pointer.
-void irc_parse_typed_call(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_typed_call(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_LLVM_CALL_ARGUMENTS);
   IrcValues arguments = irc_parse_enclosed_operands(p, "(", ")");
   IRC_PUSH_ALL(&p->ctx->scratch, &op->operands[IRC_LLVM_CALL_ARGUMENTS], arguments);
@@ -89,7 +89,7 @@ void irc_upgrade_cond_br(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // `add %p, %v monotonic : T` and `%p, %old, %new acquire monotonic : T`, with no type for the pointer.
-void irc_parse_typed_atomic(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_typed_atomic(IrcParser *p, IrcOpDraft *op) {
   const IrcAttrDef *attrs = op->def->attrs;
   bool is_update = op->def == &irc_llvm_atomicrmw_def;
   size_t first = is_update ? IRC_LLVM_ATOMICRMW_ORDERING : IRC_LLVM_CMPXCHG_SUCCESS_ORDERING;
@@ -155,7 +155,7 @@ void irc_upgrade_constant_operands(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // `16, %p : !llvm.ptr` for a lifetime, and `%p` for stackrestore.
-void irc_parse_old_address(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_address(IrcParser *p, IrcOpDraft *op) {
   if (*p->at != '%') {
     irc_parse_int(p);
     irc_expect(p, ",");
@@ -165,4 +165,4 @@ void irc_parse_old_address(IrcParser *p, IrcParsedOp *op) {
 }
 
 // All in a dictionary.
-void irc_parse_old_structors(IrcParser *p, IrcParsedOp *op) { irc_add_attrs(p, op, irc_parse_dictionary(p)); }
+void irc_parse_old_structors(IrcParser *p, IrcOpDraft *op) { irc_add_attrs(p, op, irc_parse_dictionary(p)); }

@@ -8,11 +8,11 @@
 extern const IrcUpgrades irc_upgrades;
 
 // The pieces that most old custom forms are made of.
-void irc_parse_old_operand(IrcParser *p, IrcParsedOp *op, size_t group);
+void irc_parse_old_operand(IrcParser *p, IrcOpDraft *op, size_t group);
 // `attr-dict : type`, whose type is returned.
-const IrcType *irc_parse_old_ending(IrcParser *p, IrcParsedOp *op);
-void irc_set_operand_type(IrcParser *p, IrcParsedOp *op, size_t group, const IrcType *type);
-void irc_set_result_type(IrcParser *p, IrcParsedOp *op, const IrcType *type);
+const IrcType *irc_parse_old_ending(IrcParser *p, IrcOpDraft *op);
+void irc_set_operand_type(IrcParser *p, IrcOpDraft *op, size_t group, const IrcType *type);
+void irc_set_result_type(IrcParser *p, IrcOpDraft *op, const IrcType *type);
 // An array<i64> of `count` times `number`.
 const IrcAttr *irc_repeated_array(IrcAssembler *a, int64_t number, size_t count);
 

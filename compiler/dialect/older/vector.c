@@ -7,16 +7,16 @@
 #include "compiler/ir/dense.h"
 
 // %x : V
-void irc_parse_splat(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_splat(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_VECTOR_BROADCAST_SOURCE);
   irc_set_result_type(p, op, irc_parse_old_ending(p, op));
 }
 
 // The dynamic positions are the last group of both vector.extract and vector.insert.
-static size_t positions_group(const IrcParsedOp *op) { return op->def->operand_count - 1u; }
+static size_t positions_group(const IrcOpDraft *op) { return op->def->operand_count - 1u; }
 
 // [1, %i], where each may have a type.
-static size_t parse_position(IrcParser *p, IrcParsedOp *op) {
+static size_t parse_position(IrcParser *p, IrcOpDraft *op) {
   IrcMixedList list = {0};
   irc_expect(p, "[");
   while (irc_list_continues(p, list.numbers.count, "]")) {
@@ -31,7 +31,7 @@ static size_t parse_position(IrcParser *p, IrcParsedOp *op) {
 }
 
 // %v[1] : V, with no type for the result.
-void irc_parse_old_extract(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_extract(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_VECTOR_EXTRACT_SOURCE);
   size_t depth = parse_position(p, op);
   const IrcType *type = irc_parse_old_ending(p, op), *result = type;
@@ -44,7 +44,7 @@ void irc_parse_old_extract(IrcParser *p, IrcParsedOp *op) {
 }
 
 // %x, %v[1 : i32] : T into V; vector.insertelement has only V.
-void irc_parse_old_insert(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_old_insert(IrcParser *p, IrcOpDraft *op) {
   irc_parse_old_operand(p, op, IRC_VECTOR_INSERT_VALUE_TO_STORE);
   irc_expect(p, ",");
   irc_parse_old_operand(p, op, IRC_VECTOR_INSERT_DEST);
@@ -81,7 +81,7 @@ void irc_upgrade_transpose(IrcAssembler *a, IrcOpDraft *op) {
 }
 
 // `%a {...} : A -> R` or `%a, %b {...} : (A, B) -> R`. The operands stay ungrouped, as those of generic form are.
-void irc_parse_flat_matrices(IrcParser *p, IrcParsedOp *op) {
+void irc_parse_flat_matrices(IrcParser *p, IrcOpDraft *op) {
   op->ungrouped = irc_parse_operands(p);
   irc_add_attrs(p, op, irc_parse_dictionary(p));
   irc_expect(p, ":");

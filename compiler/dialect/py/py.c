@@ -65,7 +65,7 @@ IrcStatus irc_py_function_closure_arg_verify(IrcContext *ctx, const IrcOp *op) {
 }
 
 // [T0, T1, ...], of which the index picks the result's type.
-void irc_parse_closure_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_closure_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   const IrcAttr *types = op->attrs[slots[1].index] = irc_parse_attr(p);
   size_t index = (size_t)irc_attr_int(op->attrs[slots[0].index]);

@@ -4,7 +4,7 @@
 // %i = %lb to %ub step %step [iter_args(%a = %x) -> T] [: type]
 static const char *const RANGE_KEYWORDS[] = {"=", "to", "step"};
 
-void irc_parse_for_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_for_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_parse_entry_argument(p, op, NULL);
   for (size_t i = 0; i < IRC_COUNT(RANGE_KEYWORDS); i++) {
     irc_expect(p, RANGE_KEYWORDS[i]);
@@ -29,7 +29,7 @@ void irc_print_for_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) {
 }
 
 // [(%a = %x)] : (T) -> R
-void irc_parse_while_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_while_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   if (*p->at == '(') op->operands[slots[0].index] = irc_parse_assignments(p, op);
   irc_expect(p, ":");
   const IrcType *type = irc_parse_function_type(p);
@@ -46,7 +46,7 @@ void irc_print_while_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
 }
 
 // case 1 {...} case 2 {...} default {...}, of which the default is the op's first region.
-void irc_parse_index_cases(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_index_cases(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcInts cases = {0};
   IRC_PUSH(&p->ctx->scratch, &op->regions, NULL);
   while (irc_accept(p, "case")) {
@@ -70,7 +70,7 @@ void irc_print_index_cases(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots)
 }
 
 // (%i, %j) = (%lb, ...) to (%ub, ...) step (%step, ...) [init (%x)]
-void irc_parse_parallel_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_parallel_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_parse_induction_variables(p, op);
   for (size_t i = 0; i < IRC_COUNT(RANGE_KEYWORDS); i++) {
     irc_expect(p, RANGE_KEYWORDS[i]);
@@ -98,7 +98,7 @@ static IrcMixedList repeated(IrcParser *p, int64_t number, size_t count) {
 }
 
 // (%i, %j) in (4, %n), or with `= (...) to (...) step (...)`; then [shared_outs(%a = %x) -> T]
-void irc_parse_forall_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_forall_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_parse_induction_variables(p, op);
   bool is_normalized = irc_accept(p, "in");
   for (size_t i = 0; i < IRC_COUNT(RANGE_KEYWORDS); i++) {

@@ -21,7 +21,7 @@ static const Wrapping *wrapping_of(const IrcAttrDef *def) {
   return wrapping;
 }
 
-void irc_parse_sdy_attr(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_sdy_attr(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   IrcArena *scratch = &p->ctx->scratch;
   const Wrapping *wrapping = wrapping_of(&op->def->attrs[arguments->index]);
   if (*p->at == '#') {
@@ -50,7 +50,7 @@ void irc_print_sdy_attr(IrcPrinter *p, const IrcOp *op, const IrcSlot *arguments
 }
 
 // `(%a: A, %b: B) { ... }`
-void irc_parse_sdy_body(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_sdy_body(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   irc_expect(p, "(");
   while (irc_list_continues(p, op->entry_arguments.count, ")")) {

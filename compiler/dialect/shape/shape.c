@@ -18,7 +18,7 @@ bool irc_is_shape_source(const IrcType *type) { return irc_is_shaped(type); }
 // Syntax.
 
 // [1, 2, 3]
-void irc_parse_shape_literal(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_shape_literal(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   irc_expect(p, "[");
   IrcInts sizes = irc_parse_ints(p, "]");
   const IrcType *type = irc_tensor_type(p->ctx, IRC_INTS((int64_t)sizes.count), p->ctx->index);
@@ -31,7 +31,7 @@ void irc_print_shape_literal(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
 }
 
 // (%shape, %initial...) : type -> types
-void irc_parse_shape_reduce_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_shape_reduce_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcValues operands = irc_parse_enclosed_operands(p, "(", ")");
   irc_require_count(p, op, "operands", operands.count, 1, true);
   op->operands[slots[0].index] = irc_values_slice(operands, 0, 1);

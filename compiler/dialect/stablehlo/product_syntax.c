@@ -29,7 +29,7 @@ static void parse_paired_dims(IrcParser *p, const IrcAttr **lhs, const IrcAttr *
   *rhs = unless_empty(parse_list(p));
 }
 
-void irc_parse_dot_dimensions(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_dot_dimensions(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   enum { LHS_BATCHING, RHS_BATCHING, LHS_CONTRACTING, RHS_CONTRACTING, FIELD_COUNT };
   const IrcAttr *fields[FIELD_COUNT] = {0};
   if (irc_accept(p, "batching_dims")) {
@@ -79,7 +79,7 @@ bool irc_is_precisions_attr(const IrcAttr *attr) {
   return irc_attr_is_array_of(attr, is_precision) && attr->items.count <= 2;
 }
 
-void irc_parse_precisions(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_precisions(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   const char *start = p->at;
   if (!irc_accept(p, ",") || !irc_accept(p, "precision")) {
     p->at = start;
@@ -187,7 +187,7 @@ void irc_put_stablehlo_conv_body(IrcText *text, const IrcAttr *attr) {
   irc_put_char(text, '>');
 }
 
-void irc_parse_conv_layouts(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_conv_layouts(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   op->attrs[arguments[0].index] = parse_layouts(p);
 }
 
@@ -224,7 +224,7 @@ static const IrcAttr *parse_flags(IrcParser *p) {
   return irc_dense_array_attr(p->ctx, irc_i1_type(p->ctx), flags);
 }
 
-void irc_parse_conv_window(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_conv_window(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   irc_expect(p, "{");
   for (size_t i = 0; irc_list_continues(p, i, "}"); i++) {
     const char *start = p->at;

@@ -31,7 +31,7 @@ static bool can_be_applied(const IrcOpDef *def) {
 
 static const IrcOpDef *parse_applied_op(IrcParser *p) {
   const char *start = p->at;
-  IrcParsedOp applied = {.start = start, .loc = irc_parser_loc(p, start)};
+  IrcOpDraft applied = {.start = start, .loc = irc_parser_loc(p, start)};
   irc_parse_op_name(p, &applied);
   if (!can_be_applied(applied.def))
     irc_parse_error(p, start, "expected an elementwise op of stablehlo with two operands");
@@ -39,7 +39,7 @@ static const IrcOpDef *parse_applied_op(IrcParser *p) {
 }
 
 // Its values get their type once that has been read.
-static void build_body(IrcParser *p, IrcParsedOp *op, const IrcOpDef *applied) {
+static void build_body(IrcParser *p, IrcOpDraft *op, const IrcOpDef *applied) {
   IrcContext *ctx = p->ctx;
   const IrcType *unknown = irc_hlo_scalar_type(ctx, irc_i1_type(ctx));
   IrcRegion *region = irc_region_new(ctx);
@@ -49,7 +49,7 @@ static void build_body(IrcParser *p, IrcParsedOp *op, const IrcOpDef *applied) {
   IRC_PUSH(&ctx->scratch, &op->regions, region);
 }
 
-static void type_body(IrcParser *p, const IrcParsedOp *op) {
+static void type_body(IrcParser *p, const IrcOpDraft *op) {
   IrcTypes results = *op->all_result_types;
   if (results.count != 1 || !irc_is_tensor(results.items[0]))
     irc_parse_error(p, op->start, "a reduce that applies an op gives one tensor");
@@ -59,7 +59,7 @@ static void type_body(IrcParser *p, const IrcParsedOp *op) {
   body->arguments.items[0]->type = body->arguments.items[1]->type = irc_result(body->first)->type = scalar;
 }
 
-static IrcArgument parse_argument(IrcParser *p, IrcParsedOp *op) {
+static IrcArgument parse_argument(IrcParser *p, IrcOpDraft *op) {
   irc_parse_entry_argument(p, op, NULL);
   IrcArgument argument = IRC_POP(&op->entry_arguments);
   irc_expect(p, ":");
@@ -68,7 +68,7 @@ static IrcArgument parse_argument(IrcParser *p, IrcParsedOp *op) {
   return argument;
 }
 
-static void parse_body(IrcParser *p, IrcParsedOp *op) {
+static void parse_body(IrcParser *p, IrcOpDraft *op) {
   IrcArguments firsts = {0}, seconds = {0};
   irc_expect(p, "reducer");
   while (irc_accept(p, "(")) {
@@ -83,12 +83,12 @@ static void parse_body(IrcParser *p, IrcParsedOp *op) {
   irc_parse_region(p, op, true);
 }
 
-void irc_parse_reduced_inputs(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_reduced_inputs(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   op->operands[arguments[0].index] = parse_operands(p);
   if (irc_accept(p, "applies")) build_body(p, op, parse_applied_op(p));
 }
 
-void irc_parse_reducer(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_reducer(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   if (op->regions.count) type_body(p, op);
   else parse_body(p, op);

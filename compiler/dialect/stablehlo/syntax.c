@@ -7,20 +7,20 @@
 
 // Types. Each op has a short form, and may always have a function's type instead.
 
-static IrcValues all_operands(IrcParser *p, const IrcParsedOp *op) {
+static IrcValues all_operands(IrcParser *p, const IrcOpDraft *op) {
   IrcValues all = {0};
   for (size_t i = 0; i < op->def->operand_count; i++) IRC_PUSH_ALL(&p->ctx->scratch, &all, op->operands[i]);
   return all;
 }
 
-static void set_types(IrcParser *p, IrcParsedOp *op, IrcTypes operands, IrcTypes results) {
+static void set_types(IrcParser *p, IrcOpDraft *op, IrcTypes operands, IrcTypes results) {
   IrcArena *scratch = &p->ctx->scratch;
   irc_check_types(p, op->start, all_operands(p, op), operands);
   results.items = irc_arena_copy(scratch, results.items, results.count, sizeof *results.items);
   op->all_result_types = irc_arena_copy(scratch, &results, 1, sizeof results);
 }
 
-static bool parse_long_form(IrcParser *p, IrcParsedOp *op) {
+static bool parse_long_form(IrcParser *p, IrcOpDraft *op) {
   if (!irc_looking_at(p, "(")) return false;
   const IrcType *type = irc_parse_function_type(p);
   set_types(p, op, type->members, type->results);
@@ -39,7 +39,7 @@ static bool all_have_type(IrcValues values, const IrcType *type) {
 }
 
 // `T`
-void irc_parse_hlo_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   if (parse_long_form(p, op)) return;
 
@@ -56,7 +56,7 @@ void irc_print_hlo_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *argument
 }
 
 // `PRED, T`
-void irc_parse_hlo_select_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_select_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   if (parse_long_form(p, op)) return;
 
@@ -80,7 +80,7 @@ static const IrcType *tensor_of_parts(IrcContext *ctx, const IrcType *type) {
 }
 
 // The result's type.
-void irc_parse_hlo_complex_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_complex_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   if (parse_long_form(p, op)) return;
 
@@ -100,7 +100,7 @@ void irc_print_hlo_complex_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *
 // Attributes.
 
 // `dense<...> : T`, or if the result is quantised, `() <{value = ...}> : () -> T`.
-void irc_parse_hlo_constant(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_constant(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   if (!irc_accept(p, "(")) {
     const char *start = p->at;
     const IrcAttr *value = op->attrs[arguments[0].index] = irc_parse_attr(p);
@@ -141,7 +141,7 @@ static bool take_field(IrcStr *word, char letter, int64_t *number) {
 }
 
 // `e8m23`
-void irc_parse_float_layout(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_float_layout(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   static const char what[] = "the bits of exponent and mantissa, such as e8m23";
   const char *start = p->at;
   IrcStr word = irc_parse_identifier(p, what);
@@ -160,7 +160,7 @@ void irc_print_float_layout(IrcPrinter *p, const IrcOp *op, const IrcSlot *argum
 }
 
 // `[1:3, 0:8:2]`
-void irc_parse_slice_ranges(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_slice_ranges(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   IrcContext *ctx = p->ctx;
   IrcInts starts = {0}, limits = {0}, strides = {0};
   irc_expect(p, "[");
@@ -194,7 +194,7 @@ void irc_print_slice_ranges(IrcPrinter *p, const IrcOp *op, const IrcSlot *argum
 // Operands.
 
 // `%a, %b,`
-void irc_parse_leading_operands(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_leading_operands(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   while (*p->at == '%') {
     irc_add_operand(p, op, arguments->index, irc_parse_operand(p));
     irc_expect(p, ",");
@@ -208,7 +208,7 @@ void irc_print_leading_operands(IrcPrinter *p, const IrcOp *op, const IrcSlot *a
 }
 
 // The result's type, whose members are the operands'.
-void irc_parse_hlo_tuple_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_tuple_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   const char *start = p->at;
   const IrcType *type = irc_parse_type(p);
@@ -223,7 +223,7 @@ void irc_print_hlo_tuple_type(IrcPrinter *p, const IrcOp *op, const IrcSlot *arg
 }
 
 // `%a, %b : A, B`, or `()`. The results have the same types.
-void irc_parse_hlo_passed_values(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_passed_values(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   if (*p->at != '%') {
     if (irc_accept(p, "(")) irc_expect(p, ")");
     return;
@@ -243,7 +243,7 @@ void irc_print_hlo_passed_values(IrcPrinter *p, const IrcOp *op, const IrcSlot *
 }
 
 // `(%a = %x, %b = %y) : A, B`, where the names serve both regions.
-void irc_parse_hlo_while_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_while_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   IrcValues initial = op->operands[arguments->index] = irc_parse_assignments(p, op);
   if (!initial.count) return;
 
@@ -269,7 +269,7 @@ void irc_print_hlo_while_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *arg
 }
 
 // `cond { ... } do { ... }`
-void irc_parse_hlo_while_regions(IrcParser *p, IrcParsedOp *op, const IrcSlot *arguments) {
+void irc_parse_hlo_while_regions(IrcParser *p, IrcOpDraft *op, const IrcSlot *arguments) {
   (void)arguments;
   IrcArguments carried = op->entry_arguments;
   irc_expect(p, "cond");

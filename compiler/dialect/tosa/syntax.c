@@ -19,7 +19,7 @@ static const IrcAttr *parse_entry_value(IrcParser *p, const IrcOpDef *def, IrcSt
 }
 
 // A dictionary in which an enum may be a bare keyword, as in `{nan_mode = IGNORE}`.
-static void parse_attrs(IrcParser *p, IrcParsedOp *op) {
+static void parse_attrs(IrcParser *p, IrcOpDraft *op) {
   IrcAttrs entries = {0};
   IrcTable seen = {.arena = &p->ctx->scratch};
   for (size_t i = 0; irc_list_continues(p, i, "}"); i++) {
@@ -38,7 +38,7 @@ static void parse_attrs(IrcParser *p, IrcParsedOp *op) {
 }
 
 // This reads the dictionary too, which leaves none for the format's attr-dict.
-void irc_parse_tosa_operands(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_tosa_operands(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   op->ungrouped = irc_parse_operands(p);
   if (irc_looking_at_brace(p) && irc_accept(p, "{")) parse_attrs(p, op);
@@ -50,7 +50,7 @@ void irc_print_tosa_operands(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
 }
 
 // The op now has the parts of generic form, and is grouped as that is, so one upgrade serves both.
-void irc_parse_tosa_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_tosa_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   (void)slots;
   const char *start = p->at;
   const IrcType *type = irc_parse_function_type(p);
@@ -69,7 +69,7 @@ void irc_print_tosa_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots) 
 
 // `(%a = %x) : tensor<i1> (A) -> (B)`, or with no inputs `: tensor<i1> -> B`. Up to MLIR 20 it is only `-> (B)`.
 // The names before each `=` mean nothing, since each region labels its own arguments.
-void irc_parse_tosa_if_head(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_tosa_if_head(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcValues inputs = *p->at == '(' ? irc_parse_assignments(p, op) : IRC_NO_VALUES;
   op->operands[slots[0].index] = inputs;
   op->entry_arguments.count = 0;
@@ -105,7 +105,7 @@ void irc_print_tosa_if_head(IrcPrinter *p, const IrcOp *op, const IrcSlot *slots
 }
 
 // `: tensor<...>`, or `= dense<...> : tensor<...>`.
-void irc_parse_tosa_variable_type(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_tosa_variable_type(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcContext *ctx = p->ctx;
   const char *start = p->at;
   const IrcAttr *initial = irc_accept(p, "=") ? irc_parse_attr(p) : NULL;

@@ -4,7 +4,7 @@
 #include "compiler/text/printer.h"
 
 // `-> T, U`. For an empty tuple, some releases of LingoDB print the arrow alone.
-void irc_parse_unpacked_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_unpacked_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   bool has_members = op->operands[IRC_UTIL_UNPACK_TUPLE].items[0]->type->members.count > 0;
   if (irc_accept(p, "->") && has_members) op->result_types[slots[0].index] = irc_parse_types(p);
 }

@@ -8,16 +8,16 @@ static IrcTypes parse_two_types(IrcParser *p) {
   return types;
 }
 
-static void check_type(IrcParser *p, const IrcParsedOp *op, size_t group, const IrcType *type) {
+static void check_type(IrcParser *p, const IrcOpDraft *op, size_t group, const IrcType *type) {
   irc_check_types(p, op->start, op->operands[group], IRC_TYPES(type));
 }
 
-static void add_result(IrcParser *p, IrcParsedOp *op, const IrcType *type) {
+static void add_result(IrcParser *p, IrcOpDraft *op, const IrcType *type) {
   IRC_PUSH(&p->ctx->scratch, &op->result_types[0], type);
 }
 
 // The type of the operand, which has an element for each result.
-void irc_parse_vector_of_results(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_vector_of_results(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   enum { MOST_RESULTS = 1 << 20 };
   const char *start = p->at;
   const IrcType *type = irc_parse_type(p);
@@ -33,13 +33,13 @@ void irc_print_vector_of_results(IrcPrinter *p, const IrcOp *op, const IrcSlot *
 }
 
 // The types of the first two operands.
-static IrcTypes parse_operand_pair_types(IrcParser *p, const IrcParsedOp *op) {
+static IrcTypes parse_operand_pair_types(IrcParser *p, const IrcOpDraft *op) {
   IrcTypes types = parse_two_types(p);
   for (size_t i = 0; i < types.count; i++) check_type(p, op, i, types.items[i]);
   return types;
 }
 
-void irc_parse_shuffle_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_shuffle_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcType *v1 = parse_operand_pair_types(p, op).items[0];
   const IrcType *result = irc_shuffle_type(p->ctx, v1, irc_attr_ints(op->attrs[slots[0].index]).count);
   if (!result) irc_parse_error(p, op->start, "'vector.shuffle' op needs vectors, and a mask that is not empty");
@@ -51,7 +51,7 @@ void irc_print_shuffle_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slot
   irc_print_types_of(p, irc_values(op->operands, 2));
 }
 
-void irc_parse_outerproduct_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_outerproduct_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcTypes types = parse_operand_pair_types(p, op);
   const IrcType *result = irc_outerproduct_type(p->ctx, types.items[0], types.items[1]);
   (void)slots;
@@ -67,7 +67,7 @@ void irc_print_outerproduct_types(IrcPrinter *p, const IrcOp *op, const IrcSlot 
 }
 
 // A dictionary, in which iterators are strings.
-void irc_parse_contraction_traits(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_contraction_traits(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   const IrcAttr *dictionary = irc_parse_attr(p);
   if (dictionary->kind != IRC_ATTR_DICTIONARY) irc_parse_error(p, start, "expected a dictionary of attributes");
@@ -96,7 +96,7 @@ void irc_print_contraction_traits(IrcPrinter *p, const IrcOp *op, const IrcSlot 
 }
 
 // That of `acc` may follow those of `lhs` and `rhs`.
-void irc_parse_contraction_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_contraction_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const char *start = p->at;
   IrcTypes types = irc_parse_types(p);
   (void)slots;
@@ -109,7 +109,7 @@ void irc_print_contraction_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *
 }
 
 // `BASE, VECTOR` for a read, and `VECTOR, BASE` for a write. They imply what the attributes leave out.
-void irc_parse_transfer_types(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_transfer_types(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   IrcContext *ctx = p->ctx;
   const char *start = p->at;
   bool writes = op->def == &irc_vector_transfer_write_def;
@@ -139,7 +139,7 @@ void irc_print_transfer_types(IrcPrinter *p, const IrcOp *op, const IrcSlot *slo
 }
 
 // A region whose implied terminator yields the results of the op before it.
-void irc_parse_masked_op(IrcParser *p, IrcParsedOp *op, const IrcSlot *slots) {
+void irc_parse_masked_op(IrcParser *p, IrcOpDraft *op, const IrcSlot *slots) {
   const IrcBlock *block = irc_parse_region(p, op, true)->last;
   IrcOp *yield = block->last;
   (void)slots;
