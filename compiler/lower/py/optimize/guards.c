@@ -61,8 +61,7 @@ static IrcPyTrace start_trace(const Guards *guards, const IrcAttr *method, IrcBu
 static void add_guard(Guards *guards, IrcPyTrace *trace, IrcValue *value, const IrcAttr *expected) {
   IrcPyOptimizer *o = guards->o;
   IrcContext *ctx = o->ctx;
-  IrcCfg cfg = irc_cfg(&ctx->scratch, trace->block->region);
-  irc_py_spend(o, cfg.count);
+  IrcCfg cfg = irc_py_rebuild_cfg(o, trace->block->region);
   if (!irc_py_build_trace(o, &cfg, trace, irc_cf_br_dest(guards->jump), IRC_NO_VALUES)) return;
 
   IrcBuilder b = irc_builder_before(ctx, guards->jump);
@@ -203,8 +202,7 @@ static bool guard_operands(IrcPyOptimizer *o, IrcOp *call) {
 
 // Whether earlier guards have left the op in their fallback.
 static bool is_in_fallback(IrcPyOptimizer *o, const IrcOp *op) {
-  IrcCfg cfg = irc_cfg(&o->ctx->scratch, op->block->region);
-  irc_py_spend(o, cfg.count);
+  IrcCfg cfg = irc_py_rebuild_cfg(o, op->block->region);
   return irc_py_find_fallbacks(&o->ctx->scratch, &cfg)[op->block->index];
 }
 
@@ -234,7 +232,7 @@ bool irc_py_add_guards(IrcPyOptimizer *o, IrcOp *function) {
 
   IrcArenaMark start = irc_arena_mark(scratch);
   bool has_changed = false;
-  for (size_t i = 0; i < sites.count && o->fuel; i++) {
+  for (size_t i = 0; i < sites.count && o->fuel && o->graph_fuel; i++) {
     IrcOp *op = sites.items[i];
     if (op->block && op->id != IRC_OP_PY_FUNCTION_CALL && !is_in_fallback(o, op))
       has_changed |= (op->id == IRC_OP_PY_CALL ? guard_operands : guard_lookup)(o, op);

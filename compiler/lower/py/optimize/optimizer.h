@@ -74,9 +74,18 @@ typedef struct {
   bool has_plain_mros;  // Every MRO is exactly a builtins.tuple.
   size_t depth;         // Of the versions in progress.
   size_t fuel;          // In ops. It keeps the pass linear: once it is spent, nothing more is copied.
+  // The same in blocks, for guards and threading, which rebuild a function's graph after each change. It is apart so
+  // that one huge function does not keep the others from being specialised.
+  size_t graph_fuel;
 } IrcPyOptimizer;
 
 static inline void irc_py_spend(IrcPyOptimizer *o, size_t ops) { o->fuel -= irc_min(o->fuel, ops); }
+
+static inline IrcCfg irc_py_rebuild_cfg(IrcPyOptimizer *o, const IrcRegion *region) {
+  IrcCfg cfg = irc_cfg(&o->ctx->scratch, region);
+  o->graph_fuel -= irc_min(o->graph_fuel, cfg.count);
+  return cfg;
+}
 
 // Null for the declaration of a host's function.
 static inline IrcPyVersion *irc_py_called_version(const IrcPyOptimizer *o, const IrcOp *call) {

@@ -201,7 +201,9 @@ bool irc_py_simplify(IrcPyOptimizer *o, IrcPyVersion *version) {
   }
 
   irc_prune_regions(scratch, version->op);
-  for (size_t i = 0; i < sweep.to_inline.count; i++) {
+
+  // Backwards, so that splitting a block at each call moves each op only once.
+  for (size_t i = sweep.to_inline.count; i--;) {
     IrcOp *call = sweep.to_inline.items[i];
     if (call->block) sweep.has_changed |= irc_py_inline(o->ctx, call, irc_py_called_version(o, call)->op);
   }

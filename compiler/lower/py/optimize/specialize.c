@@ -216,7 +216,7 @@ static IrcStatus erase_unused(IrcPyOptimizer *o) {
 
 IrcStatus irc_py_specialize(IrcContext *ctx, IrcOp *module) {
   IrcArena arena = irc_arena(ctx->heap);
-  IrcPyOptimizer o = {ctx, &arena, .fuel = BASE_FUEL};
+  IrcPyOptimizer o = {ctx, &arena, .fuel = BASE_FUEL, .graph_fuel = BASE_FUEL};
   o.by_symbol = o.by_assumptions = o.outlined = o.stored = (IrcTable){.arena = &arena};
   IRC_TRY(irc_py_program(ctx, &arena, module, &o.program));
 

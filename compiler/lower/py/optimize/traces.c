@@ -216,8 +216,7 @@ static void merge_definitions(IrcPyOptimizer *o, Merge merge) {
 
 void irc_py_join_trace(IrcPyOptimizer *o, const IrcPyTrace *trace) {
   IrcRegion *region = trace->block->region;
-  IrcCfg cfg = irc_cfg(&o->ctx->scratch, region);
-  irc_py_spend(o, cfg.count);
+  IrcCfg cfg = irc_py_rebuild_cfg(o, region);
 
   for (size_t i = 0; i < trace->originals.count; i++) {
     IrcValue *original = trace->originals.items[i];
@@ -265,13 +264,13 @@ bool irc_py_thread_jumps(IrcPyOptimizer *o, IrcOp *function) {
 
   IrcArenaMark mark = irc_arena_mark(scratch);
   bool has_changed = false;
-  for (size_t i = 0; i < branches.count && o->fuel; i++) {
+  for (size_t i = 0; i < branches.count && o->fuel && o->graph_fuel; i++) {
     IrcOp *branch = branches.items[i];
     for (size_t j = 0; branch->block && j < branch->successor_count; j++) {
       if (!thread_edge(o, &cfg, (IrcEdge){branch, j})) continue;
 
       irc_arena_release(scratch, mark);
-      cfg = irc_cfg(scratch, function->regions[0]);
+      cfg = irc_py_rebuild_cfg(o, function->regions[0]);
       has_changed = true;
     }
   }

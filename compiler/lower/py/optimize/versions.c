@@ -10,6 +10,7 @@ enum {
   BUDGET_FACTOR = 3,
   BUDGET_BASE = 2000,
   FUEL_FACTOR = 100,
+  GRAPH_FUEL_FACTOR = 100,
 };
 
 // What is known of one argument of the original.
@@ -93,6 +94,7 @@ static void add_original(IrcPyOptimizer *o, const IrcPyFunction *function) {
   }
   original->budget = BUDGET_FACTOR * size + BUDGET_BASE;
   o->fuel += FUEL_FACTOR * size;
+  o->graph_fuel += GRAPH_FUEL_FACTOR * size;
 
   original->generic = add_version(o, original, function->op);
   original->generic->assumptions =
