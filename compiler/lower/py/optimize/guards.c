@@ -101,6 +101,17 @@ static void guard_inherited(Guards *guards, IrcOp *lookup, const IrcAttr *method
   add_guard(guards, &trace, irc_result(lookup), method);
 }
 
+// A method that only plain classes define, as a descriptor's are, is one that most objects lack. The path on which its
+// guards fail is then a usual one.
+static bool is_mostly_absent(IrcAttrs owners) {
+  for (size_t i = 0; i < owners.count; i++) {
+    irc_py_layout layout;
+    irc_py_layout_of_instances(owners.items[i], &layout);
+    if (layout != IRC_PY_OBJECT) return false;
+  }
+  return true;
+}
+
 static bool guard_lookup(IrcPyOptimizer *o, IrcOp *lookup) {
   IrcContext *ctx = o->ctx;
   const IrcOp *mro = irc_defined_by(irc_py_mro_lookup_object(lookup), IRC_OP_PY_TYPE_MRO);
@@ -118,6 +129,8 @@ static bool guard_lookup(IrcPyOptimizer *o, IrcOp *lookup) {
   Guards guards = {o, .jump = irc_cf_br(&b, fallback, IRC_NO_VALUES)};
   for (size_t i = 0; i < types.count; i++) guard_type(&guards, mro, types.items[i], (size_t)slot);
   if (inherited) guard_inherited(&guards, lookup, inherited);
+
+  if (guards.last_guard && !inherited && is_mostly_absent(types)) mark(ctx, guards.last_guard, false);
   return guards.last_guard != NULL;
 }
 
