@@ -47,7 +47,7 @@ const IrcStep irc_pipeline[] = {
     {.again = "symbol-dce", .when = IRC_FOR_C},
     {"lower-shape", irc_lower_shape, "shape to arithmetic on indices, and tensors of them",
      .takes = IRC_LEVEL_FRONT_ENDS},
-    {"lower-quantized", irc_lower_quantized, "stablehlo on quantised types to stablehlo on integers and floats",
+    {"lower-quantized", irc_lower_quantized, "quant, and quantised types, to stablehlo on integers and floats",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-stablehlo", irc_lower_stablehlo, "stablehlo and chlo to linalg, tensor and scf, with shapes refined",
      .takes = IRC_LEVEL_FRONT_ENDS},

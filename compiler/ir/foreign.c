@@ -28,7 +28,6 @@ static const struct {
   const char *dialect, *advice;
 } FOREIGN[] = {
     {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization --sparse-storage-specifier-to-llvm"},
-    {"quant", LOWER_WITH "mlir-opt --lower-quant-ops --strip-func-quant-types"},
     {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},
     {"mhlo", "export the model as StableHLO, or convert it with: mlir-hlo-opt --hlo-legalize-to-stablehlo"},
     {"vhlo", "irc reads VHLO as bytecode, so give it the portable artifact that this text was printed from"},

@@ -39,5 +39,5 @@ const IrcType *irc_quantized_type(IrcContext *ctx, const IrcQuantization *q) {
 const char *irc_quant_uniform_objection(IrcContext *ctx, const IrcType *type) {
   (void)ctx;
   (void)type;
-  return "only stablehlo's tensors may be quantised, and only per tensor or per axis";
+  return "only scalars and tensors may be quantised, and only per tensor or per axis";
 }

@@ -1,20 +1,24 @@
-// Leaves no quantised type in a module of stablehlo. An op that computes is applied to the floats that its operands
-// stand for, and its results are quantised. Then every quantised type becomes its storage, which is all that the ops
-// that move data, and functions, need.
+// Leaves no quantised type in a module. quant's casts become stablehlo's arithmetic. An op of stablehlo that computes
+// is applied to the floats that its operands stand for, and its results are quantised. Then every quantised type
+// becomes its storage, which is all that the ops that move data, and functions, need.
 #include <float.h>
 
 #include "compiler/dialect/builtin_ops.h"
+#include "compiler/dialect/tensor_ops.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/stablehlo/quantized.h"
 
+static const IrcType *element_of(const IrcType *type) { return irc_is_tensor(type) ? type->element : type; }
+static bool holds_quantized(const IrcType *type) { return irc_is_quantized(element_of(type)); }
+
 // Checks.
 
 static IrcStatus check_type(IrcContext *ctx, IrcLoc loc, const IrcType *type) {
-  IrcQuantization q = irc_quantization(type->element);
+  IrcQuantization q = irc_quantization(element_of(type));
   const char *problem = NULL;
   if (q.storage->width < 2 || !irc_float_fits_double(q.expressed->format))
-    problem = "its storage or its float is not stablehlo's";
+    problem = "it needs at least 2 bits of storage, and a float no wider than f64";
 
   for (size_t i = 0; !problem && i < q.scales.count; i++) {
     double scale = irc_attr_double(irc_float_attr(ctx, q.expressed, irc_attr_double(q.scales.items[i])));
@@ -157,6 +161,23 @@ static IrcStatus rewrite_constant(IrcBuilder *b, IrcOp *op) {
                         irc_results(irc_builtin_unrealized_conversion_cast(b, IRC_VALUES(stored), IRC_TYPES(type))));
 }
 
+static IrcValue *cast_tensor(IrcBuilder *b, const IrcOp *cast, IrcValue *tensor) {
+  const IrcType *element = element_of(irc_result(cast)->type);
+  if (cast->id != IRC_OP_QUANT_SCAST) return irc_requantized(b, tensor, element);
+
+  // The storage may be unsigned, where the integers are signless.
+  return irc_stablehlo_bitcast_convert(b, tensor, irc_with_element(b->ctx, tensor->type, element));
+}
+
+// One of quant's casts. A scalar goes through a tensor of rank 0, which lower-stablehlo unwraps.
+static IrcStatus rewrite_cast(IrcBuilder *b, IrcOp *op) {
+  IrcValue *input = op->operands[IRC_QUANT_SCAST_INPUT];
+  if (irc_is_tensor(input->type)) return irc_lowered_to(b, op, IRC_VALUES(cast_tensor(b, op, input)));
+
+  IrcValue *box = irc_tensor_from_elements(b, IRC_VALUES(input), irc_hlo_scalar_type(b->ctx, input->type));
+  return irc_lowered_to(b, op, IRC_VALUES(irc_tensor_extract(b, cast_tensor(b, op, box), IRC_NO_VALUES)));
+}
+
 static bool is_of_dialect(const IrcOp *op, const char *prefix) {
   return irc_str_starts_with(irc_str(op->def->name), prefix);
 }
@@ -171,10 +192,15 @@ static bool is_check_of_floats(const IrcOp *op) {
 static IrcStatus rewrite(IrcBuilder *b, IrcOp *op) {
   if (is_of_dialect(op, "tosa.")) return IRC_OK;  // Its ops compute on the stored integers, whatever the scales.
 
+  bool is_cast = is_of_dialect(op, "quant.");
+  if (is_cast && irc_result(op)->type->is_unranked)
+    return irc_op_error(b->ctx, op, "cannot be compiled for a tensor of unknown rank");
+
   IrcValues values = operands_and_results(b->ctx, op);
   for (size_t i = 0; i < values.count; i++)
-    if (irc_is_quantized_tensor(values.items[i]->type)) IRC_TRY(check_type(b->ctx, op->loc, values.items[i]->type));
+    if (holds_quantized(values.items[i]->type)) IRC_TRY(check_type(b->ctx, op->loc, values.items[i]->type));
 
+  if (is_cast) return rewrite_cast(b, op);
   if (is_check_of_floats(op)) return compute_on_floats(b, op);
   if (!is_of_dialect(op, "stablehlo.") && !is_of_dialect(op, "chlo.")) return IRC_OK;
   if (op->id == IRC_OP_STABLEHLO_CONSTANT) return rewrite_constant(b, op);
@@ -201,24 +227,11 @@ static IrcTypes stored_types(IrcContext *ctx, IrcTypes types) {
 }
 
 static const IrcType *stored_type(IrcContext *ctx, const IrcType *type) {
-  if (irc_is_quantized_tensor(type)) return irc_with_element(ctx, type, irc_quantization(type->element).storage);
+  if (holds_quantized(type)) return irc_with_element(ctx, type, irc_quantization(element_of(type)).storage);
   if (irc_is_tuple(type)) return irc_tuple_type(ctx, stored_types(ctx, type->members));
   if (irc_is_function(type))
     return irc_function_type(ctx, stored_types(ctx, type->members), stored_types(ctx, type->results));
   return type;
-}
-
-static void retype(IrcContext *ctx, IrcValues values) {
-  for (size_t i = 0; i < values.count; i++) values.items[i]->type = stored_type(ctx, values.items[i]->type);
-}
-
-static IrcStatus use_storage(IrcBuilder *b, IrcOp *op) {
-  IrcContext *ctx = b->ctx;
-  retype(ctx, irc_results(op));
-  IRC_FOR_INNER_BLOCKS(block, op) retype(ctx, block->arguments);
-  if (irc_has_trait(op, IRC_TRAIT_FUNCTION))
-    op->attrs[IRC_FUNCTION_TYPE] = irc_type_attr(ctx, stored_type(ctx, irc_signature(op)));
-  return IRC_OK;
 }
 
 static IrcStatus remove_cast(IrcBuilder *b, IrcOp *op) {
@@ -228,11 +241,11 @@ static IrcStatus remove_cast(IrcBuilder *b, IrcOp *op) {
 
 static bool any_is_quantized(IrcValues values) {
   for (size_t i = 0; i < values.count; i++)
-    if (irc_is_quantized_tensor(values.items[i]->type)) return true;
+    if (holds_quantized(values.items[i]->type)) return true;
   return false;
 }
 
-static bool has_quantized_tensor(const IrcOp *op) {
+static bool has_quantized_value(const IrcOp *op) {
   return any_is_quantized(irc_operands(op)) || any_is_quantized(irc_results(op));
 }
 
@@ -244,13 +257,11 @@ static bool mentions_quantized(IrcContext *ctx, IrcOp *module) {
   return false;
 }
 
-static bool is_any_op(const IrcOp *op) { return op != NULL; }
-
 IrcStatus irc_lower_quantized(IrcContext *ctx, IrcOp *module) {
   static IrcHloLowerings removals = {[IRC_OP_BUILTIN_UNREALIZED_CONVERSION_CAST] = remove_cast};
-  if (!ctx->has_tensors || !mentions_quantized(ctx, module)) return IRC_OK;
+  if (!mentions_quantized(ctx, module)) return IRC_OK;
 
-  IRC_TRY(irc_lower_selected_ops(ctx, module, has_quantized_tensor, rewrite));
-  IRC_TRY(irc_lower_selected_ops(ctx, module, is_any_op, use_storage));
+  IRC_TRY(irc_lower_selected_ops(ctx, module, has_quantized_value, rewrite));
+  irc_replace_types(ctx, module, stored_type);
   return irc_lower_ops(ctx, module, removals);
 }

@@ -59,6 +59,12 @@ TEST(NumericsTest, BadOpsAreRefusedWhereTheyStand) {
       {"%r = stablehlo.uniform_quantize %v : (tensor<3xf32>) -> tensor<3x!quant.uniform<i8:f32, 0.0>>", "positive"},
       {"%r = stablehlo.uniform_quantize %v : (tensor<3xf32>) -> tensor<3x!quant.uniform<i8<0:200>:f32, 1.0>>",
        "the range"},
+      {"%r = quant.qcast %v : tensor<3xf32> to tensor<?x!quant.uniform<i8:f32, 1.0>>", "the same shape"},
+      {"%r = quant.qcast %v : tensor<3xf32> to tensor<3x!quant.uniform<i8:f16, 1.0>>", "needs f16"},
+      {"%r = quant.qcast %v : tensor<3xf32> to tensor<3x!quant.uniform<i8:f32:1, {1.0}>>", "of rank 1"},
+      {"%r = quant.qcast %v : tensor<3xf32> to tensor<3x!quant.uniform<i8:f32:0, {1.0, 2.0}>>", "has 2 scales"},
+      {"%r = quant.scast %g : tensor<2xi32> to tensor<2x!quant.uniform<u8:f32, 1.0>>", "needs i8"},
+      {"%r = quant.scast %g : tensor<2xi32> to tensor<2xi32>", "exactly one"},
   };
   for (auto [op, reason] : cases) {
     std::string log = Refusal(Function(arguments, op));
