@@ -97,6 +97,8 @@ IrcStatus irc_lower_by_row(IrcBuilder *b, IrcOp *op) {
 }
 
 static IrcLowering *lowering_of(const IrcOp *op) {
+  // A front end's own pass lowers its ops, once it has refined their shapes.
+  if (op->def->level == IRC_LEVEL_FRONT_ENDS) return NULL;
   if (!op->def->loops) return DECOMPOSITIONS[op->id];
   if (irc_is_structured(op)) return op->id == IRC_OP_LINALG_GENERIC ? NULL : generalize_structured;
 

@@ -165,13 +165,13 @@ static IrcStatus lower_functions(Lowerer *l, IrcOp *module) {
 }
 
 IrcStatus irc_lower_stablehlo(IrcContext *ctx, IrcOp *module) {
-  Lowerer *l = IRC_NEW(&ctx->scratch, Lowerer);
   bool has_work = false;
-  for (unsigned id = 0; id < IRC_OP_COUNT; id++) {
-    l->lowerings[id] = find_lowering(ctx->registry->ops[id]);
-    has_work |= l->lowerings[id] && irc_may_have_op(ctx, id);
-  }
+  for (unsigned id = 0; id < IRC_OP_COUNT && !has_work; id++)
+    has_work = irc_may_have_op(ctx, id) && find_lowering(ctx->registry->ops[id]);
   if (!has_work) return IRC_OK;
+
+  Lowerer *l = IRC_NEW(&ctx->scratch, Lowerer);
+  for (unsigned id = 0; id < IRC_OP_COUNT; id++) l->lowerings[id] = find_lowering(ctx->registry->ops[id]);
 
   IRC_TRY(irc_hlo_remove_annotations(ctx, module));
   IRC_TRY(irc_hlo_prepare_checks(ctx, module));
