@@ -77,7 +77,7 @@ static const IrcAttr *define_function(const IrcBuilder *at, IrcBlock *body, cons
   return irc_symbol_attr(ctx, irc_symbol_name(function));
 }
 
-void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, const char *kind, IrcTable *kernels) {
+void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource source, IrcTable *kernels) {
   IrcArena *scratch = &at->ctx->scratch;
   IrcBuilder end = *kernel;
   irc_func_return(&end, IRC_NO_VALUES);
@@ -87,7 +87,7 @@ void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, const char *kind,
   IrcNameEntry *entry = irc_names_find(kernels, key);
   if (!entry) {
     entry = irc_names_entry(kernels, irc_str_copy(kernels->arena, key));
-    entry->value = (void *)define_function(at, end.block, irc_format(scratch, "%s%zu", kind, kernels->count));
+    entry->value = (void *)define_function(at, end.block, irc_format(scratch, "%s%zu", source.kind, kernels->count));
   }
   irc_func_call(at, c.arguments, entry->value, IRC_NO_TYPES);
 }

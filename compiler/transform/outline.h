@@ -5,10 +5,16 @@
 
 #include "compiler/ir/builder.h"
 
+// What a kernel stands for. Its name, its comment, and its rows in --report and --profile all follow from this.
+typedef struct {
+  const char *kind;  // A word of C, such as "contraction", for a kernel whose source gives it no name.
+  IrcOps generics;   // On memrefs, in the order in which they would have run. Erase them only after the call is built.
+} IrcKernelSource;
+
 // A builder inside a new function. What is built there may use any value that `at` can.
 IrcBuilder irc_begin_kernel(const IrcBuilder *at);
 // Turns those values into parameters, and calls the function at `at`. Nothing that it writes through one pointer may
 // be reached through another. `kernels` holds the module's kernels so far.
-void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, const char *kind, IrcTable *kernels);
+void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource source, IrcTable *kernels);
 
 #endif

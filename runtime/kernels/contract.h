@@ -2,6 +2,7 @@
  * A row is two indices and k is three, each with its own step in each operand, which covers any layout, stride and
  * dilation. A panel of b is packed on the stack. a is read where it is, a few rows at a time.
  * The `fused` kernels are for ops whose flags let a product and its sum be rounded once.
+ * Stack: 1408 75776
  * Provides: irc_contract_ */
 #ifndef IRC_RT_CONTRACT_H
 #define IRC_RT_CONTRACT_H

@@ -2,6 +2,7 @@
  *   sums[row, column] = the sum over k of (inputs[row, k] - zero_point) * weights[k, column]
  * Processors multiply four neighbouring values of k at once, so k is counted in such quads. The translator has packed
  * the weights as [panel][quad][column of the panel][4], and has listed where each quad of a row of inputs starts.
+ * Stack: 64 2048
  * Provides: irc_dot_ */
 #ifndef IRC_RT_DOT_H
 #define IRC_RT_DOT_H

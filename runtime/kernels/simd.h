@@ -1,4 +1,12 @@
 /* The target's vector registers, which set the sizes of tiles. Any values give the same results.
+ *
+ * Every header of this folder keeps to three rules:
+ * - It chooses its instructions by the compiler's own macros, such as __AVX2__. For --dispatch, irc writes a copy of it
+ *   for each processor, in which it answers those tests itself, from the table in compiler/emit/dispatch.c.
+ * - Each name that it defines, in either case, starts with a prefix that it provides. That is how the copies are
+ * renamed.
+ * - If its functions have arrays on the stack, a line "Stack: PLAIN WIDEST" in its first comment bounds their bytes in
+ *   any one call: on a target without vector registers, and on any other. --report adds these up.
  * Provides: irc_simd_ */
 #ifndef IRC_RT_SIMD_H
 #define IRC_RT_SIMD_H

@@ -1,4 +1,5 @@
 /* Transposes in blocks, so that each cache line is fetched once.
+ * Stack: 0 2048
  * Provides: irc_transpose_ */
 #ifndef IRC_RT_TRANSPOSE_H
 #define IRC_RT_TRANSPOSE_H

@@ -156,7 +156,12 @@ static void call_kernel(Tiler *tiler, IrcBuilder *b, Group group) {
                      : irc_schedule_contraction(b, &kernel, &nest, &tiler->packed_weights)
                          ? "contraction"
                          : irc_schedule_nest(&kernel, &nest);
-  irc_call_kernel(b, &kernel, kind, &tiler->kernels);
+
+  IrcKernelSource source = {.kind = kind};
+  if (group.start) IRC_PUSH(&b->ctx->scratch, &source.generics, group.start);
+  IRC_PUSH(&b->ctx->scratch, &source.generics, group.main);
+  if (group.finish) IRC_PUSH(&b->ctx->scratch, &source.generics, group.finish);
+  irc_call_kernel(b, &kernel, source, &tiler->kernels);
 }
 
 static void replace_group(Tiler *tiler, Group group) {
