@@ -82,6 +82,14 @@ static IrcBlock *block_for(Import *im, const IrcBlock *block) {
 
 static IrcOp *import_op(Import *im, const IrcOp *op);
 
+static void import_argument_locations(Import *im, const IrcBlock *block) {
+  for (size_t i = 0; i < block->arguments.count; i++) {
+    const IrcAttr *written = irc_argument_debug_loc(im->from, block->loc, i);
+    if (written && !irc_argument_debug_loc(im->to, block->loc, i))
+      irc_set_argument_debug_loc(im->to, block->loc, i, import_attr(im, written));
+  }
+}
+
 static IrcRegion *import_region(Import *im, const IrcRegion *region) {
   IrcRegion *copy = irc_region_new(im->to);
   IRC_FOR_BLOCKS(block, region) {
@@ -89,6 +97,7 @@ static IrcRegion *import_region(Import *im, const IrcRegion *region) {
     new_block->loc = block->loc;
     irc_block_move(new_block, copy, NULL);
     irc_set_arguments(im->to, new_block, import_values(im, block->arguments));
+    import_argument_locations(im, block);
     IRC_FOR_OPS(op, block) irc_op_move(import_op(im, op), new_block, NULL);
   }
   return copy;

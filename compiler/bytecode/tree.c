@@ -115,7 +115,7 @@ static void read_arguments(IrcStream *s, Scope *scope, IrcBlock *block) {
   for (size_t i = 0; i < count; i++) {
     bool has_location = true;
     uint64_t type = r->version >= IRC_WITH_OPTIONAL_LOCATIONS ? irc_read_flagged(s, &has_location) : irc_read_varint(s);
-    if (has_location) irc_read_varint(s);
+    if (has_location) irc_set_argument_debug_loc(r->ctx, block->loc, i, irc_read_location(s));
     arguments[i].type = irc_type_numbered(s, type);
     arguments[i].value = irc_add_argument(r->ctx, block, arguments[i].type);
   }

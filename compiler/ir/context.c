@@ -29,6 +29,18 @@ void irc_set_debug_loc(IrcContext *ctx, IrcLoc loc, const IrcAttr *location) {
   irc_table_add(&ctx->debug_locs, loc, (void *)location);
 }
 
+static uint64_t argument_key(IrcLoc block, size_t position) { return (uint64_t)(position + 1) << 32 | block; }
+
+const IrcAttr *irc_argument_debug_loc(const IrcContext *ctx, IrcLoc block, size_t position) {
+  const IrcTableSlot *slot = irc_table_find(&ctx->debug_locs, argument_key(block, position), NULL, NULL);
+  return slot ? slot->value : NULL;
+}
+
+void irc_set_argument_debug_loc(IrcContext *ctx, IrcLoc block, size_t position, const IrcAttr *location) {
+  if (location->kind != IRC_ATTR_LOC_UNKNOWN)
+    irc_table_add(&ctx->debug_locs, argument_key(block, position), (void *)location);
+}
+
 const IrcResource *irc_find_resource(const IrcContext *ctx, IrcStr name) {
   const IrcNameEntry *entry = irc_names_find(&ctx->resources_by_name, name);
   return entry ? entry->value : NULL;

@@ -87,6 +87,9 @@ void irc_context_free(IrcContext *ctx);
 
 const IrcAttr *irc_debug_loc(const IrcContext *ctx, IrcLoc loc);
 void irc_set_debug_loc(IrcContext *ctx, IrcLoc loc, const IrcAttr *location);
+// The same for an argument, by the location of its block and its position as it was read.
+const IrcAttr *irc_argument_debug_loc(const IrcContext *ctx, IrcLoc block, size_t position);
+void irc_set_argument_debug_loc(IrcContext *ctx, IrcLoc block, size_t position, const IrcAttr *location);
 const IrcResource *irc_find_resource(const IrcContext *ctx, IrcStr name);
 void irc_add_resource(IrcContext *ctx, IrcResource resource);
 

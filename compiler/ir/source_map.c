@@ -32,3 +32,14 @@ static IrcPlace first_place(const IrcAttr *location) {
 }
 
 IrcPlace irc_named_place(const IrcContext *ctx, IrcLoc loc) { return first_place(irc_debug_loc(ctx, loc)); }
+
+IrcStr irc_name_in_location(const IrcAttr *location) {
+  IrcStr name = irc_str("");
+  if (irc_attr_is(location, IRC_ATTR_LOC_NAME)) return location->items.items[0]->bytes;
+  if (irc_attr_is(location, IRC_ATTR_LOC_CALLSITE)) return irc_name_in_location(location->items.items[0]);
+  if (!irc_attr_is(location, IRC_ATTR_LOC_FUSED)) return name;
+
+  for (size_t i = (size_t)location->number; !name.length && i < location->items.count; i++)
+    name = irc_name_in_location(location->items.items[i]);
+  return name;
+}

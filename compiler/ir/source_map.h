@@ -21,4 +21,12 @@ IrcPlace irc_place_in_text(const IrcSourceMap *map, IrcLoc loc);
 // The first that its `loc(...)` names.
 IrcPlace irc_named_place(const IrcContext *ctx, IrcLoc loc);
 
+// The first name in a location, which may be null: `"name"(...)`, also inside a fused one, or as the callee of a call
+// site. It is empty if there is none, and otherwise the user's own text, with any bytes in it.
+IrcStr irc_name_in_location(const IrcAttr *location);
+// That of an op's `loc(...)`.
+static inline IrcStr irc_location_name(const IrcContext *ctx, IrcLoc loc) {
+  return irc_name_in_location(irc_debug_loc(ctx, loc));
+}
+
 #endif

@@ -73,25 +73,34 @@ const IrcAttr *irc_parse_location(IrcParser *p) {
   return attr;
 }
 
-void irc_parse_trailing_location(IrcParser *p, const char *start) {
+static void give_location(IrcParser *p, IrcLateLocation to, const IrcAttr *location) {
+  if (to.argument) irc_set_argument_debug_loc(p->ctx, to.owner, to.argument - 1, location);
+  else if (to.owner != UINT32_MAX) irc_set_debug_loc(p->ctx, to.owner, location);
+}
+
+static void parse_trailing_location(IrcParser *p, const char *start, size_t argument) {
   if (!irc_accept(p, "loc")) return;
-  IrcLateLocation late = {.op = start ? irc_parser_loc(p, start) : UINT32_MAX};
+  IrcLateLocation late = {.owner = start ? irc_parser_loc(p, start) : UINT32_MAX, .argument = argument};
   irc_expect(p, "(");
   if (*p->at == '#') {
     late.at = p->at;
     late.alias = irc_parse_sigil_name(p, '#', "an alias");
     IRC_PUSH(&p->file_arena, &p->late_locations, late);
   } else {
-    const IrcAttr *location = irc_parse_location(p);
-    if (start) irc_set_debug_loc(p->ctx, late.op, location);
+    give_location(p, late, irc_parse_location(p));
   }
   irc_expect(p, ")");
+}
+
+void irc_parse_trailing_location(IrcParser *p, const char *start) { parse_trailing_location(p, start, 0); }
+
+void irc_parse_argument_location(IrcParser *p, const char *start, size_t position) {
+  parse_trailing_location(p, start, position + 1);
 }
 
 void irc_resolve_late_locations(IrcParser *p) {
   for (size_t i = 0; i < p->late_locations.count; i++) {
     IrcLateLocation late = p->late_locations.items[i];
-    const IrcAttr *location = require_location(p, late.at, irc_resolve_alias(p, late.at, late.alias));
-    if (late.op != UINT32_MAX) irc_set_debug_loc(p->ctx, late.op, location);
+    give_location(p, late, require_location(p, late.at, irc_resolve_alias(p, late.at, late.alias)));
   }
 }

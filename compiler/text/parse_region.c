@@ -58,7 +58,7 @@ static IrcBlock *parse_label(IrcParser *p, IrcRegion *region) {
     IrcStr name = parse_argument_name(p);
     irc_expect(p, ":");
     define_argument(p, block, (IrcArgument){name, irc_parse_type(p)});
-    irc_parse_trailing_location(p, NULL);
+    irc_parse_argument_location(p, start, block->arguments.count - 1);
   }
   irc_expect(p, ":");
   return block;

@@ -11,7 +11,8 @@ typedef struct IrcValueScope IrcValueScope;
 typedef struct IrcBlockScope IrcBlockScope;
 
 typedef struct {
-  IrcLoc op;
+  IrcLoc owner;     // Of an op or a block.
+  size_t argument;  // 0 for an op, otherwise one more than the position of the block's argument.
   const char *at;
   IrcStr alias;
 } IrcLateLocation;
@@ -118,6 +119,8 @@ void irc_parse_file_metadata(IrcParser *p);
 const IrcAttr *irc_parse_location(IrcParser *p);
 // Reads `loc(...)` if it is there, and gives it to the op that starts at `start`, unless that is null.
 void irc_parse_trailing_location(IrcParser *p, const char *start);
+// The same for an argument of the block that starts at `start`.
+void irc_parse_argument_location(IrcParser *p, const char *start, size_t position);
 void irc_resolve_late_locations(IrcParser *p);
 
 // Reads a dimension or a symbol.

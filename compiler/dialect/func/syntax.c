@@ -25,7 +25,7 @@ static IrcParameters parse_arguments(IrcParser *p, IrcOpDraft *op, bool *is_vari
     }
     parse_parameter(p, &list);
     if (are_named) IRC_LAST(op->entry_arguments).type = IRC_LAST(list.types);
-    irc_parse_trailing_location(p, NULL);
+    irc_parse_argument_location(p, op->start, list.types.count - 1);
   }
   return list;
 }
