@@ -153,6 +153,7 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   ctx->index_bits = options->index_bits;
   ctx->has_fast_floats = options->has_fast_floats;
   ctx->uses_arena = options->uses_arena;
+  ctx->profiles = options->profiles;
   return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0, .next_step = irc_pipeline};
 }
 
@@ -183,6 +184,7 @@ IrcStatus irc_transform_module(IrcContext *ctx, IrcOp *module, const IrcOptions 
 IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *options, IrcResults *results) {
   Compilation c = begin(ctx, module, options, &results->log);
   c.writes_c = !options->emits_mlir;
+  ctx->report = options->reports ? &results->report : NULL;
   IRC_TRY(verify(&c));
   if (options->needs_entry_point && (options->runs_on_data || !has_py(ctx)))
     IRC_TRY(irc_choose_callee(ctx, module, options->entry, options->runs_on_data, &results->entry));
@@ -195,7 +197,8 @@ IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *o
 }
 
 IrcResults irc_empty_results(IrcHeap *heap) {
-  return (IrcResults){.output = irc_text(heap), .header = irc_text(heap), .log = irc_text(heap)};
+  return (IrcResults){
+      .output = irc_text(heap), .header = irc_text(heap), .log = irc_text(heap), .report = irc_text(heap)};
 }
 
 // Private functions that nothing calls have been removed by now.

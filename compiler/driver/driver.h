@@ -14,6 +14,7 @@ typedef struct {
   const char *print_after;  // A list of passes, or "all".
   bool optimizes, has_fast_floats;
   bool adds_checks, uses_arena;
+  bool reports, profiles;
   bool emits_mlir, is_generic;
   bool wants_header, needs_entry_point;
   bool runs_on_data;  // With `needs_entry_point`: even a program is called as a function.
@@ -30,6 +31,7 @@ typedef struct {
   IrcText output, header;
   IrcFiles others;  // The parts of --split after the first, and then the file of --weights.
   IrcText log;      // Diagnostics, and what `print_after` and `times_passes` ask for.
+  IrcText report;   // For --report.
   IrcCallee entry;  // With `needs_entry_point`.
 } IrcResults;
 

@@ -149,6 +149,8 @@ static const char *prepare_call(IrcEmitter *e, const Call *call) {
 
 void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
   Call call = describe_call(e->ctx, op);
+  if (call.callee && irc_is_kernel(call.callee)) irc_comment_on_layer(e, op, call.callee);
+
   const char *text = prepare_call(e, &call);
   if (irc_results_are_unused(op)) {
     irc_put_line(e, "%s%s;", op->result_count ? "(void)" : "", text);

@@ -173,19 +173,11 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   return IRC_OK;
 }
 
-// No `*` or `?` gets through, so neither a comment's end nor a trigraph can form.
-static void put_comment_text(IrcText *out, IrcStr text) {
-  for (size_t i = 0; i < text.length; i++) {
-    char c = text.data[i];
-    irc_put_char(out, (char)(c >= ' ' && c <= '~' && !strchr("*?\\", c) ? c : '_'));
-  }
-}
-
 // Only the file's own name, so that the output does not depend on where it was.
 static void put_banner(IrcText *out, const IrcContext *ctx, const char *advice) {
   const char *slash = strrchr(ctx->source_name, '/');
   irc_put(out, "/* Written by irc from ");
-  put_comment_text(out, irc_str(slash ? slash + 1 : ctx->source_name));
+  irc_put_comment_text(out, irc_str(slash ? slash + 1 : ctx->source_name));
   irc_putf(out, ".\n * %s */\n", advice);
 
   if (!ctx->index_bits) return;

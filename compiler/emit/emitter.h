@@ -4,6 +4,7 @@
 
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/dialect/low/entry.h"
+#include "compiler/dialect/low/layer.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/emit/emit.h"
 #include "compiler/ir/dense.h"
@@ -20,7 +21,8 @@ typedef struct {
   bool is_inlined;          // Written out where it is used.
   bool reads_memory;
   bool calls_for_struct;  // Its expression has a call that may return one.
-  bool was_assigned;      // During a parallel assignment.
+  bool points_to_const;
+  bool was_assigned;  // During a parallel assignment.
 } IrcVariable;
 
 typedef struct {
@@ -361,6 +363,17 @@ void irc_put_parameter(IrcEmitter *e, size_t position, const char *type, const c
 // `type`, with `restrict` if that parameter may have it.
 const char *irc_with_restrict(IrcEmitter *e, const IrcOp *function, size_t position, const char *type);
 void irc_define_function(IrcEmitter *e, const IrcOp *function);
+
+// kernels.c
+
+void irc_put_comment_text(IrcText *out, IrcStr text);
+void irc_comment_on_kernel(IrcEmitter *e, const IrcOp *kernel);
+// Names the layer of a call, if the kernel is named after another.
+void irc_comment_on_layer(IrcEmitter *e, const IrcOp *call, const IrcOp *kernel);
+// Whether that parameter is a kernel's pointer to `const`.
+bool irc_is_const_input(const IrcOp *function, size_t position);
+// Sets `points_to_const` for such a parameter, and for the addresses that are computed from it.
+void irc_mark_const(const IrcValue *pointer);
 
 // interface.c
 

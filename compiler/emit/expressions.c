@@ -65,7 +65,7 @@ static bool put_cast(IrcEmitter *e, const IrcOp *op) {
   if (irc_is_integer(type) || type == source->type) return irc_put_c_value(e, source);
 
   // Functions, data and numbers convert to each other through uintptr_t. An index must not extend its sign.
-  irc_put_cast_to(e, type);
+  irc_putf(e->out, "(%s%s)", irc_variable(irc_result(op))->points_to_const ? "const " : "", irc_value_c_type(e, type));
   if (!irc_is_low_ptr(type) || !irc_is_low_ptr(source->type))
     irc_put(e->out, irc_is_index(source->type) ? "(uintptr_t)(irc_uindex)" : "(uintptr_t)");
   irc_put_operand(e, source);

@@ -49,7 +49,7 @@ void irc_start_definition(IrcEmitter *e, const IrcValue *value, bool is_const) {
   if (irc_variable(value)->text) {
     irc_put(e->out, irc_variable(value)->text);
   } else {
-    if (is_const && !irc_is_low_ptr(value->type)) irc_put(e->out, "const ");
+    if (irc_is_low_ptr(value->type) ? irc_variable(value)->points_to_const : is_const) irc_put(e->out, "const ");
     irc_put_declarator(e->out, irc_value_c_type(e, value->type), name_variable(e, value));
   }
   irc_put(e->out, " = ");

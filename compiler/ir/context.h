@@ -59,6 +59,8 @@ typedef struct IrcContext {
   uint32_t index_bits;       // 32 or 64 if pinned, otherwise 0.
   bool has_fast_floats;      // Whether results may differ in their rounding: --fp=fast.
   bool uses_arena;           // Whether every buffer needs a bound: --arena.
+  bool profiles;             // Whether each layer is timed: --profile.
+  IrcText *report;           // Where the passes of --report write, or null.
   IrcTable dialect_options;  // A map, in which a dialect keeps its own under an address that only it knows.
 
   // What the context has ever held. Passes ask these to skip a walk that would find nothing.

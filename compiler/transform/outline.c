@@ -1,8 +1,14 @@
 #include "compiler/transform/outline.h"
 
+#include "compiler/analysis/alias.h"
 #include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/linalg/linalg.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/dialect/memref_ops.h"
 #include "compiler/ir/symbol.h"
+#include "compiler/transform/describe.h"
+
+enum { LONGEST_NAME = 48 };
 
 IrcBuilder irc_begin_kernel(const IrcBuilder *at) {
   return irc_builder_at(at, irc_block_new(at->ctx, irc_region_new(at->ctx), IRC_NO_TYPES), NULL);
@@ -59,7 +65,54 @@ static void capture_block(Capture *c, IrcBlock *block) {
   }
 }
 
-static const IrcAttr *define_function(const IrcBuilder *at, IrcBlock *body, const char *name) {
+// The layer's name as a word of C, or null if it has no letters. Its end says the most.
+static const char *name_after_layer(IrcContext *ctx, IrcLoc loc) {
+  IrcStr layer = irc_str(irc_layer_name(ctx, loc));
+  while (layer.length > LONGEST_NAME && memchr(layer.data, '/', layer.length - 1)) irc_str_split(&layer, '/');
+
+  char *name = IRC_NEW_ARRAY(&ctx->scratch, char, LONGEST_NAME + 1);
+  size_t length = 0;
+  for (size_t i = 0; i < layer.length && length < LONGEST_NAME; i++) {
+    char c = layer.data[i];
+    if (irc_is_letter(c) || (length && irc_is_digit(c))) name[length++] = c;
+    else if (length && name[length - 1] != '_') name[length++] = '_';
+  }
+  if (length && name[length - 1] == '_') name[--length] = '\0';
+  return length ? name : NULL;
+}
+
+static bool is_only_read(IrcContext *ctx, const IrcValue *pointer, IrcOps generics) {
+  const IrcValue *buffer = irc_origin(pointer).value;
+  const IrcOp *global = irc_defined_by(buffer, IRC_OP_MEMREF_GET_GLOBAL);
+  bool is_input =
+      global && irc_memref_global_constant(irc_lookup_symbol(ctx, global, irc_memref_get_global_name(global)));
+
+  for (size_t i = 0; i < generics.count; i++) {
+    const IrcOp *generic = generics.items[i];
+    for (size_t j = 0; j < generic->operand_count; j++) {
+      if (irc_origin(generic->operands[j]).value != buffer) continue;
+      if (j >= irc_linalg_generic_inputs(generic).count) return false;
+      is_input = true;
+    }
+  }
+  return is_input;
+}
+
+static IrcAttrs parameter_attrs(IrcContext *ctx, IrcValues arguments, IrcOps generics) {
+  const IrcAttr *written = irc_dictionary_with(ctx, NULL, IRC_NOALIAS_ATTR, irc_unit_attr(ctx));
+  const IrcAttr *read = irc_dictionary_with(ctx, written, IRC_READ_ONLY_ATTR, irc_unit_attr(ctx));
+  IrcAttrs attrs = {0};
+  for (size_t i = 0; i < arguments.count; i++) {
+    const IrcValue *argument = arguments.items[i];
+    IRC_PUSH(&ctx->scratch, &attrs,
+             !irc_is_low_ptr(argument->type)         ? NULL
+             : is_only_read(ctx, argument, generics) ? read
+                                                     : written);
+  }
+  return attrs;
+}
+
+static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *name, IrcLayer layer) {
   IrcContext *ctx = at->ctx;
   IrcOp *caller = at->block->region->op;
   if (!irc_has_trait(caller, IRC_TRAIT_FUNCTION)) caller = irc_enclosing(caller, IRC_TRAIT_FUNCTION);
@@ -69,25 +122,35 @@ static const IrcAttr *define_function(const IrcBuilder *at, IrcBlock *body, cons
   irc_region_take_blocks(function->regions[0], body->region);
   irc_symbol_make_private(ctx, function);
   irc_func_func_set_no_inline(ctx, function, true);
-  const IrcAttr *noalias = irc_dictionary_with(ctx, NULL, IRC_NOALIAS_ATTR, irc_unit_attr(ctx));
-  IrcAttrs attrs = {0};
-  for (size_t i = 0; i < body->arguments.count; i++)
-    IRC_PUSH(&ctx->scratch, &attrs, irc_is_low_ptr(body->arguments.items[i]->type) ? noalias : NULL);
-  irc_set_argument_attrs(ctx, function, attrs);
-  return irc_symbol_attr(ctx, irc_symbol_name(function));
+
+  const char *summary =
+      irc_format(&ctx->scratch, "%.*s: %.*s", IRC_STR_ARGS(layer.computes), IRC_STR_ARGS(layer.shapes));
+  function->discardable = irc_dictionary_with(ctx, NULL, IRC_KERNEL_ATTR, irc_string_attr(ctx, irc_str(summary)));
+  return function;
 }
 
 void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource source, IrcTable *kernels) {
-  IrcArena *scratch = &at->ctx->scratch;
-  IrcBuilder end = *kernel;
+  IrcContext *ctx = at->ctx;
+  IrcArena *scratch = &ctx->scratch;
+  IrcBuilder end = *kernel, b = *at;
   irc_func_return(&end, IRC_NO_VALUES);
   Capture c = {irc_builder_at(at, end.block, end.block->first), {.arena = scratch}, .numbers = {.arena = scratch}};
   capture_block(&c, end.block);
+
+  IrcLayer layer = irc_describe_generics(ctx, source.generics);
+  b.loc = irc_location_of_generics(ctx, source.generics);
   IrcStr key = {(const char *)c.fingerprint.items, c.fingerprint.count * sizeof *c.fingerprint.items};
   IrcNameEntry *entry = irc_names_find(kernels, key);
   if (!entry) {
     entry = irc_names_entry(kernels, irc_str_copy(kernels->arena, key));
-    entry->value = (void *)define_function(at, end.block, irc_format(scratch, "%s%zu", source.kind, kernels->count));
+    const char *name = name_after_layer(ctx, b.loc);
+    if (!name) name = irc_format(scratch, "%s%zu", source.kind, kernels->count);
+    entry->value = define_function(&b, end.block, name, layer);
+    irc_set_argument_attrs(ctx, entry->value, parameter_attrs(ctx, c.arguments, source.generics));
   }
-  irc_func_call(at, c.arguments, entry->value, IRC_NO_TYPES);
+
+  if (ctx->profiles && layer.work == IRC_DYNAMIC)
+    irc_call_runtime(&b, IRC_DYNAMIC_WORK, IRC_VALUES(irc_build_work(&b, source.generics)), NULL);
+  IrcOp *call = irc_func_call(&b, c.arguments, irc_symbol_attr(ctx, irc_symbol_name(entry->value)), IRC_NO_TYPES);
+  if (ctx->profiles || ctx->report) irc_set_layer(ctx, call, layer);
 }

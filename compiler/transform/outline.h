@@ -1,5 +1,5 @@
 // Kernels as functions of their own. That gives their pointers `restrict`, keeps each C function quick to compile,
-// and lets equal kernels share their code.
+// and lets equal kernels share their code. One that is shared has the name and the comment of its first layer.
 #ifndef IRC_TRANSFORM_OUTLINE_H
 #define IRC_TRANSFORM_OUTLINE_H
 

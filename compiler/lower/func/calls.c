@@ -2,6 +2,7 @@
 // The descriptor of an unranked result must outlive its function, so it travels on the heap: the callee copies
 // it there, and the caller moves it to its own frame.
 #include "compiler/dialect/func/func.h"
+#include "compiler/dialect/low/layer.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/aggregates.h"
 #include "compiler/lower/memref/stack.h"
@@ -72,6 +73,8 @@ void irc_convert_signature(IrcContext *ctx, IrcOp *function, bool is_internal) {
     size_t pointer = irc_is_ranked_memref(argument) ? IRC_PART_ALIGNED : irc_is_low_ptr(argument) ? 0 : SIZE_MAX;
     const IrcAttr *by_value = irc_argument_attr(function, i, IRC_BY_VALUE_ATTR);
     const IrcAttr *kept = irc_argument_attr(function, i, IRC_NOALIAS_ATTR) ? noalias : NULL;
+    if (irc_is_kernel(function))
+      kept = irc_dictionary_with(ctx, kept, IRC_READ_ONLY_ATTR, irc_argument_attr(function, i, IRC_READ_ONLY_ATTR));
     if (by_value) kept = irc_dictionary_with(ctx, NULL, IRC_BY_VALUE_ATTR, by_value);
 
     for (size_t part = 0, count = irc_part_types(ctx, argument).count; part < count; part++)
