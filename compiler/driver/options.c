@@ -65,6 +65,12 @@ static const char *read_prefix(IrcArena *arena, const IrcOptionDef *def, const c
   return read_text(arena, def, *value ? value : NULL, field);
 }
 
+static const char *read_name(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
+  if (!*value || read_prefix(arena, def, value, field))
+    return irc_format(arena, "%s takes a name in C, not '%s'", def->spelling, value);
+  return NULL;
+}
+
 static const char *read_part_count(IrcArena *arena, const IrcOptionDef *def, const char *value, void *field) {
   enum { MOST_PARTS = 1000 };
   char *end;
@@ -84,6 +90,7 @@ const IrcOptionDef irc_option_defs[] = {
     {"--checks", FIELD(adds_checks)},
     {"--arena", FIELD(uses_arena)},
     {"--prefix", FIELD(emit.prefix), read_prefix},
+    {"--name", FIELD(emit.name), read_name},
     {"--weights", FIELD(emit.weights), read_text},
     {"--split", FIELD(emit.part_count), read_part_count},
     {"--line-directives", FIELD(emit.has_line_directives)},

@@ -105,9 +105,11 @@ bool irc_write_with_blobs(IrcHeap *heap, IrcStr text, IrcBlobs blobs, IrcWriter 
   IrcText piece = irc_text(heap);
   size_t done = 0;
   bool succeeded = true;
-  for (size_t i = 0; succeeded && i < blobs.count; done = blobs.items[i++].offset)
-    succeeded = write(destination, (IrcStr){text.data + done, blobs.items[i].offset - done}) &&
-                write_rows(&piece, blobs.items[i].bytes, write, destination);
+  for (size_t i = 0; succeeded && i < blobs.count; done = blobs.items[i++].offset) {
+    IrcBlob blob = blobs.items[i];
+    succeeded = write(destination, (IrcStr){text.data + done, blob.offset - done}) &&
+                (blob.is_raw ? write(destination, blob.bytes) : write_rows(&piece, blob.bytes, write, destination));
+  }
   irc_text_free(&piece);
   return succeeded && write(destination, done ? irc_str_from(text, done) : text);
 }

@@ -10,6 +10,7 @@ enum { IRC_ROW_BYTES = 1008 };
 typedef struct {
   size_t offset;  // Where its rows go in the text.
   IrcStr bytes;
+  bool is_raw;  // The bytes themselves go there, and not rows.
 } IrcBlob;
 
 typedef IRC_LIST(IrcBlob) IrcBlobs;

@@ -5,6 +5,7 @@
 #include "compiler/emit/runtime_text.h"
 #include "compiler/emit/storage.h"
 #include "compiler/emit/thunk.h"
+#include "compiler/emit/weights.h"
 
 // The pieces that the files are put together from.
 typedef struct {
@@ -117,6 +118,7 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
   }
 
   irc_put_line(e, "int main(%s) {", parameters);
+  irc_map_weights_at_start(e);
   if (irc_entry_of(entry).name) irc_put_entry_call(e, entry);
   else if (gives_status) irc_put_line(e, "  return (int)%s(%s);", irc_symbol_c_name(e, entry), arguments);
   else call_and_drop_results(e, entry, arguments);
@@ -137,12 +139,22 @@ static void define_globals(IrcEmitter *e, const IrcBlock *symbols, Pieces *piece
   }
 }
 
+static IrcStatus begin_weights_file(IrcEmitter *e, const IrcBlock *symbols, Pieces *pieces) {
+  IRC_TRY(irc_write_weights_file(e, symbols, &IRC_LAST(pieces->bodies)));
+  e->out = &pieces->external;
+  irc_declare_weights_functions(e);
+  e->out = &pieces->shared;
+  irc_declare_weights_address(e);
+  return IRC_OK;
+}
+
 static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces) {
   const IrcBlock *symbols = module->regions[0]->first;
   const IrcOp *entry = e->options.omits_main || e->options.called ? NULL : irc_entry_point(e->ctx, module);
   IrcArenaMark mark = irc_arena_mark(&e->ctx->scratch);
-  irc_assign_files(e, symbols);
   irc_choose_packed(e, symbols);
+  if (irc_has_raw_weights(&e->options)) IRC_TRY(begin_weights_file(e, symbols, pieces));
+  irc_assign_files(e, symbols);
 
   IRC_FOR_OPS(op, symbols) {
     IRC_TRY(declare_symbol(e, op, pieces));
@@ -165,6 +177,7 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
 
   enter_file(e, pieces->bodies.items);
+  if (e->weights_file) irc_define_weights_functions(e);
   if (entry) define_main(e, entry);
   if (e->options.called) irc_define_thunk(e, e->options.called);
 
@@ -243,7 +256,8 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFil
           ? irc_format(&e->ctx->scratch, "Compile it with: cc -std=c99 -O2 %s -lm", files)
           : irc_format(&e->ctx->scratch, "Compile it with: irc --runtime . && cc -std=c99 -O2 %s irc_rt.c -lm", files));
   irc_put_source_includes(out, e, pasted_runtime(e, parts, IRC_COUNT(parts), true));
-  if (!e->options.is_single_file && may_call_runtime(e->ctx)) irc_put_optional_runtime(out, irc_text_str(body));
+  if (!e->options.is_single_file && (may_call_runtime(e->ctx) || e->weights_file))
+    irc_put_optional_runtime(out, irc_text_str(body));
   if (e->uses_restrict)
     irc_put(out, "#if defined(__cplusplus) || defined(_MSC_VER)\n#define restrict __restrict\n#endif\n");
 
@@ -253,6 +267,15 @@ static void put_source(IrcText *out, IrcEmitter *e, const Pieces *pieces, IrcFil
   if (body->length && body->data[0] != '\n') irc_put_char(out, '\n');
   put_body(out, &file->text, file->postponed, postponed);
   irc_align_for_pcc(out, postponed);
+}
+
+static void put_raw_file(IrcText *out, IrcFile *file, IrcBlobs *postponed) {
+  if (!postponed) {
+    irc_write_with_blobs(out->heap, irc_text_str(&file->text), file->postponed, append, out);
+    return;
+  }
+  irc_put_str(out, irc_text_str(&file->text));
+  *postponed = file->postponed;
 }
 
 // Every definition in it has its own guard, and prototypes may be repeated.
@@ -287,7 +310,9 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   irc_text_free(&pieces.bodies.items->text);
   for (size_t i = 1; i < pieces.bodies.count; i++) {
     IrcFile *body = &pieces.bodies.items[i], other = {.text = empty};
-    put_source(&other.text, &e, &pieces, body, options.postponed ? &other.postponed : NULL);
+    IrcBlobs *postponed = options.postponed ? &other.postponed : NULL;
+    if (e.weights_file && i + 1 == pieces.bodies.count) put_raw_file(&other.text, body, postponed);
+    else put_source(&other.text, &e, &pieces, body, postponed);
     IRC_PUSH(&ctx->arena, others, other);
     irc_text_free(&body->text);
   }

@@ -11,10 +11,16 @@ typedef struct {
   bool has_line_directives;
   const IrcOp *called;  // If set, the function that irc_run_entry() calls, which takes the place of C's main.
   const char *prefix;   // Of the symbols that the module defines for the linker.
-  const char *weights;  // If set, large constants get a file of their own. Only the command uses the name.
+  const char *weights;  // If set, the name of a file for the large constants. C's main looks for a raw one there.
+  const char *name;     // If set, what @main is called in C.
   uint32_t part_count;  // The number of files of code; 0 is 1.
   IrcBlobs *postponed;  // If set, gets the data of large arrays, which is then left out of the source.
 } IrcEmitOptions;
+
+// Whether the weights' file holds raw bytes, and not C.
+static inline bool irc_has_raw_weights(const IrcEmitOptions *options) {
+  return options->weights && irc_str_ends_with(irc_str(options->weights), ".bin");
+}
 
 typedef struct {
   IrcText text;

@@ -25,18 +25,21 @@ typedef struct {
   bool was_assigned;  // During a parallel assignment.
 } IrcVariable;
 
+typedef struct IrcWeightsFile IrcWeightsFile;
+
 typedef struct {
   IrcContext *ctx;
   IrcEmitOptions options;
   IrcText *out;
   size_t indent;
   IrcArena module_arena, function_arena;
-  IrcText types;        // Definitions that the header needs too.
-  IrcText constants;    // Those that it does not.
-  IrcTable packed;      // The globals that are written as rows of bytes.
-  IrcTable in_records;  // The symbols whose addresses are in records.
-  IrcBlobs *blobs;      // Their data, by offsets in `out`.
-  IrcTable defined;     // The names of the types, and other things that are defined at most once.
+  IrcText types;                 // Definitions that the header needs too.
+  IrcText constants;             // Those that it does not.
+  IrcTable packed;               // The globals that are written as rows of bytes.
+  IrcTable in_records;           // The symbols whose addresses are in records.
+  IrcBlobs *blobs;               // Their data, by offsets in `out`.
+  IrcTable defined;              // The names of the types, and other things that are defined at most once.
+  IrcWeightsFile *weights_file;  // Under --weights=FILE.bin; otherwise null.
   IrcTable global_names, local_names;
   IrcTable symbol_names, interface_names;  // From a symbol's op to its names in C.
   IrcTable constant_names;                 // From an attribute to its name in `constants`.
@@ -111,6 +114,11 @@ uint32_t irc_libc_header_of(const IrcEmitter *e, const IrcOp *function);
 const char *irc_libc_shape_of(const IrcEmitter *e, const IrcOp *function);
 // _mlir_ciface_NAME
 const char *irc_interface_name(const IrcEmitter *e, const IrcOp *function);
+// What the things that belong to a public function are named after: its C name, without the underscore of `main_`.
+const char *irc_name_stem(IrcEmitter *e, const IrcOp *function);
+const char *irc_in_upper_case(IrcArena *arena, const char *name);
+// For something that the emitter adds, once the symbols have their names: `wanted`, or that with a number.
+const char *irc_global_name(IrcEmitter *e, const char *wanted);
 // A name that is free in this function: `wanted` if it can be, made safe.
 const char *irc_local_name(IrcEmitter *e, IrcStr wanted);
 
@@ -118,6 +126,8 @@ const char *irc_local_name(IrcEmitter *e, IrcStr wanted);
 
 // Sets the `note` of each symbol to the number of its file: a part, or after those the weights.
 void irc_assign_files(IrcEmitter *e, const IrcBlock *symbols);
+bool irc_is_large_constant(const IrcOp *symbol);
+// Whether it goes in the file of --weights=FILE.c.
 bool irc_is_weight(const IrcEmitter *e, const IrcOp *symbol);
 // Whether it is private, but other files of the module may use it.
 bool irc_is_shared(const IrcEmitter *e, const IrcOp *symbol);

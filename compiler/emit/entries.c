@@ -9,16 +9,6 @@ static int64_t element_count(const IrcType *type) {
   return count ? count : 1;
 }
 
-// Its name in upper case, without the underscore that makes `main` into `main_`.
-static const char *macro_stem(IrcEmitter *e, const IrcOp *function) {
-  IrcStr name = irc_str(irc_symbol_c_name(e, function));
-  name.length -= irc_str_ends_with(name, "_") && !irc_str_ends_with(irc_entry_of(function).name->bytes, "_");
-  char *copy = (char *)irc_str_copy(&e->ctx->scratch, name).data;
-  for (char *c = copy; *c; c++)
-    if (*c >= 'a' && *c <= 'z') *c = (char)(*c - 'a' + 'A');
-  return copy;
-}
-
 static void define_shapes(IrcEmitter *e, const char *name, const char *role, IrcTypes types) {
   for (size_t i = 0; i < types.count; i++) {
     if (!irc_is_passed_by_address(types.items[i])) continue;
@@ -36,7 +26,7 @@ static void define_shapes(IrcEmitter *e, const char *name, const char *role, Irc
 
 IrcStatus irc_define_entry_macros(IrcEmitter *e, const IrcOp *function) {
   IrcEntry entry = irc_entry_of(function);
-  const char *name = macro_stem(e, function);
+  const char *name = irc_in_upper_case(&e->ctx->scratch, irc_name_stem(e, function));
   if (!irc_is_first_use(e, name))
     return irc_error(e->ctx, function->loc, "another function's name is also %s in upper case, which macros need",
                      name);

@@ -1,5 +1,5 @@
 // Which file defines each symbol, under --split and --weights.
-#include "compiler/emit/emitter.h"
+#include "compiler/emit/weights.h"
 #include "compiler/ir/dense.h"
 
 enum {
@@ -15,9 +15,12 @@ static size_t byte_count(const IrcOp *global) {
              : 0;
 }
 
+bool irc_is_large_constant(const IrcOp *symbol) {
+  return symbol->id == IRC_OP_LOW_GLOBAL && irc_low_global_constant(symbol) && byte_count(symbol) >= LEAST_WEIGHT_BYTES;
+}
+
 bool irc_is_weight(const IrcEmitter *e, const IrcOp *symbol) {
-  return e->options.weights && symbol->id == IRC_OP_LOW_GLOBAL && irc_low_global_constant(symbol) &&
-         byte_count(symbol) >= LEAST_WEIGHT_BYTES;
+  return e->options.weights && !irc_has_raw_weights(&e->options) && irc_is_large_constant(symbol);
 }
 
 static bool is_own(const IrcOp *symbol) { return !irc_symbol_is_public(symbol) && !irc_is_defined_by_host(symbol); }
@@ -33,7 +36,8 @@ const char *irc_linkage(const IrcEmitter *e, const IrcOp *symbol) {
 }
 
 static size_t cost_of(const IrcEmitter *e, const IrcOp *symbol) {
-  if (symbol->id == IRC_OP_LOW_GLOBAL) return irc_is_weight(e, symbol) ? 0 : byte_count(symbol) / BYTES_PER_OP;
+  if (irc_is_weight(e, symbol) || irc_is_in_weights_file(e, symbol)) return 0;
+  if (symbol->id == IRC_OP_LOW_GLOBAL) return byte_count(symbol) / BYTES_PER_OP;
   size_t cost = 1;
   IRC_WALK(op, symbol) cost += irc_has_trait(op, IRC_TRAIT_LOOP) ? OPS_PER_LOOP : 1;
   return cost;

@@ -1,6 +1,6 @@
 // The heads, bodies and returns of functions.
 #include "compiler/dialect/func/func.h"
-#include "compiler/emit/emitter.h"
+#include "compiler/emit/weights.h"
 
 enum { LONGEST_HEAD = 110 };  // In columns.
 
@@ -121,6 +121,7 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
     if (names[i]) bind_parameter(e, parameters.items[i], names[i], is_read_only[i], has_boundary_types);
   }
   irc_mention_unused(e, parameters);
+  irc_fetch_weights(e, function);
   e->indent--;
 
   irc_emit_region(e, function->regions[0], IRC_NO_VALUES);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compiler/emit/storage.h"
+#include "compiler/emit/weights.h"
 #include "compiler/ir/dense.h"
 
 enum {
@@ -144,12 +145,15 @@ void irc_choose_packed(IrcEmitter *e, const IrcBlock *symbols) {
 
 void irc_put_global_address(IrcEmitter *e, const IrcOp *global) {
   const char *name = irc_symbol_c_name(e, global);
-  if (irc_is_packed(e, global)) irc_put_packed_address(e, global);
+  if (irc_is_in_weights_file(e, global)) irc_put_weight_address(e, global);
+  else if (irc_is_packed(e, global)) irc_put_packed_address(e, global);
   else if (irc_low_global_fallback(global)) irc_putf(e->out, "IRC_HOST_OR_OWN(%s, %s)", name, fallback_name(e, global));
   else irc_put(e->out, name);
 }
 
 void irc_declare_global(IrcEmitter *e, const IrcOp *global) {
+  if (irc_is_in_weights_file(e, global)) return;
+
   if (irc_holds_words(global)) {
     irc_declare_words(e, global);
   } else if (is_declared_ahead(e, global)) {
@@ -171,7 +175,7 @@ void irc_redeclare_global(IrcEmitter *e, const IrcOp *global) {
 // Only its declaration says IRC_SHARED, which g++ would warn of on a constant's definition.
 void irc_define_global(IrcEmitter *e, const IrcOp *global) {
   if (irc_low_global_fallback(global)) define_fallback(e, global);
-  if (!irc_low_global_initial_value(global)) return;
+  if (!irc_low_global_initial_value(global) || irc_is_in_weights_file(e, global)) return;
 
   if (irc_is_weight(e, global)) irc_put(e->out, "IRC_WEIGHTS ");
   if (irc_holds_words(global)) {

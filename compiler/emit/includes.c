@@ -80,6 +80,13 @@ static void put_runtime_includes(IrcText *out, IrcEmitter *e, const char *pasted
   irc_put(out, "#endif\n");
 }
 
+// The same for runtime/weights/map.h.
+static void put_mapping_includes(IrcText *out) {
+  irc_put(out, IF_HOSTED);
+  irc_put(out, "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n");
+  irc_put(out, "#if defined(__unix__) || defined(__APPLE__)\n#include <sys/mman.h>\n#endif\n#endif\n");
+}
+
 static void put_runtime(IrcText *out, const char *pasted) { irc_put(out, pasted ? pasted : "#include \"irc_rt.h\"\n"); }
 
 void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted) {
@@ -87,7 +94,7 @@ void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted) {
   if (e->ctx->has_fast_floats) irc_put(out, "#define IRC_FAST_MATH\n");
   if (e->float_bits) irc_putf(out, "#define IRC_FLOAT_BITS %u\n", e->float_bits);
   if (pasted) irc_put(out, "#define IRC_SINGLE_FILE\n");
-  if (!pasted && !e->libc_headers) {
+  if (!pasted && !e->libc_headers && !e->weights_file) {
     put_runtime(out, NULL);
     undefine_capitals(out, e);
     return;
@@ -98,6 +105,7 @@ void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted) {
   put_hiding(out, e);
   put_includes(out, headers);
   put_runtime_includes(out, e, pasted, headers);
+  if (e->weights_file) put_mapping_includes(out);
   undefine_linked_names(out, e, true);
 
   put_runtime(out, pasted);

@@ -110,8 +110,28 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
   return IRC_OK;
 }
 
-static IrcStr own_name(const IrcOp *op) {
+static IrcStr source_name(const IrcOp *op) {
   return (irc_entry_of(op).name ? irc_entry_of(op).name : irc_symbol_name(op))->bytes;
+}
+
+static bool is_main(const IrcOp *op) {
+  return irc_is_defined_function(op) && irc_symbol_is_public(op) && irc_str_is(source_name(op), "main");
+}
+
+static IrcStr own_name(const IrcEmitter *e, const IrcOp *op) {
+  return e->options.name && is_main(op) ? irc_str(e->options.name) : source_name(op);
+}
+
+// A number after the name that the user chose would be a surprise.
+static IrcStatus check_chosen_name(const IrcEmitter *e, const IrcOp *module) {
+  bool has_main = false;
+  IRC_FOR_OPS(op, module->regions[0]->first) {
+    has_main = has_main || is_main(op);
+    bool is_linked = irc_symbol_is_public(op) || irc_is_defined_by_host(op);
+    if (is_linked && !is_main(op) && irc_str_is(source_name(op), e->options.name))
+      return irc_error(e->ctx, op->loc, "--name=%s is the name of this symbol already", e->options.name);
+  }
+  return has_main ? IRC_OK : irc_error(e->ctx, module->loc, "--name renames @main, and there is no such function");
 }
 
 static IrcStr prefixed(IrcEmitter *e, const char *prefix, IrcStr name) {
@@ -124,7 +144,7 @@ static IrcStr prefixed(IrcEmitter *e, const char *prefix, IrcStr name) {
 // `prefix` may be null.
 static void name_definition(IrcEmitter *e, const IrcOp *op, const char *prefix) {
   IrcArena *arena = &e->module_arena;
-  IrcStr name = own_name(op);
+  IrcStr name = own_name(e, op);
   if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && irc_has_interface(op)) {
     IrcStr interface = prefixed(e, irc_entry_block(op) ? e->options.prefix : NULL, prefixed(e, "_mlir_ciface_", name));
     irc_map_put(
@@ -143,7 +163,7 @@ static Turn turn_of(const IrcEmitter *e, const IrcOp *op) {
   bool is_own_storage = e->options.prefix && op->id == IRC_OP_LOW_GLOBAL && irc_low_global_fallback(op);
   if (irc_is_defined_by_host(op) && !is_own_storage) return IMPORTED;
   if (!irc_symbol_is_public(op) && !is_own_storage) return PRIVATE;
-  return is_identifier(own_name(op)) ? PUBLIC : PUBLIC_RESPELLED;
+  return is_identifier(own_name(e, op)) ? PUBLIC : PUBLIC_RESPELLED;
 }
 
 static IrcStatus name_symbol(IrcEmitter *e, const IrcOp *op, Turn turn, const char *shared_prefix) {
@@ -176,7 +196,24 @@ IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module) {
         shared_prefix = irc_format(&e->module_arena, "%s_%s", irc_symbol_c_name(e, op), PRIVATE_PREFIX);
     }
   }
-  return IRC_OK;
+  return e->options.name ? check_chosen_name(e, module) : IRC_OK;
+}
+
+const char *irc_name_stem(IrcEmitter *e, const IrcOp *function) {
+  IrcStr name = irc_str(irc_symbol_c_name(e, function));
+  name.length -= irc_str_ends_with(name, "_") && !irc_str_ends_with(own_name(e, function), "_");
+  return irc_str_copy(&e->module_arena, name).data;
+}
+
+const char *irc_in_upper_case(IrcArena *arena, const char *name) {
+  char *copy = (char *)irc_str_copy(arena, irc_str(name)).data;
+  for (char *c = copy; *c; c++)
+    if (*c >= 'a' && *c <= 'z') *c = (char)(*c - 'a' + 'A');
+  return copy;
+}
+
+const char *irc_global_name(IrcEmitter *e, const char *wanted) {
+  return claim(&e->global_names, NULL, irc_str_copy(&e->module_arena, irc_str(wanted)));
 }
 
 const char *irc_symbol_c_name(const IrcEmitter *e, const IrcOp *symbol) {

@@ -44,7 +44,7 @@ static void put_rows(IrcEmitter *e, IrcStr bytes) {
     irc_put(e->out, " IRC_PACKED_BREAK\n");
     bytes = irc_str_from(bytes, row.length);
   }
-  if (bytes.length) IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, bytes});
+  if (bytes.length) IRC_PUSH(&e->ctx->arena, e->blobs, (IrcBlob){e->out->length, .bytes = bytes});
 }
 
 static const char *qualifier_of(const IrcOp *global) {

@@ -1,6 +1,8 @@
 // The function through which `irc run` calls a module's function of any signature. Its host is in tools/host.c.
 #include "compiler/emit/thunk.h"
 
+#include "compiler/emit/weights.h"
+
 static const char HOST_PROTOTYPES[] =
     "\n"
     "int irc_run_rank(int argument);\n"
@@ -44,8 +46,9 @@ void irc_define_thunk(IrcEmitter *e, const IrcOp *function) {
   // It is static so that a leak checker finds the buffers that it holds.
   if (results.count) irc_putf(e->out, "static %s irc_run_result;\n", irc_return_c_type(e, signature, true));
 
-  irc_putf(e->out, "\nvoid irc_run_entry(void) {\n  %s%s(%s",
-           results.count && !returns_struct ? "irc_run_result = " : "",
+  irc_put(e->out, "\nvoid irc_run_entry(void) {\n");
+  irc_map_weights_at_start(e);
+  irc_putf(e->out, "  %s%s(%s", results.count && !returns_struct ? "irc_run_result = " : "",
            irc_has_interface(function) ? irc_interface_name(e, function) : irc_symbol_c_name(e, function),
            returns_struct ? "&irc_run_result" : "");
   for (size_t i = 0; i < signature->members.count; i++) {

@@ -42,7 +42,7 @@ static bool translate(IrcArena *arena, const Command *command, IrcResults *resul
 
 static void add_results(IrcArena *arena, const Command *command, const IrcResults *results, IrcBlobs blobs,
                         Outputs *outputs) {
-  IRC_PUSH(arena, outputs, (Output){command->output, irc_text_str(&results->output), blobs});
+  if (!command->runs) IRC_PUSH(arena, outputs, (Output){command->output, irc_text_str(&results->output), blobs});
   for (size_t i = 0; i < results->others.count; i++) {
     const IrcFile *other = &results->others.items[i];
     IRC_PUSH(arena, outputs, (Output){command->files.items[i + 1], irc_text_str(&other->text), other->postponed});
@@ -55,7 +55,7 @@ static int carry_out(IrcArena *arena, const Command *command) {
   IrcBlobs blobs = {0};
   Outputs outputs = {0};
   if (command->input && !translate(arena, command, &results, command->runs ? NULL : &blobs)) return EXIT_BAD_INPUT;
-  if (command->input && !command->runs) add_results(arena, command, &results, blobs, &outputs);
+  if (command->input) add_results(arena, command, &results, blobs, &outputs);
   if (command->runtime_folder && !add_runtime(arena, command->runtime_folder, &outputs)) return EXIT_BAD_INPUT;
   if (!write_outputs(arena, outputs)) return EXIT_BAD_INPUT;
   return command->runs ? compile_and_run(arena, command, &results) : 0;

@@ -30,7 +30,9 @@ static const char USAGE[] =
     "  --checks              check bounds, division and casts at run time\n"
     "  --arena               use no malloc: functions take bare pointers to inputs, outputs and a workspace\n"
     "  --prefix=P            start each symbol that the module defines for the linker with P\n"
-    "  --weights=FILE        write the large constants to FILE, which is C too\n"
+    "  --name=NAME           give @main that name in C\n"
+    "  --weights=FILE.c      write the large constants to FILE.c\n"
+    "  --weights=FILE.bin    write them as raw bytes, which the host hands over at run time\n"
     "  --split=N             write N files that compile in parallel: OUTPUT.c, OUTPUT.1.c, ...\n"
     "  --line-directives     make debuggers and sanitizers point at the MLIR, or at what its loc names\n"
     "  --mlir-version=N      say which release of MLIR wrote a file that does not show it\n"
@@ -170,8 +172,10 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   if (options->runs_on_data && command.program_arguments.count)
     wrong_usage("the words after '--' are for a main(argc, argv), and not for --input, --output or --entry");
   if (command.header && options->emits_mlir) wrong_usage("--header cannot be combined with --emit=mlir");
-  if ((options->emit.weights || options->emit.part_count > 1) && (command.runs || options->emits_mlir))
-    wrong_usage("--weights and --split cannot be combined with 'run' or --emit=mlir");
+  if ((options->emit.weights || options->emit.part_count > 1) && options->emits_mlir)
+    wrong_usage("--weights and --split cannot be combined with --emit=mlir");
+  if (command.runs && ((options->emit.weights && !irc_has_raw_weights(&options->emit)) || options->emit.part_count > 1))
+    wrong_usage("--weights=FILE.c and --split cannot be combined with 'run'");
   name_files(arena, &command);
   if (!options->emits_mlir) protect_input(arena, &command);
   options->wants_header = command.header != NULL;

@@ -33,7 +33,7 @@ def _stem(ctx, module, modules):
     return _without_extension(path).replace("../", "__/")
 
 def _translate_module(ctx, module, stem):
-    """Declares one run of irc. Gives its C files, and its header."""
+    """Declares one run of irc. Gives its C files, its header, and its raw weights if it has any."""
     base = "%s/%s" % (ctx.attr.folder, stem)
     part_count = int((["1"] + _values_of("--split=", ctx.attr.options))[-1])
     endings = [".c"] + [".%d.c" % part for part in range(1, part_count)]
@@ -45,7 +45,12 @@ def _translate_module(ctx, module, stem):
     arguments.add(module)
     arguments.add("-o", compiled[0])
     arguments.add("--header", header)
-    if _values_of("--weights=", ctx.attr.options):
+    raw = []
+    weights = _values_of("--weights=", ctx.attr.options)
+    if weights and weights[-1].endswith(".bin"):
+        raw.append(ctx.actions.declare_file(base + ".weights.bin"))
+        arguments.add(raw[0], format = "--weights=%s")
+    elif weights:
         compiled.append(ctx.actions.declare_file(base + ".weights.c"))
         arguments.add(compiled[-1], format = "--weights=%s")
 
@@ -53,11 +58,11 @@ def _translate_module(ctx, module, stem):
         executable = ctx.executable._irc,
         arguments = [arguments],
         inputs = [module],
-        outputs = compiled + [header],
+        outputs = compiled + raw + [header],
         mnemonic = "Irc",
         progress_message = "Translating " + module.short_path,
     )
-    return compiled, header
+    return compiled, header, raw
 
 def _translate_sources(ctx):
     sources = depset(ctx.files.srcs).to_list()
@@ -65,14 +70,19 @@ def _translate_sources(ctx):
     compiled = [source for source in sources if source.extension not in _MLIR_EXTENSIONS]
 
     headers = {}
+    weights = []
     for module in modules:
         stem = _stem(ctx, module, modules)
         if stem in headers:
             fail("%s and another source would both give %s.h" % (module.short_path, stem))
-        files, headers[stem] = _translate_module(ctx, module, stem)
+        files, headers[stem], raw = _translate_module(ctx, module, stem)
         compiled += files
+        weights += raw
 
-    return [DefaultInfo(files = depset(compiled + headers.values())), OutputGroupInfo(headers = depset(headers.values()))]
+    return [
+        DefaultInfo(files = depset(compiled + headers.values())),
+        OutputGroupInfo(headers = depset(headers.values()), weights = depset(weights)),
+    ]
 
 # A rule, since a macro can see neither the files behind a label nor the choice of a select(). Its default outputs are
 # the `srcs` of the C rule.
@@ -127,11 +137,14 @@ def _folder(name):
 
 def _translate(name, srcs, options, kwargs):
     """Declares the translation of the MLIR sources. Gives the `srcs` of the C rule."""
-    if not srcs:
-        return []
-    translation = name + ".sources"
-    _translation(name = translation, srcs = srcs, options = options, folder = _folder(name), **_helper_attributes(kwargs))
-    return [translation]
+    compiled = [name + ".sources"] if srcs else []
+    if srcs:
+        _translation(name = compiled[0], srcs = srcs, options = options, folder = _folder(name), **_helper_attributes(kwargs))
+
+    # Whoever may use the target may also name its weights, to package them or to find them in its runfiles.
+    attributes = dict(_helper_attributes(kwargs), visibility = kwargs.get("visibility"))
+    native.filegroup(name = name + ".weights", srcs = compiled, output_group = "weights", **attributes)
+    return compiled
 
 def _common(name, options, deps, runtime, kwargs):
     """The attributes that a library and a program get alike."""
@@ -142,6 +155,7 @@ def _common(name, options, deps, runtime, kwargs):
         kwargs,
         name = name,
         copts = _COPTS + kwargs.get("copts", []),
+        data = [name + ".weights"] + kwargs.get("data", []),
         includes = [name + ".irc", _folder(name)] + kwargs.get("includes", []),
         linkopts = ["-lm"] + kwargs.get("linkopts", []),
         deps = deps + ([] if is_single_file else [runtime or Label("//:runtime")]),

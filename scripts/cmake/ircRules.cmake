@@ -2,6 +2,7 @@
 #   A library, static by default, with "a.h" and "NAME/a.h". Sources that are not MLIR are compiled as they are.
 # irc_add_executable(NAME [EXCLUDE_FROM_ALL] a.mlir ... [OPTIONS ...])
 #   A program that starts at @main.
+#   With --weights=NAME.bin, the property IRC_WEIGHTS of either kind of target lists the files of weights.
 # irc_install_headers(NAME [DESTINATION include] [COMPONENT ...])
 #   Installs a library's headers and the runtime's, and points the exported target at them.
 
@@ -75,6 +76,9 @@ function(_irc_translate target source stem)
   foreach(option IN LISTS ARGN)
     if(option MATCHES "^--weights=")
       set(weights "${stem}.weights.c")
+      if(option MATCHES "\\.bin$")
+        set(weights "${stem}.weights.bin")
+      endif()
       set(option "--weights=${weights}")
     elseif(option MATCHES "^--split=([0-9]+)$")
       set(part_count ${CMAKE_MATCH_1})
@@ -102,6 +106,9 @@ function(_irc_translate target source stem)
     COMMENT "Translating ${source}"
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE ${outputs})
+  if(weights MATCHES "\\.bin$")
+    set_property(TARGET ${target} APPEND PROPERTY IRC_WEIGHTS "${weights}")
+  endif()
 endfunction()
 
 function(_irc_add_sources target sources options)

@@ -4,6 +4,7 @@
 #
 # defines $(NAME_OBJECTS) to link with -lm, $(NAME_HEADERS), and $(NAME_CPPFLAGS), with which "a.h" and "NAME/a.h"
 # are found. The objects, the runtime's among them, are compiled with $(CC), so cross builds work.
+# With --weights=NAME.bin, $(NAME_WEIGHTS) are the files of weights.
 ifeq ($(filter grouped-target,$(.FEATURES)),)
 $(error irc.mk needs GNU Make 4.3 or later, which is gmake on macOS and the BSDs, but this is $(MAKE_VERSION))
 endif
@@ -54,18 +55,21 @@ irc_base = $(IRC_OUT)/$1/$(subst /,+,$2)
 # irc_parts COUNT, x: the numbers from 1 to COUNT - 1.
 irc_parts = $(if $(word $1,$2),,$(words $2) $(call irc_parts,$1,$2 x))
 irc_part_count = $(lastword 1 $(patsubst --split=%,%,$(filter --split=%,$1)))
-# irc_files BASE, OPTIONS: the C that irc writes.
-irc_files = $1.c $(if $(filter --weights=%,$2),$1.weights.c) \
-  $(patsubst %,$1.%.c,$(call irc_parts,$(call irc_part_count,$2),x))
+# irc_weights BASE, OPTIONS: the file of --weights, if there is one.
+irc_weights = $(if $(filter --weights=%,$2),$1.weights.$(if $(filter %.bin,$(lastword $(filter --weights=%,$2))),bin,c))
+# irc_files BASE, OPTIONS: what irc writes, besides the header.
+irc_files = $1.c $(irc_weights) $(patsubst %,$1.%.c,$(call irc_parts,$(call irc_part_count,$2),x))
 
 # irc_translation NAME, STEM, SOURCE, OPTIONS
 define irc_translation
 $$(if $$(filter $(irc_header),$$($1_HEADERS)),$$(error $1: $3 and another source would both give $2.h))
 $1_HEADERS += $(irc_header)
-$1_OBJECTS += $(patsubst %.c,%.o,$(call irc_files,$(irc_base),$4))
+$1_OBJECTS += $(patsubst %.c,%.o,$(filter %.c,$(call irc_files,$(irc_base),$4)))
+$1_WEIGHTS += $(filter %.bin,$(call irc_weights,$(irc_base),$4))
 $(irc_header) $(call irc_files,$(irc_base),$4) &: $3 $(IRC_OUT)/$1/settings $$(irc_tool)
 	@mkdir -p $(dir $(irc_header))
-	$$(IRC) $(patsubst --weights=%,--weights=$(irc_base).weights.c,$4) $$< -o $(irc_base).c --header $(irc_header)
+	$$(IRC) $(patsubst --weights=%,--weights=$(call irc_weights,$(irc_base),$4),$4) $$< \
+	  -o $(irc_base).c --header $(irc_header)
 
 endef
 
@@ -75,6 +79,7 @@ define irc_rules
 irc_default_goal := $$(.DEFAULT_GOAL)
 $1_HEADERS :=
 $1_OBJECTS :=
+$1_WEIGHTS :=
 $1_CPPFLAGS := -I$(IRC_OUT) -I$(IRC_OUT)/$1
 $(foreach source,$2,$(call irc_translation,$1,$(call irc_stem,$(source),$2),$(source),$3))
 $1_HEADERS += $(IRC_OUT)/irc_rt.h
