@@ -22,6 +22,7 @@ program_tests(
     for name in [
         "command_test",
         "compiler_flags_test",
+        "memory_test",
         "run_on_data_test",
         "shipping_test",
     ]

@@ -130,8 +130,8 @@ const IrcStep irc_pipeline[] = {
      .needs_earlier = true, .leaves = IRC_LEVEL_AGGREGATES},
 
     // Memory is planned, and aggregates are split.
-    {"reuse-buffers", irc_reuse_buffers, "packs the large temporaries of straight code into one allocation",
-     .takes = IRC_LEVEL_BUFFERS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG | IRC_FOR_HEAP},
+    {"reuse-buffers", irc_reuse_buffers, "packs the temporaries of a call into one allocation",
+     .takes = IRC_LEVEL_AGGREGATES, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG | IRC_FOR_HEAP},
     {"plan-arena", irc_plan_arena, "puts buffers in the caller's workspace and outputs, for --arena",
      .takes = IRC_LEVEL_AGGREGATES, .when = IRC_FOR_ARENA},
     {.again = "symbol-dce", .when = IRC_FOR_ARENA},

@@ -6,6 +6,12 @@
 
 #include "runtime/fail.h"
 
+#ifdef IRC_MALLOC
+#define IRC_HAS_HOST_ALLOCATOR 1
+#else
+#define IRC_HAS_HOST_ALLOCATOR 0
+#endif
+
 #if defined(IRC_MALLOC) != defined(IRC_FREE)
 #error "define both IRC_MALLOC and IRC_FREE, or neither"
 #elif !defined(IRC_MALLOC) && !IRC_DECLARES_LIBC

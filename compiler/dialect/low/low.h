@@ -15,6 +15,8 @@
 #define IRC_PARALLEL_ATTR "low.parallel"
 // Beside that: the least upper bound at which it is worth threads.
 #define IRC_LEAST_BOUND_ATTR "low.least_bound"
+// On a memref.alloc whose buffer never leaves the module, and on every memref.dealloc of it.
+#define IRC_TEMPORARY_ATTR "low.temporary"
 // On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
 // On a public function that gets no _mlir_ciface_NAME.

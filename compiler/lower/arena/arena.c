@@ -159,8 +159,9 @@ IrcStatus irc_plan_arena(IrcContext *ctx, IrcOp *module) {
 
 // Runs last, so that it also sees what later lowerings have allocated.
 IrcStatus irc_check_no_heap(IrcContext *ctx, IrcOp *module) {
-  static const char *const heap_users[] = {"irc_alloc",    "irc_free", "irc_frame_alloc", "irc_frame_release",
-                                           "irc_decimal_", "irc_gc_",  "irc_py_",         "irc_random_create"};
+  static const char *const heap_users[] = {"irc_alloc",         "irc_free",       "irc_frame_alloc",
+                                           "irc_frame_release", "irc_decimal_",   "irc_gc_",
+                                           "irc_py_",           "irc_temporary_", "irc_random_create"};
   IRC_WALK(op, module) {
     for (size_t i = 0; op->id == IRC_OP_LOW_CALL && i < IRC_COUNT(heap_users); i++)
       if (irc_str_starts_with(irc_low_call_function(op), heap_users[i]))

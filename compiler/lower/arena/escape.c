@@ -45,3 +45,45 @@ bool irc_argument_escapes(const IrcOp *op) {
   }
   return false;
 }
+
+bool irc_may_take_operand(const IrcOp *op, size_t operand) {
+  if (op->def->effects.frees || irc_operand_escapes(op, operand)) return true;
+  if (op->id == IRC_OP_LOW_CALL) return irc_str_is(irc_low_call_function(op), "irc_free");
+  return irc_own_effects(op) == IRC_ANYTHING;
+}
+
+bool irc_call_borrows(IrcContext *ctx, const IrcTable *borrowed, const IrcOp *op, size_t operand) {
+  const IrcBlock *entry = op->id == IRC_OP_FUNC_CALL ? irc_entry_block(irc_callee(ctx, op)) : NULL;
+  return entry && operand < entry->arguments.count && irc_map_get(borrowed, entry->arguments.items[operand]);
+}
+
+static bool is_only_borrowed(IrcContext *ctx, const IrcTable *borrowed, IrcValue *argument) {
+  IrcValues views = {0};
+  IRC_PUSH(&ctx->scratch, &views, argument);
+  for (size_t i = 0; i < views.count; i++) {
+    IRC_FOR_USES(use, views.items[i]) {
+      const IrcOp *user = use->user;
+      size_t operand = irc_use_index(use);
+      bool is_view = irc_has_trait(user, IRC_TRAIT_VIEW) && !operand;
+      if (is_view) IRC_PUSH(&ctx->scratch, &views, irc_result(user));
+      if (is_view || irc_call_borrows(ctx, borrowed, user, operand)) continue;
+      if (irc_may_take_operand(user, operand) || irc_has_trait(user, IRC_TRAIT_RETURNS)) return false;
+      if (irc_segment_is_source(user, irc_segment_of(user, operand))) return false;
+
+      // It may be what the op gives, as with a select.
+      for (size_t j = 0; j < user->result_count && !irc_accesses_operand(user, operand); j++) {
+        if (!irc_is_buffer(user->results[j])) continue;
+        if (user->id != IRC_OP_LOW_CAST) return false;
+        IRC_PUSH(&ctx->scratch, &views, user->results[j]);
+      }
+    }
+  }
+  return true;
+}
+
+void irc_find_borrowed_arguments(IrcContext *ctx, const IrcOp *function, IrcTable *borrowed) {
+  IrcValues arguments = irc_entry_block(function)->arguments;
+  for (size_t i = 0; i < arguments.count; i++)
+    if (irc_is_buffer(arguments.items[i]) && is_only_borrowed(ctx, borrowed, arguments.items[i]))
+      irc_map_put(borrowed, arguments.items[i], arguments.items[i]);
+}

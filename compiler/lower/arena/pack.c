@@ -6,6 +6,8 @@
 
 // A round is quadratic in the number of buffers. The search ends within 1/NEAR_ENOUGH of the peak of live bytes.
 enum { MOST_ROUNDS = 4096, MOST_STEPS = 1 << 26, NEAR_ENOUGH = 100 };
+// The limits of irc_pack_quickly(): on steps, and on the buffers that get even one round.
+enum { MOST_QUICK_STEPS = 1 << 16, MOST_SEARCHED = 4096 };
 
 static bool overlap(IrcLifetime a, IrcLifetime b) { return a.first <= b.last && b.first <= a.last; }
 static int64_t end_of(const IrcPlacement *placement) { return placement->offset + placement->bytes; }
@@ -56,7 +58,7 @@ static int64_t peak_of(IrcArena *arena, const IrcPlacement *placements, size_t c
   return peak;
 }
 
-int64_t irc_pack(IrcArena *arena, IrcPlacement *placements, size_t count) {
+static int64_t search(IrcArena *arena, IrcPlacement *placements, size_t count, size_t most_steps) {
   if (!count) return 0;
 
   IrcPlacement **order = IRC_NEW_ARRAY(arena, IrcPlacement *, count),
@@ -66,7 +68,7 @@ int64_t irc_pack(IrcArena *arena, IrcPlacement *placements, size_t count) {
 
   IrcPlacement *best = IRC_NEW_ARRAY(arena, IrcPlacement, count);
   int64_t peak = peak_of(arena, placements, count), best_span = INT64_MAX;
-  size_t rounds = irc_min(MOST_ROUNDS, 1 + MOST_STEPS / count / count);
+  size_t rounds = irc_min(MOST_ROUNDS, 1 + most_steps / count / count);
   for (size_t round = 0; round < rounds && best_span > peak + peak / NEAR_ENOUGH; round++) {
     size_t highest = place_in_order(order, placed, count);
     if (end_of(order[highest]) < best_span) {
@@ -81,4 +83,52 @@ int64_t irc_pack(IrcArena *arena, IrcPlacement *placements, size_t count) {
 
   memcpy(placements, best, count * sizeof *best);
   return best_span;
+}
+
+int64_t irc_pack(IrcArena *arena, IrcPlacement *placements, size_t count) {
+  return search(arena, placements, count, MOST_STEPS);
+}
+
+// By size and alignment, and then by a position.
+static int compare_within_sizes(const IrcPlacement *a, uint32_t a_at, const IrcPlacement *b, uint32_t b_at) {
+  if (a->bytes != b->bytes) return a->bytes > b->bytes ? -1 : 1;
+  if (a->alignment != b->alignment) return a->alignment > b->alignment ? -1 : 1;
+  return a_at != b_at ? (a_at > b_at) - (a_at < b_at) : (a > b) - (a < b);
+}
+
+static int compare_starts(const void *left, const void *right) {
+  const IrcPlacement *a = *(IrcPlacement *const *)left, *b = *(IrcPlacement *const *)right;
+  return compare_within_sizes(a, a->lifetime.first, b, b->lifetime.first);
+}
+
+static int compare_ends(const void *left, const void *right) {
+  const IrcPlacement *a = *(IrcPlacement *const *)left, *b = *(IrcPlacement *const *)right;
+  return compare_within_sizes(a, a->lifetime.last, b, b->lifetime.last);
+}
+
+// A linear scan in which a buffer takes the place only of one of its own size. A long model repeats a few sizes.
+static int64_t scan_by_size(IrcArena *arena, IrcPlacement *placements, size_t count) {
+  IrcPlacement **starts = IRC_NEW_ARRAY(arena, IrcPlacement *, count);
+  IrcPlacement **ends = IRC_NEW_ARRAY(arena, IrcPlacement *, count);
+  for (size_t i = 0; i < count; i++) starts[i] = ends[i] = &placements[i];
+  qsort((void *)starts, count, sizeof *starts, compare_starts);
+  qsort((void *)ends, count, sizeof *ends, compare_ends);
+
+  int64_t span = 0;
+  for (size_t i = 0, oldest = 0; i < count; i++) {
+    IrcPlacement *next = starts[i];
+    if (ends[oldest]->bytes != next->bytes || ends[oldest]->alignment != next->alignment) oldest = i;
+    if (ends[oldest]->lifetime.last < next->lifetime.first) {
+      next->offset = ends[oldest++]->offset;
+    } else {
+      next->offset = irc_align_up(span, next->alignment);
+      span = end_of(next);
+    }
+  }
+  return span;
+}
+
+int64_t irc_pack_quickly(IrcArena *arena, IrcPlacement *placements, size_t count) {
+  return count > MOST_SEARCHED ? scan_by_size(arena, placements, count)
+                               : search(arena, placements, count, MOST_QUICK_STEPS);
 }

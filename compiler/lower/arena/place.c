@@ -18,7 +18,7 @@ typedef struct {
   size_t placement;  // That of the first slot that is in the workspace. The others follow it.
 } Slots;
 
-typedef struct {
+typedef struct IrcPlacer {
   IrcContext *ctx;
   IrcTable slots;  // By pool.
   IRC_LIST(IrcPlacement) placements;
@@ -148,7 +148,8 @@ static void place_pool(const Placer *p, const IrcPool *pool) {
   }
 }
 
-static void plan_workspace(Placer *p, IrcArena *arena, IrcPools pools, IrcEntry *description) {
+// Gives the alignment that the workspace needs.
+static int64_t add_placements(Placer *p, IrcArena *arena, IrcPools pools) {
   int64_t alignment = NATURAL_ALIGNMENT;
   for (size_t i = 0; i < pools.count; i++) {
     Slots *slots = irc_map_get(&p->slots, pools.items[i]);
@@ -158,6 +159,11 @@ static void plan_workspace(Placer *p, IrcArena *arena, IrcPools pools, IrcEntry 
       if (slots->alignment > alignment) alignment = slots->alignment;
     }
   }
+  return alignment;
+}
+
+static void plan_workspace(Placer *p, IrcArena *arena, IrcPools pools, IrcEntry *description) {
+  int64_t alignment = add_placements(p, arena, pools);
 
   // A host can then declare an array of that size, or pass both numbers to aligned_alloc.
   int64_t bytes = irc_pack(arena, p->placements.items, p->placements.count);
@@ -187,4 +193,29 @@ IrcStatus irc_place_buffers(const IrcCallGraph *graph, IrcArena *arena, IrcOp *e
   plan_workspace(&p, arena, pools, description);
   for (size_t i = 0; i < pools.count; i++) place_pool(&p, pools.items[i]);
   return IRC_OK;
+}
+
+const IrcPlacer *irc_pack_temporaries(IrcContext *ctx, IrcArena *arena, IrcPools pools, int64_t alignment,
+                                      int64_t *bytes) {
+  Placer *p = IRC_NEW(arena, Placer);
+  *p = (Placer){ctx, .slots = {.arena = arena}};
+  for (size_t i = 0; i < pools.count; i++) {
+    Slots *slots = IRC_NEW(arena, Slots);
+    (void)measure(ctx, pools.items[i], slots);  // The caller has checked the sizes.
+
+    // An empty buffer still has an address of its own, by which a slot is known to be taken.
+    slots->bytes = slots->bytes ? irc_align_up(slots->bytes, alignment) : alignment;
+    slots->alignment = alignment;
+    irc_map_put(&p->slots, pools.items[i], slots);
+  }
+
+  add_placements(p, arena, pools);
+  *bytes = irc_pack_quickly(arena, p->placements.items, p->placements.count);
+  return p;
+}
+
+void irc_place_temporaries(const IrcPlacer *placer, IrcPools pools, IrcValue *workspace) {
+  Placer p = *placer;
+  p.workspace = workspace;
+  for (size_t i = 0; i < pools.count; i++) place_pool(&p, pools.items[i]);
 }

@@ -38,6 +38,11 @@ typedef struct {
   IRC_LIST(uint32_t) ends;  // For each, the position of the last op inside it.
   IrcTable blocks;          // By region, if it has several.
   IRC_LIST(Node *) nodes;
+
+  // A function on the heap shares its buffers with code that may free them.
+  bool is_on_heap;
+  const IrcTable *borrowed;
+  IrcTable scoped;  // From an allocation to the free of it in the same block. Nothing more need be known of those.
 } Finder;
 
 static Node *node_of(const IrcValue *value) { return irc_is_buffer(value) ? value->note : NULL; }
@@ -153,7 +158,10 @@ static void follow_operand(Finder *f, const IrcOp *op, size_t operand) {
 
   const IrcCallNode *callee = irc_has_trait(op, IRC_TRAIT_CALL) ? irc_callee_node(f->graph, op) : NULL;
   extend_to_use(f, node, op);
-  if (irc_operand_escapes(op, operand) || (callee && callee->flag)) root_of(node)->escape = op;
+  if (f->is_on_heap && irc_call_borrows(f->graph->ctx, f->borrowed, op, operand)) return;
+
+  bool escapes = f->is_on_heap ? irc_may_take_operand(op, operand) : irc_operand_escapes(op, operand);
+  if (escapes || (callee && callee->flag)) root_of(node)->escape = op;
   bool may_call_host = callee ? !irc_entry_block(callee->function) : op->id == IRC_OP_LOW_CALL_INDIRECT;
   if (may_call_host) root_of(node)->is_seen_by_host = true;
   if (!irc_accesses_operand(op, operand) && !op->region_count) pass_through(f, op, node);
@@ -166,9 +174,14 @@ static void add_merge_nodes(Finder *f, IrcValues values, uint32_t defined_at) {
       widen(&add_node(f, values.items[i], defined_at)->live, defined_at, defined_at - 1);
 }
 
+static bool is_followed(const Finder *f, const IrcOp *op) {
+  if (f->is_on_heap) return op->id == IRC_OP_MEMREF_ALLOC && !irc_map_get(&f->scoped, op);
+  return irc_needs_workspace(f->graph->ctx, op);
+}
+
 static void follow_op(Finder *f, const IrcOp *op) {
   for (size_t i = 0; i < op->result_count; i++) op->results[i]->note = NULL;
-  if (irc_needs_workspace(f->graph->ctx, op)) add_node(f, irc_result(op), op->note + 1);
+  if (is_followed(f, op)) add_node(f, irc_result(op), op->note + 1);
   for (size_t i = 0; i < op->operand_count; i++) follow_operand(f, op, i);
 
   if (op->region_count) add_merge_nodes(f, irc_results(op), end_of(f, op) + 1);
@@ -192,7 +205,7 @@ static void follow_channel(const IrcChannel *channel) {
 }
 
 static bool is_allocation(const Finder *f, const Node *node) {
-  return !node->value->is_argument && irc_needs_workspace(f->graph->ctx, node->value->owner.op);
+  return !node->value->is_argument && is_followed(f, node->value->owner.op);
 }
 
 static void gather_pools(Finder *f, IrcPools *pools) {
@@ -265,20 +278,81 @@ static IrcStatus describe_pool(const Finder *f, IrcPool *pool) {
   return IRC_OK;
 }
 
+static void follow_function(Finder *f, IrcOp *function, IrcPools *pools) {
+  IrcChannels channels = {0};
+  IrcOps parents = irc_region_ops(f->arena, function);
+  for (size_t i = 0; i < parents.count; i++) irc_collect_channels(f->arena, parents.items[i], &channels);
+
+  for (size_t i = 0; i < f->ops.count; i++) follow_op(f, f->ops.items[i]);
+  for (size_t i = 0; i < channels.count; i++) follow_channel(&channels.items[i]);
+  gather_pools(f, pools);
+}
+
 IrcStatus irc_find_pools(const IrcCallGraph *graph, IrcArena *arena, IrcOp *entry, IrcPools *pools) {
   Finder f = {.graph = graph, .arena = arena, .blocks = {.arena = arena}};
-  IrcChannels channels = {0};
-  IrcOps parents = irc_region_ops(arena, entry);
-  for (size_t i = 0; i < parents.count; i++) irc_collect_channels(arena, parents.items[i], &channels);
-
   number_op(&f, entry);
-  for (size_t i = 0; i < f.ops.count; i++) follow_op(&f, f.ops.items[i]);
-  for (size_t i = 0; i < channels.count; i++) follow_channel(&channels.items[i]);
-  gather_pools(&f, pools);
+  follow_function(&f, entry, pools);
 
   // What a free means depends on its whole pool, so the frees come after the pools are complete.
   for (size_t i = 0; i < f.ops.count; i++)
     if (f.ops.items[i]->id == IRC_OP_MEMREF_DEALLOC) IRC_TRY(follow_free(&f, f.ops.items[i]));
   for (size_t i = 0; i < pools->count; i++) IRC_TRY(describe_pool(&f, pools->items[i]));
   return IRC_OK;
+}
+
+// Wherever its address goes, such a buffer may not be used after its free. So it is a pool by itself.
+static void add_if_scoped(Finder *f, IrcOp *free_op, IrcPools *pools) {
+  IrcOp *op = irc_defining_op(irc_memref_dealloc_memref(free_op));
+  while (op && irc_has_trait(op, IRC_TRAIT_VIEW)) op = irc_defining_op(op->operands[0]);
+  if (!op || op->id != IRC_OP_MEMREF_ALLOC || op->block != free_op->block || irc_map_get(&f->scoped, op)) return;
+
+  IrcPool *pool = IRC_NEW(f->arena, IrcPool);
+  pool->lifetime = (IrcLifetime){op->note, free_op->note};
+  IRC_PUSH(f->arena, &pool->allocations, (IrcAllocation){.op = op});
+  IRC_PUSH(f->arena, &pool->frees, free_op);
+  IRC_PUSH(f->arena, pools, pool);
+  irc_map_put(&f->scoped, op, free_op);
+}
+
+// Records a free or a return of a pool's buffers. Two results in one pool may be the same memory, so they escape.
+static void follow_release(const Finder *f, IrcOp *op) {
+  bool is_free = op->id == IRC_OP_MEMREF_DEALLOC;
+  for (size_t i = 0; (is_free || irc_has_trait(op, IRC_TRAIT_RETURNS)) && i < op->operand_count; i++) {
+    Node *node = node_of(op->operands[i]), *root = node ? root_of(node) : NULL;
+    if (!root || !root->pool) continue;
+
+    if (is_free) {
+      extend_to_use(f, node, op);
+      IRC_PUSH(f->arena, &root->pool->frees, op);
+    } else {
+      if (root->pool->returned) root->escape = op;
+      root->pool->returned = op->operands[i];
+      root->pool->return_op = op;
+    }
+  }
+}
+
+static bool is_temporary(const IrcPool *pool) {
+  enum { MOST_ALLOCATIONS = 256 };  // Each is compared with every value of the pool.
+  const Node *root = root_of(node_of(irc_result(pool->allocations.items[0].op)));
+  bool is_released = pool->frees.count || pool->returned;
+  return is_released && pool->allocations.count <= MOST_ALLOCATIONS && !root->escape && !root->has_foreign_memory;
+}
+
+IrcPools irc_find_temporaries(const IrcCallGraph *graph, const IrcTable *borrowed, IrcArena *arena, IrcOp *function) {
+  Finder f = {.graph = graph, .arena = arena, .is_on_heap = true, .borrowed = borrowed};
+  f.blocks = f.scoped = (IrcTable){.arena = arena};
+  IrcPools temporaries = {0}, pools = {0};
+  number_op(&f, function);
+  for (size_t i = 0; i < f.ops.count; i++)
+    if (f.ops.items[i]->id == IRC_OP_MEMREF_DEALLOC) add_if_scoped(&f, f.ops.items[i], &temporaries);
+
+  follow_function(&f, function, &pools);
+  for (size_t i = 0; i < f.ops.count; i++) follow_release(&f, f.ops.items[i]);
+  for (size_t i = 0; i < pools.count; i++) {
+    if (!is_temporary(pools.items[i])) continue;
+    (void)describe_pool(&f, pools.items[i]);  // It refuses only a pool that escapes.
+    IRC_PUSH(arena, &temporaries, pools.items[i]);
+  }
+  return temporaries;
 }

@@ -47,11 +47,14 @@ static IrcStatus lay_out(IrcBuilder *b, const IrcOp *op, IrcValues dynamic_sizes
   return IRC_OK;
 }
 
+static bool is_temporary(const IrcOp *op) { return irc_dictionary_get(op->discardable, IRC_TEMPORARY_ATTR) != NULL; }
+
 static void allocate_on_heap(IrcBuilder *b, const IrcOp *op, IrcValue *count, IrcDescriptor *descriptor) {
   const IrcType *element = irc_result(op)->type->element, *pointer = irc_low_ptr_type(b->ctx, element);
   int64_t alignment = irc_memref_alloc_alignment(op);
   IrcValue *size = irc_low_size_of(b, element), *padding = irc_const_index(b, alignment);
-  descriptor->allocated = irc_call_runtime(b, "irc_alloc", IRC_VALUES(count, size, padding), pointer);
+  const char *function = is_temporary(op) ? "irc_temporary_alloc" : "irc_alloc";
+  descriptor->allocated = irc_call_runtime(b, function, IRC_VALUES(count, size, padding), pointer);
   descriptor->aligned = alignment
                             ? irc_apply_runtime(b, "irc_align", IRC_VALUES(descriptor->allocated, padding), pointer)
                             : descriptor->allocated;
@@ -89,8 +92,8 @@ static IrcStatus convert_realloc(IrcConversion *conversion, IrcOp *op) {
 }
 
 static IrcStatus convert_dealloc(IrcConversion *conversion, IrcOp *op) {
-  irc_call_runtime(&conversion->builder, "irc_free", IRC_VALUES(irc_buffer_of(conversion, op->operands[0]).allocated),
-                   NULL);
+  IrcValue *block = irc_buffer_of(conversion, op->operands[0]).allocated;
+  irc_call_runtime(&conversion->builder, is_temporary(op) ? "irc_temporary_free" : "irc_free", IRC_VALUES(block), NULL);
   return irc_converted_to(conversion, op, IRC_NO_VALUES);
 }
 

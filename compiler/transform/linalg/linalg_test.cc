@@ -65,8 +65,9 @@ TEST(TileTest, TemporariesShareOneAllocationByLifetime) {
     source += "%t" + std::to_string(i + 1) + " = linalg.matmul ins(%t" + std::to_string(i) +
               ", %w : !T, !T) outs(%w : !T) -> !T\n";
   std::string c = Output(source + "return %t6 : !T\n}", ToC());
-  EXPECT_EQ(Count(c, "irc_alloc("), 2u);
-  EXPECT_THAT(c, HasSubstr("irc_alloc(32768, "));
+  EXPECT_EQ(Count(c, "irc_alloc("), 1u);  // The result.
+  EXPECT_EQ(Count(c, "irc_temporary_alloc("), 1u);
+  EXPECT_THAT(c, HasSubstr("irc_temporary_alloc(32768, "));
 }
 
 TEST(TileTest, AConvolutionIsRecognisedInAnyLoopOrder) {
