@@ -1,7 +1,8 @@
 /* Makes the C compiler round every float op to its type, whatever its flags, or stops the build where it cannot.
  *
  * A generated file defines IRC_MODULE; IRC_FLOAT_BITS if it has floats, as the width of the widest C type that they
- * need; and IRC_FAST_MATH under --fp=fast. irc_rt.c defines IRC_RUNTIME. A host's own code is left as it is. */
+ * need; IRC_FAST_MATH under --fp=fast; and IRC_DISPATCH under --dispatch. irc_rt.c defines IRC_RUNTIME. A host's own
+ * code is left as it is. */
 #ifndef IRC_RT_ROUNDING_H
 #define IRC_RT_ROUNDING_H
 
@@ -39,10 +40,17 @@
 #define IRC_SWITCHES_TO_SSE2 0
 #endif
 
+/* Whether gcc may have an instruction that fuses a product with a sum, in some function of the module. */
+#if defined(__FP_FAST_FMAF) || defined(__FP_FAST_FMA) || (defined(IRC_DISPATCH) && defined(__x86_64__))
+#define IRC_MAY_FUSE 1
+#else
+#define IRC_MAY_FUSE 0
+#endif
+
 /* Goes around a product, to keep it apart from a sum that uses it. Even with contraction off, gcc's vectoriser fuses
  * products into alternating sums and differences (x86's vfmaddsub) and into complex products (Arm's fcmla).
  * Neither barrier stops a loop from being vectorised. */
-#if IRC_GCC >= 12 && defined(__FP_FAST_FMAF) && !defined(IRC_FAST_MATH)
+#if IRC_GCC >= 12 && IRC_MAY_FUSE && !defined(IRC_FAST_MATH)
 #define irc_rounded(product) __builtin_assoc_barrier(product)
 #elif IRC_GCC == 11 && !defined(IRC_FAST_MATH) && \
     (defined(__ARM_FEATURE_COMPLEX) || defined(__ARM_FEATURE_SVE) || defined(__ARM_FEATURE_MVE))
@@ -111,8 +119,7 @@ typedef char irc_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double
 #pragma GCC optimize("no-fast-math")
 #endif
 /* Before version 12 the pragma drops other flags that gcc was given, so it is used only where gcc could fuse. */
-#if IRC_GCC >= 12 || ((defined(__FP_FAST_FMAF) || defined(__FP_FAST_FMA)) && \
-                      (!defined(__STRICT_ANSI__) || defined(__cplusplus) || !__GCC_IEC_559))
+#if IRC_GCC >= 12 || (IRC_MAY_FUSE && (!defined(__STRICT_ANSI__) || defined(__cplusplus) || !__GCC_IEC_559))
 #pragma GCC optimize("fp-contract=off")
 #endif
 

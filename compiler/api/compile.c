@@ -58,6 +58,7 @@ static IrcStatus read_request(Job *job) {
   const IrcOptions *options = &job->options;
   if (options->emits_mlir && (options->wants_header || options->emit.weights || options->emit.part_count > 1))
     return refuse(job, "--header, --weights and --split cannot be combined with --emit=mlir");
+  if (options->emits_mlir && options->reports) return refuse(job, "--report cannot be combined with --emit=mlir");
   return job->passes ? apply_word(job, irc_format(&job->ctx->arena, "--passes=%s", job->passes)) : IRC_OK;
 }
 
@@ -127,6 +128,7 @@ static bool write_others(Job *job) {
 static IrcStatus write_parts(Job *job) {
   bool written = write_part(job, "source", &job->results.output) && write_others(job) &&
                  (!job->options.wants_header || write_part(job, "header", &job->results.header)) &&
+                 (!job->options.reports || write_part(job, "report", &job->results.report)) &&
                  (!job->wants_runtime || write_runtime(job));
   if (!written && job->writer == irc_output_append) irc_heap_exhausted(&job->heap);
   return written ? IRC_OK : refuse(job, "the writer stopped");

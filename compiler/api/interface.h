@@ -377,7 +377,8 @@ irc_status irc_module_run_passes(irc_module *module, const char *passes, size_t 
 
 // Gets each part of an output in turn, in one piece or more, and gives false to stop with an error.
 // The first part is "source": the C, or under --emit=mlir the MLIR. Options add others: "source.1" and on
-// for --split=N, "weights" for --weights, "header" for --header, and "irc_rt.h" and "irc_rt.c" for --runtime.
+// for --split=N, "weights" for --weights, "header" for --header, "report" for --report, and "irc_rt.h" and
+// "irc_rt.c" for --runtime.
 // With --weights=NAME.bin, the part "weights" is raw bytes, and a module's C main looks for them in that file.
 typedef bool irc_writer(void *user, const char *part, size_t size, const char *text);
 

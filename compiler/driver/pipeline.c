@@ -1,5 +1,6 @@
 #include "compiler/driver/pipeline.h"
 
+#include "compiler/driver/storage_report.h"
 #include "compiler/emit/emit.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
@@ -130,11 +131,17 @@ const IrcStep irc_pipeline[] = {
      .needs_earlier = true, .leaves = IRC_LEVEL_AGGREGATES},
 
     // Memory is planned, and aggregates are split.
+    {"report-layers", irc_report_layers, "lists the layers, their work and their live bytes, for --report",
+     .takes = IRC_LEVEL_AGGREGATES, .when = IRC_FOR_REPORT},
     {"reuse-buffers", irc_reuse_buffers, "packs the temporaries of a call into one allocation",
      .takes = IRC_LEVEL_AGGREGATES, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG | IRC_FOR_HEAP},
     {"plan-arena", irc_plan_arena, "puts buffers in the caller's workspace and outputs, for --arena",
      .takes = IRC_LEVEL_AGGREGATES, .when = IRC_FOR_ARENA},
     {.again = "symbol-dce", .when = IRC_FOR_ARENA},
+    {"report-workspace", irc_report_workspace, "gives the size of the planned memory, for --report",
+     .takes = IRC_LEVEL_AGGREGATES, .when = IRC_FOR_REPORT},
+    {"add-profile", irc_add_profile, "times each layer, for --profile", .takes = IRC_LEVEL_AGGREGATES,
+     .when = IRC_FOR_PROFILE},
     {"lower-aggregates", irc_lower_aggregates, "memrefs and complex numbers to scalars and pointers",
      .takes = IRC_LEVEL_AGGREGATES, .leaves = IRC_LEVEL_SCALARS},
 
@@ -151,6 +158,8 @@ const IrcStep irc_pipeline[] = {
     {.again = "dce,symbol-dce"},
     {"check-no-heap", irc_check_no_heap, "refuses what would still call malloc or free, for --arena",
      .takes = IRC_LEVEL_SCALARS, .when = IRC_FOR_ARENA},
+    {"report-storage", irc_report_storage, "bounds the stack and counts the constants, for --report",
+     .takes = IRC_LEVEL_SCALARS, .when = IRC_FOR_REPORT},
 };
 
 const size_t irc_pipeline_length = IRC_COUNT(irc_pipeline);

@@ -15,7 +15,9 @@ enum {
   IRC_WITH_PY = 1 << 6,
   IRC_WITH_NAMED_OPS = 1 << 7,  // Or with tensors, on which any arithmetic counts as one.
   IRC_WITHOUT_CHOSEN_PASSES = 1 << 8,
-  IRC_ONLY_AGAIN = 1 << 9,  // Never holds: the step only declares a pass for others to run `again`.
+  IRC_FOR_REPORT = 1 << 9,
+  IRC_FOR_PROFILE = 1 << 10,
+  IRC_ONLY_AGAIN = 1 << 11,  // Never holds: the step only declares a pass for others to run `again`.
 };
 
 // Either a pass, or, if it has no `run`, a list of passes to run again.

@@ -2,6 +2,7 @@
 #include "compiler/emit/emit.h"
 
 #include "compiler/dialect/llvm_ops.h"
+#include "compiler/emit/dispatch.h"
 #include "compiler/emit/runtime_text.h"
 #include "compiler/emit/storage.h"
 #include "compiler/emit/thunk.h"
@@ -75,10 +76,12 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
   return IRC_OK;
 }
 
-static void define_function(IrcEmitter *e, const IrcOp *function) {
+static void define_function(IrcEmitter *e, const IrcOp *function, IrcDispatchedList *dispatched) {
   if (irc_entry_block(function)) {
     irc_put_char(e->out, '\n');
-    irc_define_function(e, function);
+    if (irc_is_kernel(function)) irc_comment_on_kernel(e, function);
+    if (irc_is_dispatched(e, function)) irc_define_plain_kernel(e, function, dispatched);
+    else irc_define_function(e, function);
   }
   irc_define_entrances(e, function);
 }
@@ -119,6 +122,7 @@ static void define_main(IrcEmitter *e, const IrcOp *entry) {
 
   irc_put_line(e, "int main(%s) {", parameters);
   irc_map_weights_at_start(e);
+  irc_print_profile_at_exit(e);
   if (irc_entry_of(entry).name) irc_put_entry_call(e, entry);
   else if (gives_status) irc_put_line(e, "  return (int)%s(%s);", irc_symbol_c_name(e, entry), arguments);
   else call_and_drop_results(e, entry, arguments);
@@ -163,21 +167,30 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
     irc_arena_release(&e->ctx->scratch, mark);
   }
 
+  if (e->profile) irc_declare_profile(e, &pieces->external, &pieces->shared);
+
   // Records come last, since they may hold the address of any other global.
   define_globals(e, symbols, pieces, false);
   define_globals(e, symbols, pieces, true);
 
+  IrcDispatchedList *dispatched = IRC_NEW_ARRAY(&e->module_arena, IrcDispatchedList, pieces->bodies.count);
   IRC_FOR_OPS(op, symbols) {
     if (op->id == IRC_OP_LOW_GLOBAL) continue;
     enter_file(e, &pieces->bodies.items[op->note]);
-    define_function(e, op);
+    define_function(e, op, &dispatched[op->note]);
     irc_register_constructor(e, op, entry != NULL);
     irc_arena_release(&e->ctx->scratch, mark);
   }
   if (e->unsupported) return irc_op_error(e->ctx, e->unsupported, "cannot be compiled with these types");
 
+  for (size_t file = 0; file < pieces->bodies.count; file++) {
+    enter_file(e, &pieces->bodies.items[file]);
+    if (dispatched[file].count) irc_define_dispatch(e, dispatched[file]);
+  }
+
   enter_file(e, pieces->bodies.items);
   if (e->weights_file) irc_define_weights_functions(e);
+  if (e->profile) irc_define_profile(e);
   if (entry) define_main(e, entry);
   if (e->options.called) irc_define_thunk(e, e->options.called);
 
@@ -295,6 +308,7 @@ IrcStatus irc_emit(IrcContext *ctx, IrcOp *module, IrcEmitOptions options, IrcTe
   e.module_arena = e.function_arena = irc_arena(ctx->heap);
   e.defined = e.packed = e.in_records = e.global_names = e.symbol_names = e.interface_names = e.constant_names =
       (IrcTable){.arena = &e.module_arena};
+  e.profile = irc_dictionary_get(module->discardable, IRC_PROFILE_ATTR);
   if (options.has_line_directives) e.lines = irc_source_map(ctx, &e.module_arena);
 
   // A body for each part, and then one for the weights.

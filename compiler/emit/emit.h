@@ -9,6 +9,7 @@ typedef struct {
   bool is_single_file;  // Paste in the parts of the runtime that are needed, and not include irc_rt.h.
   bool omits_main;
   bool has_line_directives;
+  bool dispatches;      // Write each kernel for several processors, and pick one at run time.
   const IrcOp *called;  // If set, the function that irc_run_entry() calls, which takes the place of C's main.
   const char *prefix;   // Of the symbols that the module defines for the linker.
   const char *weights;  // If set, the name of a file for the large constants. C's main looks for a raw one there.

@@ -49,11 +49,13 @@ typedef struct {
   IrcText macro_like_locals;            // The local names that a header may have made macros, each ended by a space.
   bool calls_libm;
   bool uses_restrict;
+  bool writes_version;    // Of a kernel, for --dispatch. It is static, even if the kernel is not.
   uint32_t requirements;  // Of the C compiler, beyond those that the module lists.
   uint32_t float_bits;    // The width of the widest C float type that the module needs, or 0.
   IrcSourceMap lines;     // For line directives, with the place of the op being written, and the last file named.
   IrcLoc loc;
   IrcStr named_file;
+  const IrcAttr *profile;  // The module's IRC_PROFILE_ATTR, or null.
   const IrcOp *function;
   const char *last_parameter;  // Its name in C, or null.
   const IrcOp *unsupported;    // The first op that could not be written.
@@ -164,6 +166,7 @@ void irc_put_declarator(IrcText *out, const char *type, const char *name);
 
 bool irc_put_constant(IrcEmitter *e, const IrcAttr *constant);
 bool irc_put_signed_constant(IrcText *out, int64_t value);
+void irc_put_c_string(IrcText *out, IrcStr text);
 // For a #line.
 void irc_put_file_name(IrcText *out, IrcStr name);
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string);
@@ -252,6 +255,8 @@ void irc_open_mask(IrcEmitter *e, const IrcType *type);
 void irc_close_mask(IrcEmitter *e, const IrcType *type);
 
 // plan.c, statements.c, assignments.c, regions.c and control_flow.c
+
+enum { IRC_INDENT_WIDTH = 2 };
 
 // Gives every value inside `op` its variable, and decides which are inlined.
 void irc_plan_values(IrcEmitter *e, const IrcOp *op);
@@ -384,6 +389,13 @@ void irc_comment_on_layer(IrcEmitter *e, const IrcOp *call, const IrcOp *kernel)
 bool irc_is_const_input(const IrcOp *function, size_t position);
 // Sets `points_to_const` for such a parameter, and for the addresses that are computed from it.
 void irc_mark_const(const IrcValue *pointer);
+
+// profile.c: the first two are only for a module that has `e->profile`.
+
+void irc_declare_profile(IrcEmitter *e, IrcText *external, IrcText *shared);
+void irc_define_profile(IrcEmitter *e);
+// A statement for the start of a program.
+void irc_print_profile_at_exit(IrcEmitter *e);
 
 // interface.c
 

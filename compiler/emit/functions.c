@@ -65,7 +65,7 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
   const bool *is_read_only = irc_read_only_parameters(e, function);
   bool is_on_boundary = irc_is_on_boundary(function);
 
-  irc_put(e->out, irc_linkage(e, function));
+  irc_put(e->out, e->writes_version ? "static " : irc_linkage(e, function));
   if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
   if (entry && !irc_symbol_is_public(function) && irc_find_attr(function, "cold")) irc_put(e->out, "IRC_COLD ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
@@ -106,7 +106,6 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   for (size_t i = 0; i < parameters.count && !is_separate; i++)
     if (irc_is_const_input(function, i)) irc_mark_const(parameters.items[i]);
 
-  if (irc_is_kernel(function)) irc_comment_on_kernel(e, function);
   irc_start_line(e);
   const char **names = is_separate ? irc_open_body(e, function) : irc_put_function_head(e, function, true);
   if (!is_separate) irc_put(e->out, " {\n");

@@ -92,6 +92,7 @@ static void put_runtime(IrcText *out, const char *pasted) { irc_put(out, pasted 
 void irc_put_source_includes(IrcText *out, IrcEmitter *e, const char *pasted) {
   irc_put(out, "#define IRC_MODULE\n");
   if (e->ctx->has_fast_floats) irc_put(out, "#define IRC_FAST_MATH\n");
+  if (e->options.dispatches) irc_put(out, "#define IRC_DISPATCH\n");
   if (e->float_bits) irc_putf(out, "#define IRC_FLOAT_BITS %u\n", e->float_bits);
   if (pasted) irc_put(out, "#define IRC_SINGLE_FILE\n");
   if (!pasted && !e->libc_headers && !e->weights_file) {

@@ -13,13 +13,14 @@ void irc_put_comment_text(IrcText *out, IrcStr text) {
 }
 
 static void put_comment(IrcEmitter *e, const char *text) {
-  irc_start_line(e);
   size_t line = e->out->length;
+  irc_put_repeated(e->out, ' ', IRC_INDENT_WIDTH * e->indent);
+  size_t first_word = e->out->length + strlen("/*");
   irc_put(e->out, "/*");
 
   for (IrcStr rest = irc_str(text); rest.length;) {
     IrcStr word = irc_str_split(&rest, ' ');
-    if (e->out->length - line > strlen("/*") && e->out->length - line + word.length >= COMMENT_COLUMNS) {
+    if (e->out->length > first_word && e->out->length - line + word.length >= COMMENT_COLUMNS) {
       line = e->out->length + 1;
       irc_put(e->out, "\n *");
     }

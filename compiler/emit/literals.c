@@ -136,6 +136,8 @@ static void put_quoted(IrcText *out, IrcStr text, const char *quote) {
   irc_put_char(out, '"');
 }
 
+void irc_put_c_string(IrcText *out, IrcStr text) { put_quoted(out, text, "\\\""); }
+
 // pcc ends the name at any quotation mark.
 void irc_put_file_name(IrcText *out, IrcStr name) { put_quoted(out, name, "\\042"); }
 
@@ -153,7 +155,7 @@ static const char *long_string(IrcEmitter *e, const IrcAttr *string) {
 }
 
 void irc_put_string_literal(IrcEmitter *e, const IrcAttr *string) {
-  if (string->bytes.length <= LONGEST_STRING_LITERAL) put_quoted(e->out, string->bytes, "\\\"");
+  if (string->bytes.length <= LONGEST_STRING_LITERAL) irc_put_c_string(e->out, string->bytes);
   else irc_put(e->out, long_string(e, string));
 }
 

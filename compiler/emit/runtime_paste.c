@@ -1,7 +1,10 @@
+#include <stdlib.h>
+
 #include "compiler/emit/blobs.h"
 #include "compiler/emit/runtime_text.h"
 
 static const char LOCAL_INCLUDE[] = "#include \"runtime/";
+static const char STACK_LINE[] = "\n * Stack: ";
 
 typedef struct {
   IrcText *out;
@@ -90,11 +93,15 @@ static Prefixes read_prefixes(IrcArena *arena) {
   return prefixes;
 }
 
-static bool matches_in_any_case(const char *at, const char *end, IrcStr word) {
-  if ((size_t)(end - at) < word.length) return false;
-  for (size_t i = 0; i < word.length; i++)
-    if ((at[i] | 0x20) != (word.data[i] | 0x20)) return false;
+bool irc_starts_in_any_case(IrcStr text, IrcStr prefix) {
+  if (text.length < prefix.length) return false;
+  for (size_t i = 0; i < prefix.length; i++)
+    if ((text.data[i] | 0x20) != (prefix.data[i] | 0x20)) return false;
   return true;
+}
+
+static bool matches_in_any_case(const char *at, const char *end, IrcStr word) {
+  return irc_starts_in_any_case((IrcStr){at, (size_t)(end - at)}, word);
 }
 
 static void paste_what_is_used(Paster *paster, Prefixes prefixes, IrcStr user) {
@@ -124,4 +131,38 @@ void irc_put_needed_runtime(IrcText *out, const IrcStr *users, size_t user_count
   Paster paster = start(out, with_sources);
   paste(&paster, find_file(irc_str("base.h")));
   paste_for(&paster, users, user_count);
+}
+
+static bool is_for_kernels(size_t file) {
+  return irc_str_starts_with(irc_str(irc_runtime_files[file].name), "kernels/");
+}
+
+void irc_put_kernel_headers(IrcText *out, const IrcStr *users, size_t user_count) {
+  Paster paster = start(out, false);
+  for (size_t file = 0; file < irc_runtime_file_count; file++) paster.is_pasted[file] = !is_for_kernels(file);
+  paste_for(&paster, users, user_count);
+}
+
+IrcStrs irc_kernel_header_prefixes(IrcArena *arena) {
+  Prefixes all = read_prefixes(arena);
+  IrcStrs prefixes = {0};
+  for (size_t i = 0; i < all.count; i++)
+    if (is_for_kernels(all.items[i].file)) IRC_PUSH(arena, &prefixes, all.items[i].rest);
+  return prefixes;
+}
+
+IrcRuntimeStack irc_runtime_stack(IrcArena *scratch, IrcStr function) {
+  IrcRuntimeStack stack = {{0}};
+  Prefixes prefixes = read_prefixes(scratch);
+  if (!irc_str_starts_with(function, "irc_")) return stack;
+
+  for (size_t i = 0; i < prefixes.count; i++) {
+    if (!irc_starts_in_any_case(irc_str_from(function, strlen("irc_")), prefixes.items[i].rest)) continue;
+
+    char *numbers = strstr(irc_runtime_files[prefixes.items[i].file].text.data, STACK_LINE);
+    if (numbers) numbers += strlen(STACK_LINE);
+    for (size_t target = 0; numbers && target < IRC_STACK_TARGETS; target++)
+      stack.bytes[target] += strtol(numbers, &numbers, 10);
+  }
+  return stack;
 }

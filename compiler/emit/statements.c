@@ -3,7 +3,7 @@
 
 #include "compiler/emit/emitter.h"
 
-enum { INDENT_WIDTH = 2, MENTIONS_PER_LINE = 4 };
+enum { MENTIONS_PER_LINE = 4 };
 
 // Each line needs one, since the C compiler counts on from the last.
 static void put_line_directive(IrcEmitter *e) {
@@ -21,7 +21,7 @@ static void put_line_directive(IrcEmitter *e) {
 
 void irc_start_line(IrcEmitter *e) {
   if (e->options.has_line_directives) put_line_directive(e);
-  irc_put_repeated(e->out, ' ', INDENT_WIDTH * e->indent);
+  irc_put_repeated(e->out, ' ', IRC_INDENT_WIDTH * e->indent);
 }
 
 void irc_put_line(IrcEmitter *e, const char *format, ...) {

@@ -48,6 +48,7 @@ void irc_define_thunk(IrcEmitter *e, const IrcOp *function) {
 
   irc_put(e->out, "\nvoid irc_run_entry(void) {\n");
   irc_map_weights_at_start(e);
+  irc_print_profile_at_exit(e);
   irc_putf(e->out, "  %s%s(%s", results.count && !returns_struct ? "irc_run_result = " : "",
            irc_has_interface(function) ? irc_interface_name(e, function) : irc_symbol_c_name(e, function),
            returns_struct ? "&irc_run_result" : "");

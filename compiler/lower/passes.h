@@ -36,6 +36,9 @@ IrcPass irc_plan_arena;
 IrcPass irc_lower_aggregates;
 IrcPass irc_lower_narrow_floats;
 IrcPass irc_check_no_heap;
+IrcPass irc_report_layers;
+IrcPass irc_report_workspace;
+IrcPass irc_add_profile;
 
 // Removes unreachable blocks, and the unrealized casts that cancel, whatever type lies between them.
 void irc_reconcile_casts(IrcContext *ctx, IrcOp *module);

@@ -12,6 +12,8 @@ typedef struct {
   size_t length;
 } IrcStr;
 
+typedef IRC_LIST(IrcStr) IrcStrs;
+
 // The two arguments of a "%.*s".
 #define IRC_STR_ARGS(str) (int)(str).length, (str).data
 

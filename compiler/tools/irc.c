@@ -50,6 +50,16 @@ static void add_results(IrcArena *arena, const Command *command, const IrcResult
   if (command->header) IRC_PUSH(arena, outputs, (Output){command->header, .contents = irc_text_str(&results->header)});
 }
 
+// The report keeps out of the way of the C, and of what a program prints.
+static bool print_report(const Command *command, const IrcText *report) {
+  bool is_stdout_free = true;
+  for (size_t i = 0; i < command->files.count; i++)
+    is_stdout_free = is_stdout_free && strcmp(command->files.items[i], "-") != 0;
+
+  FILE *stream = is_stdout_free ? stdout : stderr;
+  return (irc_write_stream(stream, irc_text_str(report)) && fflush(stream) == 0) || report_errno("write", "the report");
+}
+
 static int carry_out(IrcArena *arena, const Command *command) {
   IrcResults results = {0};
   IrcBlobs blobs = {0};
@@ -58,6 +68,7 @@ static int carry_out(IrcArena *arena, const Command *command) {
   if (command->input) add_results(arena, command, &results, blobs, &outputs);
   if (command->runtime_folder && !add_runtime(arena, command->runtime_folder, &outputs)) return EXIT_BAD_INPUT;
   if (!write_outputs(arena, outputs)) return EXIT_BAD_INPUT;
+  if (results.report.length && !print_report(command, &results.report)) return EXIT_BAD_INPUT;
   return command->runs ? compile_and_run(arena, command, &results) : 0;
 }
 

@@ -35,6 +35,9 @@ static const char USAGE[] =
     "  --weights=FILE.bin    write them as raw bytes, which the host hands over at run time\n"
     "  --split=N             write N files that compile in parallel: OUTPUT.c, OUTPUT.1.c, ...\n"
     "  --line-directives     make debuggers and sanitizers point at the MLIR, or at what its loc names\n"
+    "  --report              print each layer's shapes and work, and the constants, workspace and stack\n"
+    "  --profile             make C that times each layer; a program prints the table as it ends\n"
+    "  --dispatch            make C that picks its kernels for the processor when it runs\n"
     "  --mlir-version=N      say which release of MLIR wrote a file that does not show it\n"
     "  --util-abi=VERSION    match LingoDB's head (the default), 0.0.5 or 0.0.4\n"
     "  --util-masks=NAME     use the host's table of tag masks, which the linker knows as NAME\n"
@@ -171,11 +174,12 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
     wrong_usage("--input, --output and --entry are for 'irc run'; the C goes to -o FILE");
   if (options->runs_on_data && command.program_arguments.count)
     wrong_usage("the words after '--' are for a main(argc, argv), and not for --input, --output or --entry");
-  if (command.header && options->emits_mlir) wrong_usage("--header cannot be combined with --emit=mlir");
   if ((options->emit.weights || options->emit.part_count > 1) && options->emits_mlir)
     wrong_usage("--weights and --split cannot be combined with --emit=mlir");
   if (command.runs && ((options->emit.weights && !irc_has_raw_weights(&options->emit)) || options->emit.part_count > 1))
     wrong_usage("--weights=FILE.c and --split cannot be combined with 'run'");
+  if ((command.header || options->reports) && options->emits_mlir)
+    wrong_usage("%s cannot be combined with --emit=mlir", command.header ? "--header" : "--report");
   name_files(arena, &command);
   if (!options->emits_mlir) protect_input(arena, &command);
   options->wants_header = command.header != NULL;

@@ -123,8 +123,7 @@ static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *
   irc_symbol_make_private(ctx, function);
   irc_func_func_set_no_inline(ctx, function, true);
 
-  const char *summary =
-      irc_format(&ctx->scratch, "%.*s: %.*s", IRC_STR_ARGS(layer.computes), IRC_STR_ARGS(layer.shapes));
+  const char *summary = irc_layer_summary(ctx, layer);
   function->discardable = irc_dictionary_with(ctx, NULL, IRC_KERNEL_ATTR, irc_string_attr(ctx, irc_str(summary)));
   return function;
 }

@@ -2,7 +2,7 @@
  *
  * Every header of this folder keeps to three rules:
  * - It chooses its instructions by the compiler's own macros, such as __AVX2__. For --dispatch, irc writes a copy of it
- *   for each processor, in which it answers those tests itself, from the table in compiler/emit/dispatch.c.
+ *   for each processor, in which it answers those tests itself, from the table in compiler/emit/targets.c.
  * - Each name that it defines, in either case, starts with a prefix that it provides, by which a copy is renamed.
  * - If its functions have arrays on the stack, a line "Stack: PLAIN WIDEST" in its first comment bounds their bytes in
  *   any one call: on a target without vector registers, and on any other. --report adds these up.

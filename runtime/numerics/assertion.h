@@ -1,4 +1,5 @@
 /* How a failed @shape_assertion stops the program.
+ * Stack: 1088 1088
  * Provides: irc_assertion_ */
 #ifndef IRC_RT_NUMERICS_ASSERTION_H
 #define IRC_RT_NUMERICS_ASSERTION_H

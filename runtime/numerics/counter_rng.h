@@ -1,6 +1,7 @@
 /* Threefry-2x32-20 and Philox-4x32-10, the generators of Salmon, Moraes, Dror and Shaw, with their words in the order
  * that XLA gives them. A state is a key and then a counter, which is advanced. `bits` has words of 64 bits if they
  * `are_wide`, and otherwise of 32.
+ * Stack: 96 96
  * Provides: irc_threefry_ irc_philox_ */
 #ifndef IRC_RT_NUMERICS_COUNTER_RNG_H
 #define IRC_RT_NUMERICS_COUNTER_RNG_H

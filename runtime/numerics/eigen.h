@@ -1,5 +1,6 @@
 /* The eigenvalues and eigenvectors of a Hermitian matrix: reflectors make it real and tridiagonal, and the implicit
  * QR iteration makes that diagonal.
+ * Stack: 32 32
  * Provides: irc_eigen_ */
 #ifndef IRC_RT_NUMERICS_EIGEN_H
 #define IRC_RT_NUMERICS_EIGEN_H

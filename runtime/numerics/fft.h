@@ -1,5 +1,6 @@
 /* The discrete Fourier transform, in O(n log n) at every length. A length whose prime factors are small takes
  * Stockham's algorithm. Any other becomes a convolution of a power of two, by Bluestein's.
+ * Stack: 512 512
  * Provides: irc_fft_ */
 #ifndef IRC_RT_NUMERICS_FFT_H
 #define IRC_RT_NUMERICS_FFT_H

@@ -1,6 +1,7 @@
 /* Householder reflectors, and the QR factorisation. The results are laid out as LAPACK's.
  *
  * A reflector is H = I - tau v v^H. The first element of v is 1 and is not stored; the others are its `tail`.
+ * Stack: 32 32
  * Provides: irc_householder_ */
 #ifndef IRC_RT_NUMERICS_HOUSEHOLDER_H
 #define IRC_RT_NUMERICS_HOUSEHOLDER_H

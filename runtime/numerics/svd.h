@@ -1,5 +1,6 @@
 /* The singular value decomposition, after Golub and Kahan: reflectors make the matrix real and bidiagonal, and the
  * implicit QR iteration makes that diagonal.
+ * Stack: 32 32
  * Provides: irc_svd_ */
 #ifndef IRC_RT_NUMERICS_SVD_H
 #define IRC_RT_NUMERICS_SVD_H

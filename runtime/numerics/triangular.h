@@ -1,4 +1,5 @@
 /* The factorisations into triangular matrices, and solving with one. The results are laid out as LAPACK's.
+ * Stack: 32 32
  * Provides: irc_triangular_ */
 #ifndef IRC_RT_NUMERICS_TRIANGULAR_H
 #define IRC_RT_NUMERICS_TRIANGULAR_H

@@ -24,9 +24,13 @@ void irc_set_layer(IrcContext *ctx, IrcOp *call, IrcLayer layer) {
   call->discardable = irc_dictionary_with(ctx, call->discardable, LAYER_ATTR, fields);
 }
 
+const char *irc_layer_summary(IrcContext *ctx, IrcLayer layer) {
+  return irc_format(&ctx->scratch, "%.*s: %.*s", IRC_STR_ARGS(layer.computes), IRC_STR_ARGS(layer.shapes));
+}
+
 static bool continues_character(char c) { return (c & 0xC0) == 0x80; }
 
-static const char *as_label(IrcContext *ctx, IrcStr text) {
+const char *irc_label(IrcContext *ctx, IrcStr text) {
   if (text.length > LONGEST_LABEL) text = irc_str_from(text, text.length - LONGEST_LABEL);
   while (text.length && continues_character(text.data[0])) text = irc_str_from(text, 1);
 
@@ -42,7 +46,7 @@ const char *irc_layer_name(IrcContext *ctx, IrcLoc loc) {
     irc_str_split(&rest, '/');
     if (rest.length) name = rest;
   }
-  return as_label(ctx, name);
+  return irc_label(ctx, name);
 }
 
 const char *irc_layer_source(IrcContext *ctx, const IrcSourceMap *lines, IrcLoc loc) {
@@ -53,5 +57,5 @@ const char *irc_layer_source(IrcContext *ctx, const IrcSourceMap *lines, IrcLoc 
   // Only the file's own name, so that the output does not depend on where it was.
   size_t start = place.file.length;
   while (start && place.file.data[start - 1] != '/' && place.file.data[start - 1] != '\\') start--;
-  return irc_format(&ctx->scratch, "%s:%" PRId64, as_label(ctx, irc_str_from(place.file, start)), place.line);
+  return irc_format(&ctx->scratch, "%s:%" PRId64, irc_label(ctx, irc_str_from(place.file, start)), place.line);
 }

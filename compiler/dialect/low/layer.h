@@ -9,6 +9,8 @@
 #define IRC_KERNEL_ATTR "low.kernel"
 // On a pointer argument of a kernel that is not written through.
 #define IRC_READ_ONLY_ATTR "llvm.readonly"
+// On the module, once its layers are timed: an array with the name, the source and the summary of each.
+#define IRC_PROFILE_ATTR "low.profile"
 // Under --profile, a low.call of this gives the work of the next layer in its block, if that is not static.
 #define IRC_DYNAMIC_WORK "irc_profile_work"
 
@@ -26,9 +28,13 @@ static inline bool irc_is_kernel(const IrcOp *function) {
 IrcLayer irc_layer_of(const IrcOp *call);
 void irc_set_layer(IrcContext *ctx, IrcOp *call, IrcLayer layer);
 
-// These are the user's text, with `?` for each control character, in the scratch arena. Either may be empty.
+// These give text in the scratch arena, which may be empty.
 
-// The name in the location, without the `jit(f)/` that JAX puts before all of them. A long one loses its start.
+// "COMPUTES: SHAPES"
+const char *irc_layer_summary(IrcContext *ctx, IrcLayer layer);
+// A user's text as it can stand in a line of a table: with `?` for a control character, and without its start if long.
+const char *irc_label(IrcContext *ctx, IrcStr text);
+// The label for the name in the location, without the `jit(f)/` that JAX puts before all of them.
 const char *irc_layer_name(IrcContext *ctx, IrcLoc loc);
 // Such as "model.py:41": the line that the location names, or else that in the MLIR.
 const char *irc_layer_source(IrcContext *ctx, const IrcSourceMap *lines, IrcLoc loc);
