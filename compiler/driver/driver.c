@@ -155,6 +155,7 @@ static Compilation begin(IrcContext *ctx, IrcOp *module, const IrcOptions *optio
   ctx->index_bits = options->index_bits;
   ctx->has_fast_floats = options->has_fast_floats;
   ctx->uses_arena = options->uses_arena;
+  ctx->updates_in_place = options->updates_in_place;
   ctx->profiles = options->profiles;
   return (Compilation){ctx, options, log, module, options->times_passes ? clock() : 0, .next_step = irc_pipeline};
 }

@@ -15,6 +15,7 @@ typedef struct {
   bool optimizes, has_fast_floats;
   bool adds_checks, uses_arena;
   bool reports, profiles;
+  bool updates_in_place;
   bool emits_mlir, is_generic;
   bool wants_header, needs_entry_point;
   bool runs_on_data;  // With `needs_entry_point`: even a program is called as a function.

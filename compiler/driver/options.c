@@ -89,6 +89,7 @@ const IrcOptionDef irc_option_defs[] = {
     {"--no-main", FIELD(emit.omits_main)},
     {"--checks", FIELD(adds_checks)},
     {"--arena", FIELD(uses_arena)},
+    {"--in-place", FIELD(updates_in_place)},
     {"--prefix", FIELD(emit.prefix), read_prefix},
     {"--name", FIELD(emit.name), read_name},
     {"--weights", FIELD(emit.weights), read_text},

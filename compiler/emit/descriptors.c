@@ -2,6 +2,7 @@
 // to read, so that a function with hundreds of arguments gets no more code for them than a function with one.
 #include <inttypes.h>
 
+#include "compiler/dialect/low/interface.h"
 #include "compiler/emit/emitter.h"
 
 // Longer names and types are cut, so that the cause always fits in the runtime's message.
@@ -118,12 +119,16 @@ void irc_define_forms(IrcEmitter *e, const IrcOp *function, IrcChecks checks, bo
     irc_put(e->out, "    {");
     put_string(e, describe(ctx, function, check, of_results));
     irc_put(e->out, ", ");
-    put_string(e,
-               shortened(ctx, irc_str(irc_type_text(ctx, check.tensor ? check.tensor : check.memref)), LONGEST_TYPE));
+
+    // No copy can stand for a donated tensor, so it is checked as a memref is.
+    bool is_donated = !of_results && irc_is_donated(function, check.position);
+    const char *type = irc_type_text(ctx, check.tensor ? check.tensor : check.memref);
+    if (is_donated) type = irc_format(&ctx->scratch, "donated %s", type);
+    put_string(e, shortened(ctx, irc_str(type), LONGEST_TYPE));
 
     if (check.memref->is_unranked) irc_put(e->out, ", NULL, IRC_BOUNDARY_UNRANKED");
     else irc_putf(e->out, ", %s + %zu, %zu", layouts, starts[i], irc_type_rank(check.memref));
-    if (check.tensor) irc_putf(e->out, ", sizeof(%s)},\n", irc_memory_c_type(e, check.memref->element));
+    if (check.tensor && !is_donated) irc_putf(e->out, ", sizeof(%s)},\n", irc_memory_c_type(e, check.memref->element));
     else irc_put(e->out, ", 0},\n");
   }
   irc_put_line(e, "};");

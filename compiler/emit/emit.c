@@ -64,6 +64,8 @@ static IrcStatus declare_symbol(IrcEmitter *e, const IrcOp *op, Pieces *pieces) 
   e->libc_headers |= irc_libc_header_of(e, op);
   e->out = &pieces->external;
   if (irc_entry_of(op).name) IRC_TRY(irc_define_entry_macros(e, op));
+  irc_define_named_results(e, op);
+  if (irc_symbol_is_public(op)) irc_describe_donations(e, op);
   if (irc_has_interface(op)) irc_declare_interface(e, op);
 
   // A function of C's library is declared by its own header.

@@ -397,6 +397,12 @@ void irc_define_profile(IrcEmitter *e);
 // A statement for the start of a program.
 void irc_print_profile_at_exit(IrcEmitter *e);
 
+// notes.c: each writes nothing if there is nothing to say.
+
+void irc_describe_donations(IrcEmitter *e, const IrcOp *function);
+// NAME_results, through which a host reads several results by their names.
+void irc_define_named_results(IrcEmitter *e, const IrcOp *function);
+
 // interface.c
 
 // Whether _mlir_ciface_NAME exists: defined here for a function with a body, and by the host for one without.

@@ -1,6 +1,7 @@
 // The functions of --arena, as a host sees them.
 #include <inttypes.h>
 
+#include "compiler/dialect/low/interface.h"
 #include "compiler/emit/emitter.h"
 
 // Never 0, which no array's length may be.
@@ -44,7 +45,7 @@ const bool *irc_read_only_parameters(IrcEmitter *e, const IrcOp *function) {
   bool *is_read_only = IRC_NEW_ARRAY(&e->function_arena, bool, count);
   for (size_t i = 0, at = 0; entry.name && i < entry.signature->members.count && at < count; i++) {
     const IrcType *input = entry.signature->members.items[i];
-    is_read_only[at] = irc_is_tensor(input);
+    is_read_only[at] = irc_is_tensor(input) && !irc_is_donated(function, i);
     at += irc_is_passed_by_address(input) ? 1 : irc_part_types(e->ctx, input).count;
   }
   return is_read_only;

@@ -1,5 +1,7 @@
 // The two ways into a function on the boundary. NAME takes each field of a memref's descriptor in turn.
 // _mlir_ciface_NAME takes a pointer to the descriptor, and gives a memref or several results through a first pointer.
+#include "compiler/dialect/low/interface.h"
+
 #include "compiler/emit/emitter.h"
 
 // With more, an entrance is not worth the time that a C compiler takes to optimise it, which grows faster than they do.
@@ -57,7 +59,11 @@ static void put_interface_head(IrcEmitter *e, const IrcOp *function, Places plac
 }
 
 static const char *name_result(IrcEmitter *e, const IrcOp *function) {
-  return irc_returns_struct(irc_outer_signature(function)) ? irc_local_name(e, irc_str("result")) : NULL;
+  const IrcType *signature = irc_outer_signature(function);
+  if (!irc_returns_struct(signature)) return NULL;
+
+  IrcStr name = irc_result_name(function, 0);
+  return irc_local_name(e, signature->results.count == 1 && name.length ? name : irc_str("result"));
 }
 
 void irc_declare_interface(IrcEmitter *e, const IrcOp *function) {

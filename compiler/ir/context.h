@@ -61,6 +61,7 @@ typedef struct IrcContext {
   bool uses_arena;           // Whether every buffer needs a bound: --arena.
   bool profiles;             // Whether each layer is timed: --profile.
   IrcText *report;           // Where the passes of --report write, or null.
+  bool updates_in_place;     // Whether public functions may write to donated tensors: --in-place.
   IrcTable dialect_options;  // A map, in which a dialect keeps its own under an address that only it knows.
 
   // What the context has ever held. Passes ask these to skip a walk that would find nothing.

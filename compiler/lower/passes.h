@@ -5,6 +5,8 @@
 #include "compiler/rewrite/pass.h"
 
 IrcPass irc_flatten_modules;
+IrcPass irc_name_arguments;
+IrcPass irc_name_results;
 IrcPass irc_lower_quantized;
 IrcPass irc_lower_stablehlo;
 IrcPass irc_lower_shape;
@@ -32,6 +34,7 @@ IrcPass irc_lower_vectors;
 IrcPass irc_normalize_loops;
 IrcPass irc_lower_io;
 IrcPass irc_reuse_buffers;
+IrcPass irc_guard_donations;
 IrcPass irc_plan_arena;
 IrcPass irc_lower_aggregates;
 IrcPass irc_lower_narrow_floats;

@@ -29,6 +29,7 @@ static const char USAGE[] =
     "  --fp=fast             fuse multiply-adds, reorder sums, and approximate exp, log, tanh, erf and erfc\n"
     "  --checks              check bounds, division and casts at run time\n"
     "  --arena               use no malloc: functions take bare pointers to inputs, outputs and a workspace\n"
+    "  --in-place            let a function update the arguments that are donated or marked writable\n"
     "  --prefix=P            start each symbol that the module defines for the linker with P\n"
     "  --name=NAME           give @main that name in C\n"
     "  --weights=FILE.c      write the large constants to FILE.c\n"

@@ -132,8 +132,7 @@ static IrcStatus build_entries(const IrcCallGraph *graph, IrcArena *arena, IrcOp
       return irc_error(ctx, op->loc, "with --arena, the calls that allocate come to more than the limit of %d ops",
                        MOST_INLINED_OPS);
 
-    IrcOp *entry = irc_build_entry(ctx, op);
-    irc_set_entry(ctx, entry, (IrcEntry){.name = irc_symbol_name(op), .signature = source_type->type});
+    IrcOp *entry = irc_build_entry(ctx, op, source_type->type);
     gather_allocations(graph, entry);
     IRC_PUSH(arena, entries, entry);
   }

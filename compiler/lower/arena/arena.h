@@ -86,7 +86,7 @@ int64_t irc_pack_quickly(IrcArena *arena, IrcPlacement *placements, size_t count
 #define IRC_SOURCE_TYPE_ATTR "low.source_type"
 static inline bool irc_is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
 // The function becomes private, and keeps its name for the module's own uses. For now the entry returns its results.
-IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function);
+IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function, const IrcType *source_type);
 
 // place.c
 // A memref with a static layout, at `address`. `sizes` are those that are dynamic.

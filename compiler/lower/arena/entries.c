@@ -1,5 +1,6 @@
 // The entry of a public function takes a bare pointer for each buffer, then one for each result, then the workspace.
 #include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/low/interface.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/lower/arena/arena.h"
 #include "compiler/lower/passes.h"
@@ -34,6 +35,15 @@ IrcStatus irc_check_entries(IrcContext *ctx, IrcOp *module) {
   return IRC_OK;
 }
 
+// A result that is left in a donated argument needs no output.
+static const IrcType *without_results_in_place(IrcContext *ctx, const IrcOp *function, const IrcType *signature) {
+  const bool *is_in_place = irc_results_in_place(ctx, function, signature->results.count);
+  IrcTypes outputs = {0};
+  for (size_t i = 0; i < signature->results.count; i++)
+    if (!is_in_place[i]) IRC_PUSH(&ctx->scratch, &outputs, signature->results.items[i]);
+  return irc_function_type(ctx, signature->members, outputs);
+}
+
 static const IrcType *entry_type(IrcContext *ctx, const IrcType *signature) {
   IrcTypes types = {0};
   for (size_t i = 0; i < signature->members.count; i++) {
@@ -48,12 +58,30 @@ static const IrcType *entry_type(IrcContext *ctx, const IrcType *signature) {
   return irc_function_type(ctx, types, IRC_NO_TYPES);
 }
 
-IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function) {
-  const IrcType *signature = irc_signature(function), *type = entry_type(ctx, signature);
+// Names the entry's outputs, and gives the results of `call` that go in them.
+static IrcValues choose_outputs(IrcContext *ctx, const IrcOp *function, const IrcOp *call) {
+  const bool *is_in_place = irc_results_in_place(ctx, function, call->result_count);
+  IrcValues outputs = irc_values_from(call->block->arguments, call->operand_count), results = {0};
+  for (size_t i = 0; i < call->result_count; i++) {
+    if (is_in_place[i]) continue;
+    IrcStr name = irc_result_name(function, i);
+    if (!name.length) name = irc_str(irc_format(&ctx->arena, "output%zu", results.count));
+    irc_set_name(outputs.items[results.count], name);
+    IRC_PUSH(&ctx->scratch, &results, call->results[i]);
+  }
+  return results;
+}
+
+IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function, const IrcType *source_type) {
+  const IrcType *signature = irc_signature(function);
+  const IrcType *type = entry_type(ctx, without_results_in_place(ctx, function, signature));
   IrcBuilder b = irc_builder_after(ctx, function);
   IrcOp *entry =
       irc_func_func(&b, irc_fresh_symbol_name(ctx, irc_parent(function), irc_symbol_name(function)->bytes), type);
   entry->discardable = irc_dictionary_with(ctx, NULL, IRC_NO_INTERFACE_ATTR, irc_unit_attr(ctx));
+  source_type = without_results_in_place(ctx, function, source_type);
+  irc_set_entry(ctx, entry, (IrcEntry){.name = irc_symbol_name(function), .signature = source_type});
+  if (irc_donations_of(function).count) irc_set_donations(ctx, entry, irc_donations_of(function));
 
   irc_symbol_make_private(ctx, function);
   function->discardable = irc_dictionary_with(ctx, function->discardable, IRC_C_INTERFACE_ATTR, NULL);
@@ -67,11 +95,9 @@ IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function) {
       inputs.items[i] = irc_memref_at(&b, inputs.items[i], signature->members.items[i], IRC_NO_VALUES);
   }
 
-  for (size_t i = 0; i < signature->results.count; i++)
-    irc_set_name(arguments.items[inputs.count + i], irc_str(irc_format(&ctx->arena, "output%zu", i)));
   irc_set_name(IRC_LAST(arguments), irc_str("workspace"));
 
   IrcOp *call = irc_func_call(&b, inputs, irc_symbol_attr(ctx, irc_symbol_name(function)), signature->results);
-  irc_func_return(&b, irc_results(call));
+  irc_func_return(&b, choose_outputs(ctx, function, call));
   return entry;
 }

@@ -21,7 +21,7 @@ static bool has_tensors(IrcContext *ctx, const IrcOp *function) {
   return false;
 }
 
-// A function without a convention may be called by a host, so it remembers which of its memrefs were tensors.
+// A function that a host may call remembers which of its memrefs were tensors.
 static void convert_signature(const IrcBufferizer *z, IrcOp *function) {
   IrcContext *ctx = z->ctx;
   const IrcConvention *convention = irc_map_get(&z->conventions, function);
@@ -36,7 +36,7 @@ static void convert_signature(const IrcBufferizer *z, IrcOp *function) {
   for (size_t i = 0; i < old->results.count; i++)
     if (irc_is_returned(convention, i)) IRC_PUSH(&ctx->scratch, &results, dense->results.items[i]);
 
-  if (!convention && dense != old)
+  if ((!convention || convention->returns_updates) && dense != old)
     function->discardable =
         irc_dictionary_with(ctx, function->discardable, IRC_TENSOR_SIGNATURE_ATTR, irc_type_attr(ctx, old));
   if (results.count < old->results.count) function->attrs[IRC_RES_ATTRS] = NULL;
@@ -72,7 +72,7 @@ IrcStatus irc_bufferize(IrcContext *ctx, IrcOp *module) {
     if (has_tensors(ctx, functions.items[i])) irc_prepare_tensors(ctx, functions.items[i]);
 
   // Every signature is settled before any body, so that a call can be converted by itself.
-  irc_choose_conventions(&z, &lasting);
+  IRC_TRY(irc_choose_conventions(&z, &lasting));
   irc_find_escapes(&z, &lasting);
   IRC_FOR_OPS(op, module->regions[0]->first) {
     if (irc_has_trait(op, IRC_TRAIT_FUNCTION)) convert_signature(&z, op);

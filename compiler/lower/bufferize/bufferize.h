@@ -95,6 +95,7 @@ typedef struct {
 typedef struct {
   IrcParameter *parameters;
   size_t *updated_argument;  // For each result: the argument that it is, or IRC_NO_ARGUMENT.
+  bool returns_updates;      // Such a result stays in the signature, which a host depends on.
 } IrcConvention;
 
 #define IRC_NO_ARGUMENT SIZE_MAX
@@ -103,9 +104,12 @@ typedef struct {
 static inline IrcParameter irc_parameter(const IrcConvention *convention, size_t position) {
   return convention ? convention->parameters[position] : (IrcParameter){.passing = IRC_BORROWED};
 }
-// An updated argument is not returned, since the caller has its buffer already.
+static inline bool irc_is_in_argument(const IrcConvention *convention, size_t result) {
+  return convention && convention->updated_argument[result] != IRC_NO_ARGUMENT;
+}
+// An updated argument need not be returned, since the caller has its buffer already.
 static inline bool irc_is_returned(const IrcConvention *convention, size_t result) {
-  return !convention || convention->updated_argument[result] == IRC_NO_ARGUMENT;
+  return !irc_is_in_argument(convention, result) || convention->returns_updates;
 }
 
 typedef struct {
@@ -128,11 +132,20 @@ void irc_prepare_tensors(IrcContext *ctx, IrcOp *function);
 void irc_snapshot_borrows(IrcContext *ctx, IrcOp *module);
 
 // conventions.c
-void irc_choose_conventions(IrcBufferizer *z, IrcArena *arena);
+IrcStatus irc_choose_conventions(IrcBufferizer *z, IrcArena *arena);
+// One that borrows every argument.
+IrcConvention *irc_new_convention(IrcArena *arena, const IrcOp *function);
 // Null for an indirect call too.
 const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp *call);
 // Whether `value` is `origin` after one or more updates, which could all be in place.
 bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcValue *origin);
+// The tensor that a result is a later version of, or is itself. Null unless the entry block returns a ranked tensor.
+const IrcValue *irc_origin_of_result(const IrcBufferizer *z, const IrcOp *function, size_t result);
+
+// donations.c
+bool irc_takes_donations(const IrcContext *ctx, const IrcOp *function);
+// Gives such a function its convention, which no call in the module may use.
+IrcStatus irc_accept_donations(IrcBufferizer *z, IrcArena *arena, IrcOp *function);
 
 // liveness.c
 // Records that `value` is in the buffer, and so in each that the buffer borrows.

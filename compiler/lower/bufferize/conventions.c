@@ -1,7 +1,8 @@
-// How each function takes its tensors. One that a host may call borrows them all, and so never writes to them.
+// How each function takes its tensors. One that a host may call borrows all that are not donated to it.
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/ir/diagnostic.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/bufferize.h"
 
@@ -107,27 +108,41 @@ static bool is_only_overwritten(const IrcValue *argument) {
   return true;
 }
 
-// The argument that a function's result is an update of, or null.
-static const IrcValue *argument_updated_by(const IrcBufferizer *z, const IrcOp *function, size_t result) {
+static Trace trace_result(const IrcBufferizer *z, const IrcOp *function, size_t result) {
   const IrcOp *terminator = irc_entry_block(function)->last;
   const IrcType *type = irc_signature(function)->results.items[result];
-  if (!irc_is_ranked_tensor(type) || !irc_has_trait(terminator, IRC_TRAIT_RETURNS)) return NULL;
+  if (!irc_is_ranked_tensor(type) || !irc_has_trait(terminator, IRC_TRAIT_RETURNS)) return (Trace){0};
+  return trace_back(z, terminator->operands[result], function);
+}
 
-  Trace trace = trace_back(z, terminator->operands[result], function);
-  return trace.origin->is_argument && trace.has_update && trace.origin->type == type ? trace.origin : NULL;
+const IrcValue *irc_origin_of_result(const IrcBufferizer *z, const IrcOp *function, size_t result) {
+  return trace_result(z, function, result).origin;
+}
+
+// The argument that a function's result is an update of, or null.
+static const IrcValue *argument_updated_by(const IrcBufferizer *z, const IrcOp *function, size_t result) {
+  Trace trace = trace_result(z, function, result);
+  const IrcType *type = irc_signature(function)->results.items[result];
+  return trace.has_update && trace.origin->is_argument && trace.origin->type == type ? trace.origin : NULL;
+}
+
+IrcConvention *irc_new_convention(IrcArena *arena, const IrcOp *function) {
+  const IrcType *signature = irc_signature(function);
+  IrcConvention *convention = IRC_NEW(arena, IrcConvention);
+  convention->parameters = IRC_NEW_ARRAY(arena, IrcParameter, signature->members.count);
+  convention->updated_argument = IRC_NEW_ARRAY(arena, size_t, signature->results.count);
+  for (size_t i = 0; i < signature->results.count; i++) convention->updated_argument[i] = IRC_NO_ARGUMENT;
+  return convention;
 }
 
 static IrcConvention *best_convention(const IrcBufferizer *z, IrcArena *arena, const IrcOp *function) {
   IrcValues arguments = irc_entry_block(function)->arguments;
   size_t result_count = irc_signature(function)->results.count;
-  IrcConvention *convention = IRC_NEW(arena, IrcConvention);
-  convention->parameters = IRC_NEW_ARRAY(arena, IrcParameter, arguments.count);
-  convention->updated_argument = IRC_NEW_ARRAY(arena, size_t, result_count);
+  IrcConvention *convention = irc_new_convention(arena, function);
 
   // An argument's buffer can hold only one result: the first that updates it.
   for (size_t i = 0; i < result_count; i++) {
     const IrcValue *argument = argument_updated_by(z, function, i);
-    convention->updated_argument[i] = IRC_NO_ARGUMENT;
     if (!argument || convention->parameters[argument->index].passing == IRC_UPDATED) continue;
 
     convention->parameters[argument->index] =
@@ -192,22 +207,31 @@ static void admit_slices(const IrcBufferizer *z, const IrcOp *call) {
       convention->parameters[i].is_strided = true;
 }
 
-void irc_choose_conventions(IrcBufferizer *z, IrcArena *arena) {
+static IrcStatus choose_convention(IrcBufferizer *z, IrcArena *arena, const IrcCallNode *node) {
+  bool takes_donations = irc_takes_donations(z->ctx, node->function);
+  if (takes_donations && node->is_referenced)
+    return irc_error(z->ctx, node->function->loc,
+                     "with --in-place, the module cannot take the address of a function that has donated arguments");
+
+  if (node->callers.count) {
+    const IrcConvention *convention = best_convention(z, arena, node->function);
+    if (irc_is_internal(node)) irc_map_put(&z->conventions, node->function, convention);
+    else if (takes_donations || !only_borrows(convention, node->function))
+      irc_map_put(&z->conventions, move_body_inside(z, node), convention);
+  }
+  return takes_donations ? irc_accept_donations(z, arena, node->function) : IRC_OK;
+}
+
+IrcStatus irc_choose_conventions(IrcBufferizer *z, IrcArena *arena) {
   IrcCallGraph graph = irc_call_graph(z->ctx, arena, z->module);
 
   // Callees come first, since a function's convention depends on those of its calls.
-  for (size_t i = 0; i < graph.nodes.count; i++) {
-    const IrcCallNode *node = graph.nodes.items[i];
-    if (!irc_entry_block(node->function) || !node->callers.count) continue;
-
-    const IrcConvention *convention = best_convention(z, arena, node->function);
-    if (irc_is_internal(node)) irc_map_put(&z->conventions, node->function, convention);
-    else if (!only_borrows(convention, node->function))
-      irc_map_put(&z->conventions, move_body_inside(z, node), convention);
-  }
+  for (size_t i = 0; i < graph.nodes.count; i++)
+    if (irc_entry_block(graph.nodes.items[i]->function)) IRC_TRY(choose_convention(z, arena, graph.nodes.items[i]));
 
   // Callers come first, since a strided argument may be passed on.
   for (size_t i = graph.nodes.count; i--;)
     for (size_t j = 0; j < graph.nodes.items[i]->calls.count; j++)
       admit_slices(z, graph.nodes.items[i]->calls.items[j]);
+  return IRC_OK;
 }

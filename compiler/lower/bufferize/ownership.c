@@ -148,9 +148,14 @@ void irc_consume_all(IrcBufferizer *z, IrcOp *op) {
   for (size_t i = 0; i < op->operand_count; i++) irc_consume(z, op, i);
 }
 
+// Two dense views of one buffer are the same elements, whatever reshapings lie between them.
+static bool are_same_elements(const IrcTensorView *a, const IrcTensorView *b) {
+  return a->uncast == b->uncast || (a->buffer == b->buffer && a->is_dense && b->is_dense);
+}
+
 void irc_copy_back(IrcBufferizer *z, IrcOp *terminator, size_t operand, IrcValue *argument) {
   IrcValue *value = terminator->operands[operand];
-  if (irc_view_of(value)->uncast != irc_view_of(argument)->uncast) {
+  if (!are_same_elements(irc_view_of(value), irc_view_of(argument))) {
     // The two sides of a copy must not overlap.
     if (irc_may_share_memory(irc_view_of(value)->buffer, irc_view_of(argument)->buffer))
       irc_copy_operand(z, terminator, operand);

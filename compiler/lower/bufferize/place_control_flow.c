@@ -143,13 +143,26 @@ void irc_place_call(IrcBufferizer *z, IrcOp *call) {
       irc_share_view(z, call->results[i], irc_operand_view(call, convention->updated_argument[i]));
 }
 
+// Whether a result that belongs in `argument` may lie in another updated argument, as when two of them are swapped.
+static bool may_be_displaced(const IrcConvention *convention, const IrcValue *result, const IrcValue *argument) {
+  const IrcBuffer *buffer = irc_view_of(result)->buffer;
+  const IrcValue *root = buffer->root;
+  if (buffer->borrowed.count) return true;
+  return root != argument && root->is_argument && root->owner.block == argument->owner.block &&
+         convention->parameters[root->index].passing == IRC_UPDATED;
+}
+
 void irc_place_return(IrcBufferizer *z, IrcOp *op) {
   const IrcConvention *convention = irc_map_get(&z->conventions, irc_parent(op));
-  for (size_t i = 0; i < op->operand_count; i++)
-    if (irc_is_returned(convention, i)) irc_consume(z, op, i);
+  IrcValues arguments = irc_entry_block(irc_parent(op))->arguments;
+  for (size_t i = 0; i < op->operand_count; i++) {
+    if (!irc_is_in_argument(convention, i)) irc_consume(z, op, i);
+    else if (convention->returns_updates &&
+             may_be_displaced(convention, op->operands[i], arguments.items[convention->updated_argument[i]]))
+      irc_copy_operand(z, op, i);
+  }
 
   // These come last, since a copy back overwrites what another result may be a view of.
   for (size_t i = 0; i < op->operand_count; i++)
-    if (!irc_is_returned(convention, i))
-      irc_copy_back(z, op, i, op->block->arguments.items[convention->updated_argument[i]]);
+    if (irc_is_in_argument(convention, i)) irc_copy_back(z, op, i, arguments.items[convention->updated_argument[i]]);
 }

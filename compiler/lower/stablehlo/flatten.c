@@ -97,8 +97,27 @@ static IrcTypes plain_types(IrcContext *ctx, IrcTypes types) {
   return types;
 }
 
+// A donated argument names its result by position, which moves when a token before it goes.
+static void renumber_aliases(IrcContext *ctx, IrcOp *function) {
+  static const char ALIASING_ATTR[] = "tf.aliasing_output";
+  IrcTypes results = irc_signature(function)->results;
+  IrcInts starts = {0};
+  for (size_t i = 0, start = 0; i < results.count; start += part_types(ctx, results.items[i++]).count)
+    IRC_PUSH(&ctx->scratch, &starts, (int64_t)start);
+
+  IrcAttrs attrs = irc_argument_attrs(ctx, function);
+  for (size_t i = 0; i < attrs.count; i++) {
+    const IrcAttr *alias = irc_dictionary_get(attrs.items[i], ALIASING_ATTR);
+    if (!irc_attr_is(alias, IRC_ATTR_INTEGER) || (uint64_t)irc_attr_int(alias) >= starts.count) continue;
+    alias = irc_integer_attr(ctx, irc_i64_type(ctx), starts.items[irc_attr_int(alias)]);
+    attrs.items[i] = irc_dictionary_with(ctx, attrs.items[i], ALIASING_ATTR, alias);
+  }
+  irc_set_argument_attrs(ctx, function, attrs);
+}
+
 static void flatten_signature(IrcContext *ctx, IrcOp *function) {
   const IrcType *signature = irc_signature(function);
+  if (ctx->updates_in_place) renumber_aliases(ctx, function);
   function->attrs[IRC_ARG_ATTRS] = flat_attrs(ctx, function->attrs[IRC_ARG_ATTRS], signature->members);
   function->attrs[IRC_RES_ATTRS] = flat_attrs(ctx, function->attrs[IRC_RES_ATTRS], signature->results);
 
