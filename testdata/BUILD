@@ -24,6 +24,7 @@ program_tests(
         "compiler_flags_test",
         "memory_test",
         "observe_test",
+        "model_test",
         "run_on_data_test",
         "shipping_test",
     ]

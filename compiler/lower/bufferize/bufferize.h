@@ -139,6 +139,8 @@ IrcConvention *irc_new_convention(IrcArena *arena, const IrcOp *function);
 const IrcConvention *irc_convention_of_call(const IrcBufferizer *z, const IrcOp *call);
 // Whether `value` is `origin` after one or more updates, which could all be in place.
 bool irc_is_update_of(const IrcBufferizer *z, const IrcValue *value, const IrcValue *origin);
+// For a result of an scf.while: the argument of the first region that each trip updates to make it, or null.
+IrcValue *irc_updated_by_while(const IrcBufferizer *z, const IrcValue *result);
 // The tensor that a result is a later version of, or is itself. Null unless the entry block returns a ranked tensor.
 const IrcValue *irc_origin_of_result(const IrcBufferizer *z, const IrcOp *function, size_t result);
 

@@ -45,6 +45,24 @@ static Trace trace_loop(const IrcBufferizer *z, const IrcValue *result) {
   return (Trace){irc_scf_for_init_args(loop).items[result->index], trace.has_update};
 }
 
+// The same for an scf.while, whose tensor passes through both regions. The origin is an argument of the first.
+static Trace trace_while(const IrcBufferizer *z, const IrcValue *result) {
+  const IrcOp *loop = result->owner.op;
+  const IrcBlock *before = irc_scf_while_before(loop)->first, *after = irc_scf_while_after(loop)->first;
+  Trace first = trace_back(z, irc_scf_condition_args(before->last).items[result->index], loop);
+  if (!first.origin->is_argument || first.origin->owner.block != before || first.origin->type != result->type)
+    return (Trace){0};
+
+  Trace second = trace_back(z, after->last->operands[first.origin->index], loop);
+  if (second.origin != after->arguments.items[result->index]) return (Trace){0};
+  return (Trace){first.origin, first.has_update || second.has_update};
+}
+
+IrcValue *irc_updated_by_while(const IrcBufferizer *z, const IrcValue *result) {
+  Trace trace = irc_is_tensor(result->type) ? trace_while(z, result) : (Trace){0};
+  return trace.has_update ? trace.origin->owner.block->arguments.items[trace.origin->index] : NULL;
+}
+
 // One step back; the origin is null if `result` is not a version of another tensor.
 static Trace trace_step(const IrcBufferizer *z, const IrcValue *result) {
   const IrcOp *op = result->owner.op;
@@ -54,6 +72,10 @@ static Trace trace_step(const IrcBufferizer *z, const IrcValue *result) {
   if (op->id == IRC_OP_TENSOR_CAST) return (Trace){irc_viewed(op), false};
   if (op->id == IRC_OP_SCF_FORALL) return (Trace){irc_scf_forall_shared(op).items[result->index], true};
   if (op->id == IRC_OP_SCF_FOR) return trace_loop(z, result);
+  if (op->id == IRC_OP_SCF_WHILE) {
+    const IrcValue *carried = irc_updated_by_while(z, result);
+    return (Trace){carried ? op->operands[carried->index] : NULL, true};
+  }
   if (op->def->flow_count && !irc_has_trait(op, IRC_TRAIT_LOOP)) return trace_regions(z, result);
   return (Trace){irc_destination_of(result), true};
 }

@@ -4,11 +4,15 @@
 #include "compiler/lower/bufferize/place.h"
 
 // The body sees the operand's memory as a buffer of its own, which it cannot give away.
+static void give_inner_view(IrcBufferizer *z, const IrcTensorView *outer, IrcValue *argument, IrcRights rights) {
+  IrcTensorView inner = {outer->value, outer->type, outer->is_dense, .buffer = irc_new_buffer(z, argument, rights)};
+  irc_give_view(z, argument, inner);
+}
+
 static void borrow_in_body(IrcBufferizer *z, IrcOp *loop, size_t operand, IrcValue *argument, IrcRights rights) {
   const IrcTensorView *outer =
       rights == IRC_MAY_READ ? irc_operand_view(loop, operand) : irc_make_writable(z, loop, operand, IRC_KEEP_CONTENTS);
-  IrcTensorView inner = {outer->value, outer->type, outer->is_dense, .buffer = irc_new_buffer(z, argument, rights)};
-  irc_give_view(z, argument, inner);
+  give_inner_view(z, outer, argument, rights);
 }
 
 // A tensor that each trip updates stays in its buffer. Any other is owned by the loop, and moves from trip to trip.
@@ -117,13 +121,41 @@ void irc_place_conditional(IrcBufferizer *z, IrcOp *op) {
     if (irc_is_tensor(op->results[i]->type)) place_conditional_result(z, op, &channel, i);
 }
 
-// Every tensor is owned by the loop, and moves from region to region.
+// `homes` has, for each value that the block hands on, the argument in whose buffer it stays, or null.
+static void place_while_block(IrcBufferizer *z, IrcBlock *block, IrcValue *const *homes) {
+  irc_place_block(z, block);
+
+  IrcOp *last = block->last;
+  size_t count = irc_yielded(last).count, first = last->operand_count - count;
+  for (size_t i = 0; i < count; i++)
+    if (!homes[i]) irc_consume(z, last, first + i);
+  for (size_t i = 0; i < count; i++)
+    if (homes[i]) irc_copy_back(z, last, first + i, homes[i]);
+}
+
+// As in an scf.for, a tensor that each trip updates stays in its buffer, and any other moves from region to region.
 void irc_place_while(IrcBufferizer *z, IrcOp *loop) {
-  irc_consume_all(z, loop);
-  IRC_FOR_INNER_BLOCKS(block, loop) {
-    irc_place_block(z, block);
-    irc_consume_all(z, block->last);
+  IrcBlock *before = irc_scf_while_before(loop)->first, *after = irc_scf_while_after(loop)->first;
+  IrcValue **homes_before = IRC_NEW_ARRAY(z->arena, IrcValue *, loop->result_count);
+  IrcValue **homes_after = IRC_NEW_ARRAY(z->arena, IrcValue *, loop->operand_count);
+  for (size_t i = 0; i < loop->result_count; i++) {
+    homes_before[i] = irc_updated_by_while(z, loop->results[i]);
+    if (homes_before[i]) homes_after[homes_before[i]->index] = after->arguments.items[i];
   }
+
+  for (size_t i = 0; i < loop->operand_count; i++) {
+    if (!homes_after[i]) {
+      irc_consume(z, loop, i);
+      continue;
+    }
+    borrow_in_body(z, loop, i, before->arguments.items[i], IRC_MAY_WRITE);
+    give_inner_view(z, irc_operand_view(loop, i), homes_after[i], IRC_MAY_WRITE);
+  }
+
+  place_while_block(z, before, homes_before);
+  place_while_block(z, after, homes_after);
+  for (size_t i = 0; i < loop->result_count; i++)
+    if (homes_before[i]) irc_share_view(z, loop->results[i], irc_operand_view(loop, homes_before[i]->index));
 }
 
 void irc_place_call(IrcBufferizer *z, IrcOp *call) {
