@@ -59,3 +59,15 @@ x87='-U__FLT_EVAL_METHOD__ -D__FLT_EVAL_METHOD__=2 -U__SSE2__'
 refuses FLT_EVAL_METHOD exact.c $x87
 # shellcheck disable=SC2086
 compile integers.c $x87
+
+# A square root that may set errno calls libm, and then its loop is not vectorised.
+cat >"$work/roots.mlir" <<'END'
+func.func @roots(%x: tensor<64xf32>, %y: tensor<64xf64>) -> (tensor<64xf32>, tensor<64xf64>) {
+  %a = math.rsqrt %x : tensor<64xf32>
+  %b = math.sqrt %y : tensor<64xf64>
+  return %a, %b : tensor<64xf32>, tensor<64xf64>
+}
+END
+"$irc" "$work/roots.mlir" --single-file -o "$work/roots.c"
+compile roots.c -O3 -c
+if nm -u "$work/program" | grep sqrt; then exit 1; fi

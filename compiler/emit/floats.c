@@ -85,6 +85,7 @@ static bool put_function(IrcEmitter *e, const IrcOp *op) {
 static bool put_libm_call(IrcEmitter *e, const IrcOp *op) {
   e->calls_libm = true;
   if (needs_barrier(e, op)) irc_put(e->out, "irc_rounded(");
+  if (op->id == IRC_OP_MATH_SQRT) irc_put(e->out, "irc_");
   irc_put(e->out, op->def->libm);
   if (irc_result(op)->type->width == 32) irc_put_char(e->out, 'f');
   irc_put_arguments(e, irc_operands(op));
