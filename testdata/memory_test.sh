@@ -121,3 +121,78 @@ compile -pthread -DIRC_MALLOC=take -DIRC_FREE=give host.c module.c
 compile -pthread host.c module.c
 ./program warm
 ./program threads
+
+# exits COUNT: a function that leaves early in three ways, from among COUNT live tensors. It gives its limit.
+exits() {
+  echo 'func.func @exits(%x: tensor<?xi32>, %limit: i32) -> i32 { %c0 = arith.constant 0 : index'
+  for i in $(seq "$1"); do
+    echo "%k$i = arith.constant $i : i32  %t$i = tensor.insert %k$i into %x[%c0] : tensor<?xi32>"
+  done
+  for i in $(seq "$1"); do
+    echo "%e$i = tensor.extract %t${i}[%c0] : tensor<?xi32>  %stop$i = arith.cmpi eq, %e$i, %limit : i32"
+    case $((i % 3)) in
+      0) echo "cf.cond_br %stop$i, ^scalar(%e$i : i32), ^b$i" ;;
+      1) echo "cf.cond_br %stop$i, ^tensor(%t$i : tensor<?xi32>), ^b$i" ;;
+      2) echo "cf.cond_br %stop$i, ^own$i, ^b$i  ^own$i: return %e$i : i32" ;;
+    esac
+    echo "^b$i:"
+  done
+  echo 'return %limit : i32  ^scalar(%s: i32): return %s : i32'
+  echo '^tensor(%t: tensor<?xi32>): %e = tensor.extract %t[%c0] : tensor<?xi32>  return %e : i32 }'
+}
+
+cat >host.c <<'END'
+#include <assert.h>
+#include <stdlib.h>
+#include "module.h"
+
+static int live;
+void *take(size_t bytes) { return live++, malloc(bytes); }
+void give(void *memory) { live--, free(memory); }
+
+int main(void) {
+  int32_t data[2] = {0};
+  for (int limit = 0; limit <= 61; limit++) assert(exits(data, data, 0, 2, 1, limit) == limit && !live);
+  return 0;
+}
+END
+
+# The exits share the code that frees.
+exits 60 >module.mlir
+for level in -O0 -O2; do
+  "$irc" module.mlir "$level" --verify-each --single-file --header module.h -o module.c
+  compile -DIRC_MALLOC=take -DIRC_FREE=give host.c module.c
+  ./program
+  [ "$(grep -c 'irc_free(' module.c)" -lt $((60 * 6)) ]
+done
+
+# A long run of layers is cut into parts, which find their buffers in the workspace instead of being handed each one.
+{
+  echo 'func.func @main() { %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index'
+  echo '%t0 = arith.constant dense<[1, 0]> : tensor<2xi32>  %v0 = func.call @id(%t0) : (tensor<2xi32>) -> tensor<2xi32>'
+  for i in $(seq 300); do echo "%v$i = func.call @next(%v$((i - 1))) : (tensor<2xi32>) -> tensor<2xi32>"; done
+  echo '%s0 = arith.constant 0 : i32'
+  for i in $(seq 300); do
+    echo "%e$i = tensor.extract %v${i}[%c1] : tensor<2xi32>  %s$i = arith.addi %s$((i - 1)), %e$i : i32"
+  done
+  cat <<'END'
+  vector.print %s300 : i32
+  return
+}
+func.func private @id(%x: tensor<2xi32>) -> tensor<2xi32> attributes {no_inline} { return %x : tensor<2xi32> }
+func.func private @next(%x: tensor<2xi32>) -> tensor<2xi32> attributes {no_inline} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %step = tensor.extract %x[%c0] : tensor<2xi32>
+  %sum = tensor.extract %x[%c1] : tensor<2xi32>
+  %more = arith.addi %sum, %step : i32
+  %y = tensor.from_elements %step, %more : tensor<2xi32>
+  return %y : tensor<2xi32>
+}
+END
+} >module.mlir
+"$irc" module.mlir --verify-each --single-file -o module.c
+compile module.c
+[ "$(./program)" = 45150 ]
+grep -q 'mlir_part' module.c
+[ "$(grep -c '\.r[2-9]' module.c)" = 0 ]

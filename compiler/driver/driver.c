@@ -105,6 +105,7 @@ static unsigned conditions(const Compilation *c) {
   if (options->profiles) met |= IRC_FOR_PROFILE;
   if (!options->passes) met |= IRC_WITHOUT_CHOSEN_PASSES | (options->optimizes ? IRC_TO_OPTIMIZE : 0);
   if (irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC)) met |= IRC_WITH_LINALG;
+  if (c->ctx->has_tensors || met & IRC_WITH_LINALG) met |= IRC_WITH_TENSORS_OR_LINALG;
   if (has_py(c->ctx)) met |= IRC_WITH_PY;
   if (has_named_ops(c->ctx)) met |= IRC_WITH_NAMED_OPS;
   return met;

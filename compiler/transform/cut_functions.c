@@ -10,13 +10,15 @@ enum {
   LONG_BLOCK = 256,  // In calls, as are these.
   LONGEST_PART = 64,
   SHORTEST_PART = 16,
+  LONGEST_RECOMPUTED = 4,  // In ops.
 };
 
 // The ops from `first` up to but not including `end`.
 typedef struct {
   IrcOp *first, *end;
   IrcValues inputs, outputs;
-  IrcTable copies;  // From what it reads outside to what it reads instead.
+  IrcOps recomputed;  // They stay in the caller, and may use the outputs.
+  IrcTable copies;    // From what it reads outside to what it reads instead.
 } Part;
 
 static bool is_call(const IrcOp *op) { return op->id == IRC_OP_FUNC_CALL || op->id == IRC_OP_LOW_CALL; }
@@ -37,27 +39,56 @@ static bool can_move(IrcContext *ctx, const IrcOp *op) {
   return irc_has_trait(op, IRC_TRAIT_PURE) && !op->region_count;
 }
 
+static bool is_constant_offset(const IrcOp *op) {
+  if (!op || (op->id != IRC_OP_LOW_ELEMENT && op->id != IRC_OP_LOW_CAST) || !irc_is_low_ptr(op->operands[0]->type))
+    return false;
+  for (size_t i = 1; i < op->operand_count; i++)
+    if (!irc_constant_of(op->operands[i])) return false;
+  return true;
+}
+
+// Whether each part computes it again, which is less code than passing it around. A buffer's place in the workspace is
+// such a value, and a long model has thousands.
+static bool is_recomputed(const IrcOp *op) {
+  if (!op) return false;
+  if (!op->operand_count) return irc_has_trait(op, IRC_TRAIT_PURE) && op->result_count == 1 && !op->region_count;
+
+  size_t length = 0;
+  for (; is_constant_offset(op) && length <= LONGEST_RECOMPUTED; length++) op = irc_defining_op(op->operands[0]);
+  return length && length <= LONGEST_RECOMPUTED;
+}
+
+// What stands in the part's body for a value of the caller.
+static IrcValue *import(IrcBuilder *b, Part *part, IrcValue *outer) {
+  IrcValue *inner = irc_value_block(outer) == b->block ? outer : irc_map_get(&part->copies, outer);
+  if (inner) return inner;
+
+  const IrcOp *op = irc_defining_op(outer);
+  if (is_recomputed(op)) {
+    for (size_t i = 0; i < op->operand_count; i++) import(b, part, op->operands[i]);
+    inner = irc_result(irc_clone_op(b, op, &part->copies));
+  } else {
+    inner = irc_add_argument(b->ctx, b->block, outer->type);
+    IRC_PUSH(&b->ctx->scratch, &part->inputs, outer);
+  }
+  irc_inherit_name(inner, outer);
+  irc_map_put(&part->copies, outer, inner);
+  return inner;
+}
+
 // Moves the part's ops to `body`, and makes its inputs that block's arguments.
 static void move_ops(IrcContext *ctx, Part *part, IrcBlock *body) {
   IrcBuilder b = irc_builder_before(ctx, part->first);
   b = irc_builder_at(&b, body, NULL);
   for (IrcOp *op = part->first, *next; op != part->end; op = next) {
     next = op->next;
-    if (irc_has_trait(op, IRC_TRAIT_CONSTANT) || op->id == IRC_OP_LOW_LOCAL) continue;
-
-    for (size_t i = 0; i < op->operand_count; i++) {
-      IrcValue *outer = op->operands[i], *inner = irc_map_get(&part->copies, outer);
-      if (irc_value_block(outer) == body) continue;
-      if (!inner) {
-        const IrcAttr *constant = irc_constant_of(outer);
-        inner = constant ? irc_clone_op(&b, outer->owner.op, &part->copies)->results[0]
-                         : irc_add_argument(ctx, body, outer->type);
-        if (!constant) IRC_PUSH(&ctx->scratch, &part->inputs, outer);
-        irc_inherit_name(inner, outer);
-        irc_map_put(&part->copies, outer, inner);
-      }
-      irc_set_operand(op, i, inner);
+    if (op->id == IRC_OP_LOW_LOCAL) continue;
+    if (is_recomputed(op)) {
+      IRC_PUSH(&ctx->scratch, &part->recomputed, op);
+      continue;
     }
+
+    for (size_t i = 0; i < op->operand_count; i++) irc_set_operand(op, i, import(&b, part, op->operands[i]));
     irc_op_move(op, body, NULL);
   }
 }
@@ -98,6 +129,7 @@ static void outline(IrcContext *ctx, IrcOp *caller, IrcOp *first, IrcOp *end) {
 
   IrcOp *call = irc_func_call(&at, part.inputs, irc_symbol_attr(ctx, irc_symbol_name(function)), results);
   for (size_t i = 0; i < part.outputs.count; i++) replace_uses_outside(part.outputs.items[i], call->results[i]);
+  for (size_t i = 0; i < part.recomputed.count; i++) irc_op_move(part.recomputed.items[i], end->block, end);
 }
 
 static bool is_long(const IrcBlock *block) {
@@ -106,12 +138,12 @@ static bool is_long(const IrcBlock *block) {
   return calls == LONG_BLOCK;
 }
 
-// Constants and local arrays stay behind, and so end no part.
+// Local arrays and what is recomputed stay behind, and so end no part.
 static void cut_block(IrcContext *ctx, IrcOp *function, IrcBlock *block) {
   IrcOp *first = block->first;
   size_t calls = 0;
   IRC_FOR_OPS(op, block) {
-    bool is_member = irc_has_trait(op, IRC_TRAIT_CONSTANT) || op->id == IRC_OP_LOW_LOCAL || can_move(ctx, op);
+    bool is_member = is_recomputed(op) || op->id == IRC_OP_LOW_LOCAL || can_move(ctx, op);
     if (!is_member || calls == LONGEST_PART) {
       IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
       if (calls >= SHORTEST_PART) outline(ctx, function, first, op);

@@ -131,6 +131,7 @@ static void place_allocation(const Placer *p, const Slots *slots, IrcAllocation 
 
   IrcValue *buffer = irc_memref_at(&b, chosen, irc_result(op)->type, irc_memref_alloc_dynamic_sizes(op));
   irc_inherit_name(buffer, irc_result(op));
+  irc_inherit_name(buffer->owner.op->operands[IRC_PART_ALIGNED], buffer);
   irc_replace_uses(irc_result(op), buffer);
 
   // Threads would share the slot.

@@ -47,11 +47,13 @@ static IrcStatus bufferize_function(IrcBufferizer *z, IrcOp *function) {
   IrcArenaMark scratch = irc_arena_mark(&z->ctx->scratch), own = irc_arena_mark(z->arena);
   z->buffers.items = NULL;
   z->buffers.count = z->buffers.capacity = 0;
-  z->cfgs = (IrcTable){.arena = z->arena};
+  z->cfgs = z->shared_frees_by_op = (IrcTable){.arena = z->arena};
+  z->shared_frees = (IrcSharedFrees){0};
 
   irc_place_tensors(z, function);
   irc_free_buffers(z, function);
   IRC_TRY(irc_convert_to_memrefs(z, function));
+  irc_share_frees(z->ctx, z->shared_frees);
 
   irc_arena_release(z->arena, own);
   irc_arena_release(&z->ctx->scratch, scratch);

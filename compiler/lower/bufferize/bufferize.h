@@ -112,6 +112,15 @@ static inline bool irc_is_returned(const IrcConvention *convention, size_t resul
   return !irc_is_in_argument(convention, result) || convention->returns_updates;
 }
 
+// A buffer that dies on many edges. Until the tensors are memrefs, one op stands for all its frees there.
+typedef struct {
+  IrcOp *op;
+  IrcBlocks edges;
+  size_t position;  // Among the function's.
+} IrcSharedFree;
+
+typedef IRC_LIST(IrcSharedFree *) IrcSharedFrees;
+
 typedef struct {
   IrcContext *ctx;
   IrcOp *module;
@@ -123,6 +132,8 @@ typedef struct {
   IrcArena *arena;
   IRC_LIST(IrcBuffer *) buffers;
   IrcTable cfgs;  // By region.
+  IrcSharedFrees shared_frees;
+  IrcTable shared_frees_by_op;
 } IrcBufferizer;
 
 // prepare.c: removes unreachable blocks, and makes the rewrites that spare copies later.
@@ -183,6 +194,9 @@ bool irc_collect_borrowers(const IrcBufferizer *z, const IrcOp *to_buffer, IrcBo
 
 // frees.c: inserts bufferization.dealloc_tensor.
 void irc_free_buffers(IrcBufferizer *z, IrcOp *function);
+
+// shared_frees.c
+void irc_share_frees(IrcContext *ctx, IrcSharedFrees frees);
 
 // layouts.c: memref types and views. The identity layout is dense, and any other is not.
 const IrcType *irc_dense_memref_type(IrcContext *ctx, const IrcType *tensor);

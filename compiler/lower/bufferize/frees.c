@@ -2,14 +2,31 @@
 #include "compiler/dialect/scf/build.h"
 #include "compiler/lower/bufferize/order.h"
 
+// With more, its frees are shared with those of other buffers.
+enum { MOST_UNSHARED_EDGES = 8 };
+
 typedef struct {
   IrcBufferizer *z;
   const IrcBuffer *buffer;
 } Freeing;
 
-static void free_before(const Freeing *f, IrcBlock *block, IrcOp *before) {
+static IrcOp *free_before(const Freeing *f, IrcBlock *block, IrcOp *before) {
   IrcBuilder b = {f->z->ctx, block, before, irc_value_loc(f->buffer->root), NULL};
-  irc_bufferization_dealloc_tensor(&b, f->buffer->root);
+  return irc_bufferization_dealloc_tensor(&b, f->buffer->root);
+}
+
+static void free_on_edges(const Freeing *f, IrcBlocks edges) {
+  IrcBufferizer *z = f->z;
+  if (edges.count <= MOST_UNSHARED_EDGES) {
+    for (size_t i = 0; i < edges.count; i++) free_before(f, edges.items[i], edges.items[i]->first);
+    return;
+  }
+
+  IrcSharedFree *shared = IRC_NEW(z->arena, IrcSharedFree);
+  *shared = (IrcSharedFree){free_before(f, edges.items[0], edges.items[0]->first), .position = z->shared_frees.count};
+  IRC_PUSH_ALL(z->arena, &shared->edges, edges);
+  IRC_PUSH(z->arena, &z->shared_frees, shared);
+  irc_map_put(&z->shared_frees_by_op, shared->op, shared);
 }
 
 static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users);
@@ -71,6 +88,7 @@ static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users) {
 
   // It dies in a live block with no live successor, or on an edge to a dead block. Such an edge has a block to itself,
   // since irc_prepare_tensors() split it.
+  IrcBlocks edges = {0};
   for (size_t i = 0; i < live.list.count; i++) {
     IrcBlock *block = live.list.items[i];
     const IrcOps *list = irc_map_get(&users_by_block, block);
@@ -80,9 +98,10 @@ static void free_in_region(const Freeing *f, IrcRegion *region, IrcOps users) {
     }
     for (size_t j = 0; j < block->last->successor_count; j++) {
       IrcBlock *edge = block->last->successors[j];
-      if (!irc_map_get(&live.members, edge)) free_before(f, edge, edge->first);
+      if (!irc_map_get(&live.members, edge)) IRC_PUSH(&ctx->scratch, &edges, edge);
     }
   }
+  free_on_edges(f, edges);
 }
 
 static IrcOps users_of(IrcContext *ctx, const IrcBuffer *buffer) {

@@ -94,9 +94,6 @@ static void build_insertion(IrcBuilder *b, const IrcOp *op) {
 // Builds what an op with no result of its own does, and returns whether it is such an op.
 static bool build_effect(IrcBuilder *b, const IrcOp *op) {
   switch (op->id) {
-    case IRC_OP_BUFFERIZATION_DEALLOC_TENSOR:
-      irc_memref_dealloc(b, irc_bufferization_dealloc_tensor_tensor(op));
-      return true;
     case IRC_OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
       irc_memref_copy(b, irc_bufferization_materialize_in_destination_source(op),
                       irc_bufferization_materialize_in_destination_dest(op));
@@ -175,6 +172,13 @@ static void convert_return(const IrcBufferizer *z, IrcOp *op) {
   cast_operands(z->ctx, op, 0, irc_signature(irc_parent(op))->results);
 }
 
+static void convert_free(const IrcBufferizer *z, IrcBuilder *b, IrcOp *op) {
+  IrcOp *dealloc = irc_memref_dealloc(b, irc_bufferization_dealloc_tensor_tensor(op));
+  IrcSharedFree *shared = irc_map_get(&z->shared_frees_by_op, op);
+  if (shared) shared->op = dealloc;
+  irc_op_erase(op);
+}
+
 // `had_tensors` is of its operands and results.
 static IrcStatus convert_op(IrcBufferizer *z, IrcOp *op, bool had_tensors) {
   IrcContext *ctx = z->ctx;
@@ -189,6 +193,7 @@ static IrcStatus convert_op(IrcBufferizer *z, IrcOp *op, bool had_tensors) {
 
   IrcValue *equivalent = op->result_count == 1 ? build_equivalent(z, &b, op) : NULL;
   if (equivalent) irc_replace_op(&b, op, IRC_VALUES(equivalent));
+  else if (op->id == IRC_OP_BUFFERIZATION_DEALLOC_TENSOR) convert_free(z, &b, op);
   else if (build_effect(&b, op)) irc_op_erase(op);
   else if (irc_has_trait(op, IRC_TRAIT_RETURNS)) convert_return(z, op);
   else if (op->id == IRC_OP_FUNC_CALL || op->id == IRC_OP_FUNC_CALL_INDIRECT) convert_call(ctx, op);
