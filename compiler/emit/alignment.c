@@ -16,7 +16,8 @@ static bool is_aligned(const IrcOp *symbol) {
 static bool is_kernel(const IrcOp *op) {
   IrcStr name = op->id == IRC_OP_LOW_CALL ? irc_low_call_function(op) : irc_str("");
   return irc_str_starts_with(name, "irc_contract_") || irc_str_starts_with(name, "irc_copy_elements") ||
-         irc_str_starts_with(name, "irc_transpose_") || irc_str_starts_with(name, "irc_prefetch");
+         irc_str_starts_with(name, "irc_transpose_") || irc_str_starts_with(name, "irc_prefetch") ||
+         irc_str_starts_with(name, "irc_winograd_");
 }
 
 static bool only_accesses(const IrcOp *user, size_t operand) {

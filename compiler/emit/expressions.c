@@ -95,12 +95,47 @@ static bool put_string(IrcEmitter *e, const IrcOp *op) {
   return false;
 }
 
+static void put_list(IrcEmitter *e, IrcValues values) {
+  for (size_t i = 0; i < values.count; i++) {
+    if (i) irc_put(e->out, ", ");
+    irc_put_c_value(e, values.items[i]);
+  }
+}
+
+// `(x, y, &(const record){.size = 1, .steps = {2, 3}})`
+static void put_arguments_with_record(IrcEmitter *e, const IrcOp *call) {
+  IRC_LIST(IrcStr) words = {0};
+  for (IrcStr rest = irc_low_call_members(call); rest.length;) {
+    IrcStr word = irc_str_split(&rest, ' ');
+    IRC_PUSH(&e->ctx->scratch, &words, word);
+  }
+
+  size_t plain_count = call->operand_count - words.count;
+  irc_put_char(e->out, '(');
+  put_list(e, irc_values_slice(irc_operands(call), 0, plain_count));
+  irc_put(e->out, plain_count ? ", &(const " : "&(const ");
+  irc_put_str(e->out, irc_low_call_record(call));
+  irc_put(e->out, "){");
+
+  for (size_t first = 0, end; first < words.count; first = end) {
+    for (end = first + 1; end < words.count && irc_str_equals(words.items[end], words.items[first]);) end++;
+    bool is_array = end - first > 1;
+    irc_put(e->out, first ? ", ." : ".");
+    irc_put_str(e->out, words.items[first]);
+    irc_put(e->out, is_array ? " = {" : " = ");
+    put_list(e, irc_values_slice(irc_operands(call), plain_count + first, end - first));
+    if (is_array) irc_put_char(e->out, '}');
+  }
+  irc_put(e->out, "})");
+}
+
 void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op) {
   if (op->result_count == 1 && irc_is_low_ptr(irc_result(op)->type) && irc_result(op)->first_use &&
       !points_to_words(irc_result(op)->type))
     irc_put_cast_to(e, irc_result(op)->type);
   irc_put_str(e->out, irc_low_call_function(op));
-  irc_put_arguments(e, irc_operands(op));
+  if (op->id == IRC_OP_LOW_CALL && op->attrs[IRC_LOW_CALL_RECORD]) put_arguments_with_record(e, op);
+  else irc_put_arguments(e, irc_operands(op));
 }
 
 // The functions on a vector or a piece are defined with its type.

@@ -32,6 +32,32 @@ void irc_offer_threads(IrcContext *ctx, const IrcValue *variable, int64_t work) 
         irc_dictionary_with(ctx, loop->discardable, IRC_LEAST_BOUND_ATTR, irc_integer_attr(ctx, ctx->index, least));
 }
 
+void irc_withdraw_threads(IrcContext *ctx, IrcOp *op) {
+  if (!irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR)) return;
+  op->discardable = irc_dictionary_with(ctx, op->discardable, IRC_PARALLEL_ATTR, NULL);
+  op->discardable = irc_dictionary_with(ctx, op->discardable, IRC_LEAST_BOUND_ATTR, NULL);
+}
+
+IrcValue *irc_count_shares(IrcBuilder *b, int64_t most) {
+  IrcValue *limit = irc_const_index(b, most);
+  return most == 1 ? limit : irc_read_runtime(b, "irc_threads_up_to", IRC_VALUES(limit), b->ctx->index);
+}
+
+IrcValue *irc_enter_shared_loop(IrcBuilder *b, IrcValue *count, int64_t most, IrcValue **share) {
+  *share = irc_const_index(b, 0);
+  if (most == 1) return irc_enter_loop(b, NULL, count, 1);
+
+  IrcValue *shares = irc_count_shares(b, most);
+  *share = irc_enter_loop(b, NULL, shares, 1);
+  irc_set_name(*share, irc_str("share"));
+  irc_offer_threads(b->ctx, *share, INT32_MAX);
+
+  IrcValue *next = irc_add_indices(b, *share, irc_const_index(b, 1));
+  IrcValue *first = irc_arith_divui(b, irc_multiply_indices(b, *share, count), shares);
+  IrcValue *end = irc_arith_divui(b, irc_multiply_indices(b, next, count), shares);
+  return irc_enter_loop(b, first, end, 1);
+}
+
 // Those that are folded are the ones that IEEE 754 defines exactly.
 bool irc_is_slow_call(const IrcOp *op) {
   return op->def->libm && !op->def->fold && op->id != IRC_OP_MATH_FMA && op->id != IRC_OP_MATH_COPYSIGN;
@@ -55,6 +81,12 @@ IrcValue *irc_smaller_index(IrcBuilder *b, IrcValue *x, IrcValue *y) {
   int64_t left, right;
   if (irc_match_int(x, &left) && irc_match_int(y, &right)) return left < right ? x : y;
   return irc_arith_minsi(b, x, y);
+}
+
+IrcValue *irc_larger_index(IrcBuilder *b, IrcValue *x, IrcValue *y) {
+  int64_t left, right;
+  if (irc_match_int(x, &left) && irc_match_int(y, &right)) return left > right ? x : y;
+  return irc_arith_maxsi(b, x, y);
 }
 
 IrcValue *irc_divide_up(IrcBuilder *b, IrcValue *x, IrcValue *divisor) {

@@ -1,13 +1,31 @@
 /* One block of a matrix product or a convolution: c[row, column] += a[row, k] * b[k, column], in the order of k.
  * A row is two indices and k is three, each with its own step in each operand, which covers any layout, stride and
  * dilation. A panel of b is packed on the stack. a is read where it is, a few rows at a time.
- * The `fused` kernels are for ops whose flags let a product and its sum be rounded once.
- * Stack: 1408 75776
+ * The `fused` kernels are for ops whose flags let a product and its sum be rounded once, and the `fma` kernels for
+ * those that demand it.
+ * Stack: 1536 82432
  * Provides: irc_contract_ */
 #ifndef IRC_RT_CONTRACT_H
 #define IRC_RT_CONTRACT_H
 
+#include "runtime/arithmetic/libm.h"
 #include "runtime/kernels/transpose.h"
+
+/* The trips of each loop, outermost first, and the steps that it takes in the operands, in elements. */
+typedef struct {
+  irc_index columns, b_column, c_column;
+  irc_index rows[2], a_rows[2], c_rows[2];
+  irc_index depth[3], a_depth[3], b_depth[3];
+  bool accumulates;
+  bool is_packed; /* b is weights in the order of their use, with each row padded to the start of the next. */
+} irc_contract_shape;
+
+/* The part of b that all the tiles of a column share. */
+typedef struct {
+  const irc_index *a_offsets; /* By k. */
+  irc_index depth, width, used, step;
+  uintptr_t ahead, ahead_step; /* What the next k prefetches, and how far that moves. It may be past the end of b. */
+} irc_contract_panel;
 
 /* A tile of c is held in registers: a few rows of a panel's width. A whole panel stays in the second-level cache. */
 #if !IRC_SIMD_BYTES
@@ -22,34 +40,49 @@
 #define IRC_CONTRACT_ROWS (IRC_SIMD_BYTES == 64 ? 6 : 3)
 #endif
 #define IRC_CONTRACT_DEPTH (IRC_SIMD_BYTES ? 256 : 32)
+/* A panel that is read in place needs no room on the stack, and a deeper one loads and stores c less often. */
+#define IRC_CONTRACT_DEEPEST (IRC_SIMD_BYTES == 64 ? 1024 : IRC_CONTRACT_DEPTH)
+#define IRC_CONTRACT_LINE 64 /* Bytes. */
 /* Narrower tiles are for the last columns. */
 #define IRC_CONTRACT_NARROWEST (IRC_SIMD_BYTES ? IRC_SIMD_REGISTERS / 8 : 1)
 
 /* Each row has its own array, since compilers leave an array of arrays in memory. */
-#define IRC_CONTRACT_START_ROW(name, r) \
+#define IRC_CONTRACT_START_ROW(name, ADD, r) \
   const irc_contract_stored_##name *const a##r = a[r]; \
   irc_contract_vector_##name sums##r[VECTORS]; \
   IRC_CONTRACT_COPY(sums##r, from[r]);
-#define IRC_CONTRACT_FINISH_ROW(name, r) IRC_CONTRACT_COPY(to[r], sums##r);
-#define IRC_CONTRACT_READ_FACTOR(name, r) \
+#define IRC_CONTRACT_FINISH_ROW(name, ADD, r) IRC_CONTRACT_COPY(to[r], sums##r);
+#define IRC_CONTRACT_READ_FACTOR(name, ADD, r) \
   irc_contract_number_##name factor##r; \
   memcpy(&factor##r, a##r + at, sizeof factor##r);
 /* The cast rounds the product where floats are computed as doubles. */
-#define IRC_CONTRACT_UPDATE_ONE(name, r) \
+#define IRC_CONTRACT_EXACT_ADD(name, sum, factor, across) sum += (irc_contract_vector_##name)(factor * across);
+#define IRC_CONTRACT_FUSED_ADD IRC_CONTRACT_EXACT_ADD
+#define IRC_CONTRACT_FMA_ADD(name, sum, factor, across) \
+  irc_contract_number_##name lanes[LANES], others[LANES]; \
+  memcpy(lanes, &sum, sizeof lanes); \
+  memcpy(others, &across, sizeof others); \
+  for (int lane = 0; lane < LANES; lane++) lanes[lane] = irc_contract_one_##name(factor, others[lane], lanes[lane]); \
+  memcpy(&sum, lanes, sizeof lanes);
+#define irc_contract_one_fma_f32 fmaf
+#define irc_contract_one_fma_f64 fma
+
+#define IRC_CONTRACT_UPDATE_ONE(name, ADD, r) \
   { \
     irc_contract_vector_##name across; \
     memcpy(&across, b + k * b_step + j * LANES, sizeof across); \
-    sums##r[j] += (irc_contract_vector_##name)(factor##r * across); \
+    ADD(name, sums##r[j], factor##r, across) \
   }
-#define IRC_CONTRACT_UPDATE_ROW(name, r) \
-  IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, r)
+#define IRC_CONTRACT_UPDATE_ROW(name, ADD, r) \
+  IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, ADD, r)
 
 #if IRC_CONTRACT_ROWS == 6
-#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4) X(name, 5)
+#define IRC_CONTRACT_EACH_ROW(X, name, ADD) \
+  X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2) X(name, ADD, 3) X(name, ADD, 4) X(name, ADD, 5)
 #elif IRC_CONTRACT_ROWS == 4
-#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3)
+#define IRC_CONTRACT_EACH_ROW(X, name, ADD) X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2) X(name, ADD, 3)
 #else
-#define IRC_CONTRACT_EACH_ROW(X, name) X(name, 0) X(name, 1) X(name, 2)
+#define IRC_CONTRACT_EACH_ROW(X, name, ADD) X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2)
 #endif
 
 #if IRC_GNU && IRC_SIMD_BYTES
@@ -62,18 +95,20 @@
 
 /* From plain C, clang keeps the sums in registers only with the rows innermost, and gcc only with them outermost. */
 #if defined(__clang__) && !IRC_GNU
-#define IRC_CONTRACT_UPDATE(name) \
+#define IRC_CONTRACT_UPDATE(name, ADD) \
   for (irc_index j = 0; j < VECTORS; j++) { \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ONE, name) \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ONE, name, ADD) \
   }
 #else
-#define IRC_CONTRACT_UPDATE(name) IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ROW, name)
+#define IRC_CONTRACT_UPDATE(name, ADD) IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ROW, name, ADD)
 #endif
 
 /* What lets one function fuse where the target can: an attribute before it, or a pragma at the start of its body.
  * gcc inlines nothing into a function with that attribute, so a tile calls none. Before gcc 12 it drops other flags. */
 #define IRC_CONTRACT_EXACT_FUNCTION
 #define IRC_CONTRACT_EXACT_BODY
+#define IRC_CONTRACT_FMA_FUNCTION
+#define IRC_CONTRACT_FMA_BODY
 #if IRC_GNU && IRC_GCC >= 12 && defined(__FP_FAST_FMAF)
 #define IRC_CONTRACT_FUSED_FUNCTION __attribute__((optimize("fp-contract=fast")))
 #else
@@ -88,17 +123,23 @@
 /* A tile that is 1/PART of a panel wide. */
 #define IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, PART) \
   IRC_CONTRACT_##ROUNDING##_FUNCTION IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
-      Stored *const *to, const Stored *const *from, const Stored *const *a, const irc_index *a_offsets, \
-      const Stored *b, irc_index b_step, irc_index depth) { \
+      Stored *const *to, const Stored *const *from, const Stored *const *a, const Stored *b, \
+      irc_contract_panel *panel) { \
     IRC_CONTRACT_##ROUNDING##_BODY enum { LANES = sizeof(irc_contract_vector_##name) / sizeof(Stored) }; \
     enum { VECTORS = (IRC_CONTRACT_WIDEST(Stored) / LANES + (PART) - 1) / (PART) }; \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name) \
+    const irc_index *const a_offsets = panel->a_offsets, depth = panel->depth, b_step = panel->step; \
+    const uintptr_t ahead_step = panel->ahead_step; \
+    uintptr_t ahead = panel->ahead; \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
     for (irc_index k = 0; k < depth; k++) { \
       const irc_index at = a_offsets[k]; \
-      IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_READ_FACTOR, name) \
-      IRC_CONTRACT_UPDATE(name) \
+      if (IRC_SIMD_BYTES) irc_prefetch((const void *)ahead, 0, 2); \
+      ahead += ahead_step; \
+      IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_READ_FACTOR, name, IRC_CONTRACT_##ROUNDING##_ADD) \
+      IRC_CONTRACT_UPDATE(name, IRC_CONTRACT_##ROUNDING##_ADD) \
     } \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_FINISH_ROW, name) \
+    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_FINISH_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
+    panel->ahead = ahead; \
   }
 
 #define IRC_CONTRACT_COPY_RUNS(to, from, count, RUN) \
@@ -107,36 +148,54 @@
     memcpy((to) + at, (from) + at, (RUN) * sizeof *(to)); \
   }
 
-/* A position among the three indices of k, innermost last. */
-typedef struct {
-  irc_index sizes[3], a_steps[3], b_steps[3], at[3];
-} irc_contract_depth;
+/* Moves k on by one panel, and gives that panel's depth and its offsets. It is deeper where b needs no offsets. */
+IRC_INLINE irc_index irc_contract_advance(const irc_contract_shape *shape, irc_index k[3], irc_index *a_offsets,
+                                          irc_index *b_offsets) {
+  const irc_index most = b_offsets ? IRC_CONTRACT_DEPTH : IRC_CONTRACT_DEEPEST;
+  const irc_index a_step = shape->a_depth[2], b_step = shape->b_depth[2];
+  if (shape->depth[1] <= 0 || shape->depth[2] <= 0) return 0;
 
-/* Gives the offsets of the next values of k, and returns how many there are. */
-IRC_INLINE irc_index irc_contract_advance(irc_contract_depth *k, irc_index *a_offsets, irc_index *b_offsets) {
   irc_index count = 0;
-  while (count < IRC_CONTRACT_DEPTH && k->at[0] < k->sizes[0]) {
-    const irc_index a = k->at[0] * k->a_steps[0] + k->at[1] * k->a_steps[1];
-    const irc_index b = k->at[0] * k->b_steps[0] + k->at[1] * k->b_steps[1];
-    irc_index inner = k->at[2];
-    for (; count < IRC_CONTRACT_DEPTH && inner < k->sizes[2]; count++, inner++) {
-      a_offsets[count] = a + inner * k->a_steps[2];
-      b_offsets[count] = b + inner * k->b_steps[2];
-    }
-    k->at[2] = inner < k->sizes[2] ? inner : 0;
-    if (!k->at[2] && ++k->at[1] == k->sizes[1]) k->at[1] = 0, k->at[0]++;
+  while (count < most && k[0] < shape->depth[0]) {
+    const irc_index a = k[0] * shape->a_depth[0] + k[1] * shape->a_depth[1] + k[2] * a_step;
+    const irc_index b = k[0] * shape->b_depth[0] + k[1] * shape->b_depth[1] + k[2] * b_step;
+    const irc_index run = shape->depth[2] - k[2] < most - count ? shape->depth[2] - k[2] : most - count;
+    for (irc_index i = 0; i < run; i++) a_offsets[count + i] = a + i * a_step;
+    for (irc_index i = 0; b_offsets && i < run; i++) b_offsets[count + i] = b + i * b_step;
+
+    count += run;
+    k[2] += run;
+    if (k[2] == shape->depth[2]) k[2] = 0, k[1]++;
+    if (k[1] == shape->depth[1]) k[1] = 0, k[0]++;
   }
   return count;
 }
 
 /* The step in b from each k to the next, or 0 if it is not always the same. */
-IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
-  const irc_index step = k->b_steps[2], run = step * k->sizes[2];
-  return (k->sizes[1] == 1 || k->b_steps[1] == run) && (k->sizes[0] == 1 || k->b_steps[0] == run * k->sizes[1]) ? step
-                                                                                                                : 0;
+IRC_INLINE irc_index irc_contract_even_step(const irc_contract_shape *shape) {
+  const irc_index step = shape->b_depth[2], run = step * shape->depth[2];
+  const bool middle_runs_on = shape->depth[1] == 1 || shape->b_depth[1] == run;
+  const bool outer_runs_on = shape->depth[0] == 1 || shape->b_depth[0] == run * shape->depth[1];
+  return middle_runs_on && outer_runs_on ? step : 0;
 }
 
-/* Unless `accumulates`, c is taken to hold `start`, and is not read. */
+/* The width of the next tile, when `rest` columns are left. */
+IRC_INLINE irc_index irc_contract_width(irc_index rest, irc_index widest) {
+  if (IRC_CONTRACT_NARROWEST == 4 && rest <= widest / 4) return widest / 4;
+  if (IRC_CONTRACT_NARROWEST == 4 && rest <= widest / 4 * 3) return widest / 2;
+  return IRC_CONTRACT_NARROWEST == 2 && rest <= widest / 2 ? widest / 2 : widest;
+}
+
+/* Spreads the fetching of the next panel, which has `bytes` for each k, over all the tiles of this one. */
+IRC_INLINE void irc_contract_look_ahead(irc_contract_panel *panel, const irc_contract_shape *shape, const void *next,
+                                        irc_index bytes) {
+  const irc_index tiles = (shape->rows[0] * shape->rows[1] + IRC_CONTRACT_ROWS - 1) / IRC_CONTRACT_ROWS;
+  const irc_index share = tiles > 0 ? (bytes + tiles - 1) / tiles : 0;
+  panel->ahead = (uintptr_t)next;
+  panel->ahead_step = (uintptr_t)(share < IRC_CONTRACT_LINE ? share : IRC_CONTRACT_LINE);
+}
+
+/* Unless the shape accumulates, c is taken to hold `start`, and is not read. */
 #define IRC_CONTRACT_DEFINE(name, bits, Stored, Number, VECTOR, ROUNDING) \
   typedef Stored irc_contract_stored_##name; \
   typedef Number irc_contract_number_##name; \
@@ -174,62 +233,84 @@ IRC_INLINE irc_index irc_contract_even_step(const irc_contract_depth *k) {
     } \
   } \
 \
-  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_##name( \
-      Stored *c, const Stored *a, const Stored *b, irc_index columns, irc_index b_column, irc_index c_column, \
-      irc_index bands, irc_index a_band, irc_index c_band, irc_index rows, irc_index a_row, irc_index c_row, \
-      irc_index k0, irc_index a_k0, irc_index b_k0, irc_index k1, irc_index a_k1, irc_index b_k1, irc_index k2, \
-      irc_index a_k2, irc_index b_k2, bool accumulates, Number start) { \
-    enum { WIDEST = IRC_CONTRACT_WIDEST(Stored), ROWS = IRC_CONTRACT_ROWS }; \
-    Stored panel[IRC_CONTRACT_DEPTH * WIDEST] IRC_ALIGNED(64), spare[ROWS][WIDEST] IRC_ALIGNED(64), starts[WIDEST]; \
-    irc_index a_offsets[IRC_CONTRACT_DEPTH], b_offsets[IRC_CONTRACT_DEPTH]; \
-    memset(spare, 0, sizeof spare); \
+  /* Every row of c, along one panel. `b` is that panel, and `starts` is null to add to what c holds. */ \
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_rows_##name(Stored *c, const Stored *a, const Stored *b, \
+                                                             const Stored *starts, const irc_contract_shape *shape, \
+                                                             irc_contract_panel *panel) { \
+    enum { WIDEST = IRC_CONTRACT_WIDEST(Stored), ROWS = IRC_CONTRACT_ROWS, LINE = IRC_CONTRACT_LINE / sizeof *c }; \
+    const irc_index bands = shape->rows[0], rows = shape->rows[1], width = panel->width, used = panel->used; \
+    const irc_index a_band = panel->depth ? shape->a_rows[0] : 0, a_row = panel->depth ? shape->a_rows[1] : 0; \
+    const irc_index c_band = shape->c_rows[0], c_row = shape->c_rows[1], c_column = shape->c_column; \
+    const bool is_direct = c_column == 1 && used == width; \
+    Stored spare[ROWS][WIDEST] IRC_ALIGNED(64); \
+    if (!is_direct && !starts) memset(spare, 0, sizeof spare); \
+\
+    for (irc_index band = 0, row = 0; band < bands && rows > 0;) { \
+      const Stored *a_rows[ROWS], *from[ROWS]; \
+      Stored *c_rows[ROWS], *to[ROWS]; \
+      /* Rows past the last repeat it. */ \
+      for (irc_index r = 0; r < ROWS; r++) { \
+        a_rows[r] = band < bands ? a + (band * a_band + row * a_row) : a_rows[r - 1]; \
+        c_rows[r] = band < bands ? c + (band * c_band + row * c_row) : c_rows[r - 1]; \
+        to[r] = is_direct ? c_rows[r] : spare[r]; \
+        from[r] = starts ? starts : to[r]; \
+        if (++row == rows) row = 0, band++; \
+      } \
+\
+      for (irc_index r = 0; IRC_SIMD_BYTES && is_direct && starts && r < ROWS; r++) \
+        for (irc_index j = 0; j < WIDEST; j += LINE) irc_prefetch(to[r] + (j < width ? j : 0), 1, 3); \
+      for (irc_index r = 0; !is_direct && !starts && r < ROWS; r++) \
+        irc_contract_copy_##name(spare[r], 1, c_rows[r], c_column, used); \
+\
+      if (width == WIDEST) irc_contract_tile1_##name(to, from, a_rows, b, panel); \
+      else if (width == WIDEST / 2) irc_contract_tile2_##name(to, from, a_rows, b, panel); \
+      else irc_contract_tile4_##name(to, from, a_rows, b, panel); \
+\
+      for (irc_index r = 0; !is_direct && r < ROWS; r++) \
+        irc_contract_copy_##name(c_rows[r], c_column, spare[r], 1, used); \
+    } \
+  } \
+\
+  IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_##name(Stored *c, const Stored *a, const Stored *b, Number start, \
+                                                        const irc_contract_shape *shape) { \
+    enum { WIDEST = IRC_CONTRACT_WIDEST(Stored) }; \
+    Stored copy[IRC_CONTRACT_DEPTH * WIDEST] IRC_ALIGNED(64), starts[WIDEST] IRC_ALIGNED(64); \
+    irc_index a_offsets[IRC_CONTRACT_DEEPEST], b_offsets[IRC_CONTRACT_DEPTH]; \
+    const irc_index even_step = irc_contract_even_step(shape); \
     for (irc_index j = 0; j < WIDEST; j++) memcpy(&starts[j], &start, sizeof start); \
-    for (irc_index left = 0, width; left < columns; left += width) { \
-      width = \
-          IRC_CONTRACT_NARROWEST == 4 && columns - left <= WIDEST / 4 ? WIDEST / 4 \
-          : IRC_CONTRACT_NARROWEST >= 2 && columns - left <= WIDEST / 2 + (IRC_CONTRACT_NARROWEST == 4) * WIDEST / 4 \
-              ? WIDEST / 2 \
-              : WIDEST; \
-      const irc_index used = columns - left < width ? columns - left : width; \
-      const bool is_direct = c_column == 1 && used == width; \
-      irc_contract_depth k = {{k1 > 0 && k2 > 0 ? k0 : 0, k1, k2}, {a_k0, a_k1, a_k2}, {b_k0, b_k1, b_k2}, {0, 0, 0}}; \
-      const irc_index even_step = irc_contract_even_step(&k); \
-      const bool is_packed = b_column == 1 && used == width && even_step > 0 && even_step <= WIDEST; \
-      bool reads_c = accumulates; \
+\
+    for (irc_index left = 0, width; left < shape->columns; left += width) { \
+      const irc_index rest = shape->columns - left; \
+      width = irc_contract_width(rest, WIDEST); \
+      const bool is_in_place = shape->b_column == 1 && even_step > 0 && even_step <= WIDEST && \
+                               (shape->is_packed ? left + width <= even_step : width <= rest); \
+      irc_contract_panel panel = {a_offsets, 0, width, rest < width ? rest : width, is_in_place ? even_step : width, \
+                                  0,         0}; \
+\
+      irc_index k[3] = {0, 0, 0}, done = 0; \
       do { \
-        const irc_index depth = irc_contract_advance(&k, a_offsets, b_offsets); \
-        const Stored *across = is_packed && depth ? b + left + b_offsets[0] : panel; \
-        const irc_index step = is_packed ? even_step : width; \
-        if (!is_packed && depth) \
-          irc_contract_pack_##name(panel, width, used, b + left * b_column, b_column, b_offsets, depth, \
-                                   even_step == 1); \
-        for (irc_index band = 0, row = 0; band < bands && rows > 0;) { \
-          const Stored *a_rows[ROWS], *from[ROWS]; \
-          Stored *c_rows[ROWS], *to[ROWS]; \
-          /* Rows past the last repeat it. */ \
-          for (irc_index r = 0; r < ROWS; r++) { \
-            a_rows[r] = band < bands ? a + (depth ? band * a_band + row * a_row : 0) : a_rows[r - 1]; \
-            c_rows[r] = band < bands ? c + (band * c_band + row * c_row + left * c_column) : c_rows[r - 1]; \
-            to[r] = is_direct ? c_rows[r] : spare[r]; \
-            from[r] = reads_c ? to[r] : starts; \
-            if (++row == rows) row = 0, band++; \
-          } \
-          for (irc_index r = 0; !is_direct && reads_c && r < ROWS; r++) \
-            irc_contract_copy_##name(spare[r], 1, c_rows[r], c_column, used); \
-          if (width == WIDEST) irc_contract_tile1_##name(to, from, a_rows, a_offsets, across, step, depth); \
-          else if (width == WIDEST / 2) irc_contract_tile2_##name(to, from, a_rows, a_offsets, across, step, depth); \
-          else irc_contract_tile4_##name(to, from, a_rows, a_offsets, across, step, depth); \
-          for (irc_index r = 0; !is_direct && r < ROWS; r++) \
-            irc_contract_copy_##name(c_rows[r], c_column, spare[r], 1, used); \
-        } \
-        reads_c = true; \
-      } while (k.at[0] < k.sizes[0]); \
+        panel.depth = irc_contract_advance(shape, k, a_offsets, is_in_place ? NULL : b_offsets); \
+        const Stored *across = is_in_place && panel.depth ? b + (left + done * even_step) : copy; \
+        if (!is_in_place && panel.depth) \
+          irc_contract_pack_##name(copy, width, panel.used, b + left * shape->b_column, shape->b_column, b_offsets, \
+                                   panel.depth, even_step == 1); \
+\
+        const bool is_first = !done; \
+        done += panel.depth; \
+        if (shape->is_packed && !left) \
+          irc_contract_look_ahead(&panel, shape, b + done * even_step, even_step * (irc_index)sizeof *b); \
+        else irc_contract_look_ahead(&panel, shape, across, 0); \
+        irc_contract_rows_##name(c + left * shape->c_column, a, across, \
+                                 is_first && !shape->accumulates ? starts : NULL, shape, &panel); \
+      } while (panel.depth && k[0] < shape->depth[0]); \
     } \
   }
 
 IRC_CONTRACT_DEFINE(f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, EXACT)
 IRC_CONTRACT_DEFINE(f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, EXACT)
 IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t, IRC_SIMD_VECTOR, EXACT)
+IRC_CONTRACT_DEFINE(fma_f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, FMA)
+IRC_CONTRACT_DEFINE(fma_f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, FMA)
 IRC_CONTRACT_DEFINE(fused_f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, FUSED)
 IRC_CONTRACT_DEFINE(fused_f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, FUSED)
 

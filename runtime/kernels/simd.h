@@ -52,4 +52,13 @@
 #define IRC_SIMD_FUNCTION
 #endif
 
+/* Tuned for Intel's processors, compilers vectorise loops to half of a register. A kernel gains from the whole. */
+#if IRC_GNU && IRC_SIMD_BYTES == 64 && IRC_GCC >= 8
+#define IRC_SIMD_KERNEL __attribute__((target("prefer-vector-width=512")))
+#elif IRC_GNU && IRC_SIMD_BYTES == 64 && defined(__clang__) && __clang_major__ >= 22
+#define IRC_SIMD_KERNEL __attribute__((target("no-prefer-256-bit"), min_vector_width(512)))
+#else
+#define IRC_SIMD_KERNEL
+#endif
+
 #endif

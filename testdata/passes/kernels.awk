@@ -18,7 +18,7 @@ function note(what) { notes[name] = notes[name] (notes[name] ? ", " : "") what }
 /low\.parallel/ { threaded[name]++ }
 /memref\.alloca?\(/ { note($NF) }
 /memref\.copy / { note("copy") }
-match($0, /irc_(contract|transpose)_[a-z0-9]+/) { note(substr($0, RSTART, RLENGTH)) }
+match($0, /irc_(contract|transpose|winograd)_[a-z0-9]+/) { note(substr($0, RSTART, RLENGTH)) }
 
 END {
   row = "  %-28s %5s %5s %8s%s\n"

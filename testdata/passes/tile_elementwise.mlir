@@ -2,9 +2,9 @@
 !M = memref<16x32xf32>
 
 // The two loops merge into one, and both ops share a kernel.
-func.func @contiguous(%a: !M {llvm.noalias}, %b: !M {llvm.noalias}) {
+func.func @contiguous(%a: !M {llvm.noalias}, %b: !M {llvm.noalias}, %c: !M {llvm.noalias}) {
   linalg.negf ins(%a : !M) outs(%b : !M)
-  linalg.negf ins(%b : !M) outs(%a : !M)
+  linalg.negf ins(%a : !M) outs(%c : !M)
   return
 }
 

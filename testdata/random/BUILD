@@ -14,6 +14,10 @@ RUNS = {
     "loops": ("loops", "0:100", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),
     "networks": ("networks", "0:50", SANITIZED),
+    "rows": ("rows", "0:50", SANITIZED),
+    "images": ("images", "0:25", SANITIZED),
+    "weights": ("weights", "0:50", SANITIZED),
+    "winograd": ("winograd", "0:6", "cc -std=c99 -O1 -fsanitize=address"),
     "deep": ("deep", "0:4", SANITIZED),
     "quantized": ("quantized", "0:50", SANITIZED),
     "quantized_native": ("quantized", "50:100", "cc -std=c99 -O1 -march=native"),
@@ -21,6 +25,7 @@ RUNS = {
     "kernels_native": ("kernels", "75:125", "cc -std=c99 -O1 -march=native"),
     "kernels_portable": ("kernels", "125:175", "cc -std=c99 -O0 -DIRC_PORTABLE"),
     "kernels_threads": ("kernels", "175:225", "cc -std=c99 -O0 -fopenmp"),
+    "rows_threads": ("rows", "50:75", "cc -std=c99 -O0 -fopenmp"),
     "loops_threads": ("loops", "100:150", "cc -std=c99 -O0 -fopenmp"),
 }
 

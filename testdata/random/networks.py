@@ -5,7 +5,6 @@ import struct
 from kernels import Operand, Tensor, apply, data, empty, generic, loops_of
 from program import Program, Value, declared, names, shaped, types
 
-CHANNELS = [3, 8, 9, 16, 20]
 SQUARE = [9, 9]  # Too large to be evaluated at translation time.
 
 
@@ -20,6 +19,7 @@ class Networks(Program):
     """`order` names the dimensions of every image: n, c, h and w."""
 
     order: list[str]
+    channels = [3, 8, 9, 16, 20]
 
     def sizes(self, image: Tensor) -> dict[str, int]:
         return dict(zip(self.order, image.shape))
@@ -65,8 +65,8 @@ class Networks(Program):
     def convolve(self, image: Tensor, earlier: list[Tensor]) -> Tensor:
         given, is_depthwise = self.sizes(image), self.chance(0.3)
         window, stride = min(self.random.choice([1, 3]), given["h"], given["w"]), self.random.choice([1, 1, 2])
-        sizes = {"n": given["n"], "c": given["c"] if is_depthwise else self.random.choice(CHANNELS), "k": given["c"],
-                 "h": (given["h"] - window) // stride + 1, "w": (given["w"] - window) // stride + 1,
+        sizes = {"n": given["n"], "c": given["c"] if is_depthwise else self.random.choice(self.channels),
+                 "k": given["c"], "h": (given["h"] - window) // stride + 1, "w": (given["w"] - window) // stride + 1,
                  "i": window, "j": window}
         reduced = ["i", "j"] if is_depthwise else self.random.sample(["k", "i", "j"], 3)
         read = {"n": "n", "c": "c" if is_depthwise else "k", "h": f"h * {stride} + i", "w": f"w * {stride} + j"}
@@ -114,7 +114,7 @@ class Networks(Program):
 
     def generate(self) -> None:
         self.order = list(self.random.choice(["nchw", "nchw", "nhwc", "chwn", "nhcw"]))
-        sizes = {"n": self.random.choice([1, 2]), "c": self.random.choice(CHANNELS),
+        sizes = {"n": self.random.choice([1, 2]), "c": self.random.choice(self.channels),
                  "h": self.random.randint(4, 9), "w": self.random.randint(4, 9)}
         images = [data(self, [sizes[dim] for dim in self.order], "f32", False)]
         for _ in range(self.random.randint(2, 8)):

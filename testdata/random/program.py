@@ -55,6 +55,7 @@ class Program(ABC):
 
     # A C file in this folder that defines `declarations`, and the failure handler `stop`.
     host = ""
+    flags: list[str] = []  # For irc, at both levels.
     declarations = ""
 
     def __init__(self, seed: int) -> None:

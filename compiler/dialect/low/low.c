@@ -144,7 +144,22 @@ IrcStatus irc_low_address_of_verify(IrcContext *ctx, const IrcOp *op) {
   return fits ? IRC_OK : irc_op_error(ctx, op, "needs a global for a pointer, or a function for a function value");
 }
 
+static IrcStatus verify_record(IrcContext *ctx, const IrcOp *op) {
+  size_t count = 0;
+  for (IrcStr rest = op->attrs[IRC_LOW_CALL_MEMBERS] ? irc_low_call_members(op) : irc_str(""); rest.length; count++) {
+    IrcStr member = irc_str_split(&rest, ' ');
+    bool is_word = member.length;
+    for (size_t i = 0; i < member.length; i++)
+      is_word = is_word && (member.data[i] == '_' || (member.data[i] >= 'a' && member.data[i] <= 'z'));
+    if (!is_word) return irc_op_error(ctx, op, "has a member whose name is not a lower-case word");
+  }
+
+  if (count && count <= op->operand_count) return IRC_OK;
+  return irc_op_error(ctx, op, "has a record, and so needs members, each with an argument");
+}
+
 IrcStatus irc_runtime_call_verify(IrcContext *ctx, const IrcOp *op) {
+  if (op->id == IRC_OP_LOW_CALL && op->attrs[IRC_LOW_CALL_RECORD]) IRC_TRY(verify_record(ctx, op));
   if (op->result_count <= 1) return IRC_OK;
   if (op->id != IRC_OP_LOW_APPLY || !op->attrs[IRC_LOW_APPLY_RETURNS])
     return irc_op_error(ctx, op, "has several results, but no type that holds them");

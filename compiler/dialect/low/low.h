@@ -79,6 +79,15 @@ IrcValue *irc_zero_of(IrcBuilder *b, const IrcType *type);
 IrcValue *irc_cast_pointer(IrcBuilder *b, IrcValue *pointer, const IrcType *pointee);
 // `type` is null for no result.
 IrcValue *irc_call_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
+// A member of a struct of the runtime's. One value is a scalar, and several are an array. Those left out are zero.
+typedef struct {
+  const char *name;
+  IrcValues values;
+} IrcMember;
+typedef IRC_LIST(IrcMember) IrcMembers;
+// The function takes `arguments`, and then the address of a `record` with those members.
+void irc_call_with_record(IrcBuilder *b, const char *function, IrcValues arguments, const char *record,
+                          IrcMembers members);
 IrcValue *irc_apply_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
 IrcValue *irc_read_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type);
 IrcValue *irc_c_string(IrcBuilder *b, IrcStr text);

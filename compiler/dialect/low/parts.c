@@ -32,6 +32,23 @@ IrcValue *irc_call_runtime(IrcBuilder *b, const char *function, IrcValues argume
   return type ? irc_result(call) : NULL;
 }
 
+void irc_call_with_record(IrcBuilder *b, const char *function, IrcValues arguments, const char *record,
+                          IrcMembers members) {
+  IrcArena *scratch = &b->ctx->scratch;
+  IrcValues operands = {0};
+  IRC_PUSH_ALL(scratch, &operands, arguments);
+
+  const char *words = "";
+  for (const IrcMember *member = members.items; member < members.items + members.count; member++) {
+    IRC_PUSH_ALL(scratch, &operands, member->values);
+    for (size_t i = 0; i < member->values.count; i++) words = irc_format(scratch, "%s %s", words, member->name);
+  }
+
+  IrcOp *call = irc_low_call(b, operands, irc_str(function), IRC_NO_TYPES);
+  call->attrs[IRC_LOW_CALL_RECORD] = irc_string_attr(b->ctx, irc_str(record));
+  call->attrs[IRC_LOW_CALL_MEMBERS] = irc_string_attr(b->ctx, irc_str(words + 1));
+}
+
 IrcValue *irc_apply_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type) {
   return irc_result(irc_low_apply(b, arguments, irc_str(function), IRC_TYPES(type)));
 }

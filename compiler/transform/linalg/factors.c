@@ -1,6 +1,7 @@
 #include "compiler/transform/linalg/factors.h"
 
 #include "compiler/dialect/arith_ops.h"
+#include "compiler/dialect/math_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/tensor/tensor.h"
 #include "compiler/ir/affine.h"
@@ -17,10 +18,25 @@ IrcOp *irc_summed_product(const IrcOp *generic) {
   const IrcOp *add = irc_defined_by(body->last->operands[0], is_float ? IRC_OP_ARITH_ADDF : IRC_OP_ARITH_ADDI);
   bool has_kernel = is_float ? sum->type->width == 64 || sum->type->format == &irc_float_formats[IRC_F32]
                              : irc_is_signless(sum->type) && sum->type->width == 32;
-  if (!has_kernel || !add || !irc_has_one_use(sum) || sum->first_use->user != add) return NULL;
+  if (!has_kernel || !irc_has_one_use(sum)) return NULL;
+
+  IrcOp *fma = irc_defined_by(body->last->operands[0], IRC_OP_MATH_FMA);
+  if (fma && irc_math_fma_z(fma) == sum) return fma;
+  if (!add || sum->first_use->user != add) return NULL;
   IrcOp *product =
       irc_defined_by(add->operands[add->operands[0] == sum], is_float ? IRC_OP_ARITH_MULF : IRC_OP_ARITH_MULI);
   return product && product->block == body ? product : NULL;
+}
+
+bool irc_find_factors(const IrcNest *nest, const IrcStream *factors[2]) {
+  const IrcOp *product = irc_summed_product(nest->main.generic);
+  for (size_t side = 0; product && side < 2; side++) {
+    const IrcValue *factor = product->operands[side];
+    if (!factor->is_argument || factor->owner.block != product->block || !nest->main.streams[factor->index].memref)
+      return false;
+    factors[side] = &nest->main.streams[factor->index];
+  }
+  return product;
 }
 
 bool irc_may_fuse_product(const IrcOp *generic) {
@@ -64,7 +80,7 @@ static bool is_reused(const IrcOp *generic, size_t input) {
                                                           : points / LEAST_REUSE >= elements;
 }
 
-static IrcOp *precompute(IrcContext *ctx, IrcOp *generic, size_t input, IrcOp *product, size_t side) {
+static void precompute(IrcContext *ctx, IrcOp *generic, size_t input, IrcOp *product, size_t side) {
   IrcBuilder b = irc_builder_before(ctx, generic), body;
   IrcValue *source = generic->operands[input], *factor = product->operands[side];
   IrcValues sizes = {0};
@@ -86,11 +102,43 @@ static IrcOp *precompute(IrcContext *ctx, IrcOp *generic, size_t input, IrcOp *p
   irc_set_arguments(ctx, irc_generic_body(generic), arguments);
   b = irc_builder_after(ctx, generic);
   irc_memref_dealloc(&b, buffer);
-  return maker;
 }
 
-void irc_precompute_factors(IrcContext *ctx, IrcOp *generic, IrcArena *arena, IrcOps *added) {
-  IrcOp *product = irc_is_marked_disjoint(generic) ? irc_summed_product(generic) : NULL;
+// Rewrites `sum - x * y` as `sum + -x * y`, which rounds alike. The factor with fewer elements takes the sign.
+static void add_instead_of_subtracting(IrcContext *ctx, IrcOp *generic) {
+  const IrcBlock *body = irc_generic_body(generic);
+  IrcOp *difference =
+      body->last->operand_count == 1 ? irc_defined_by(body->last->operands[0], IRC_OP_ARITH_SUBF) : NULL;
+  IrcOp *product = difference ? irc_defined_by(difference->operands[1], IRC_OP_ARITH_MULF) : NULL;
+  if (!product || difference->operands[0] != IRC_LAST(body->arguments) || product->block != body ||
+      !irc_has_one_use(irc_result(product)))
+    return;
+
+  int64_t counts[2];
+  for (size_t side = 0; side < 2; side++) {
+    size_t input = SIZE_MAX, budget = LONGEST_FACTOR - 1;
+    if (!find_source(generic, product->operands[side], &input, &budget) || input == SIZE_MAX ||
+        !is_reused(generic, input))
+      return;
+    counts[side] = irc_element_count(generic->operands[input]->type);
+  }
+
+  size_t side = counts[1] < counts[0];
+  IrcBuilder b = irc_builder_before(ctx, product);
+  irc_set_operand(product, side, irc_arith_negf(&b, product->operands[side]));
+
+  b = irc_builder_before(ctx, difference);
+  IrcValue *sum = irc_arith_addf(&b, difference->operands[0], irc_result(product));
+  irc_arith_addf_set_fastmath(ctx, sum->owner.op, irc_arith_subf_fastmath(difference));
+  irc_replace_uses(irc_result(difference), sum);
+  irc_op_erase(difference);
+}
+
+void irc_precompute_factors(IrcContext *ctx, IrcOp *generic) {
+  if (!irc_is_marked_disjoint(generic)) return;
+  add_instead_of_subtracting(ctx, generic);
+
+  IrcOp *product = irc_summed_product(generic);
   size_t inputs[2] = {SIZE_MAX, SIZE_MAX};
   for (size_t side = 0; side < 2; side++) {
     size_t budget = LONGEST_FACTOR;
@@ -105,8 +153,7 @@ void irc_precompute_factors(IrcContext *ctx, IrcOp *generic, IrcArena *arena, Ir
     if (irc_own_effects(op)) return;
   }
   for (size_t side = 0; side < 2; side++)
-    if (!product->operands[side]->is_argument)
-      IRC_PUSH(arena, added, precompute(ctx, generic, inputs[side], product, side));
+    if (!product->operands[side]->is_argument) precompute(ctx, generic, inputs[side], product, side);
   for (IrcOp *op = irc_generic_body(generic)->last->previous, *previous; op; op = previous) {
     previous = op->previous;
     if (irc_results_are_unused(op)) irc_op_erase(op);

@@ -8,6 +8,8 @@
 
 enum { FEWEST_POINTS = 64, MOST_LOOPS = 16, MOST_OPERANDS = 64, LARGE = 1 << 10 };
 
+#define BOUND_ATTR "low.at_most"
+
 // A coefficient for each loop, then the constant. Null if the expression is not linear.
 static int64_t *coefficients(IrcContext *ctx, const IrcAffine *expr, size_t loop_count) {
   int64_t *terms = IRC_NEW_ARRAY(&ctx->scratch, int64_t, loop_count + 1);
@@ -38,12 +40,11 @@ static bool is_plain_output(const IrcOp *generic, size_t operand) {
   return true;
 }
 
-bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic) {
+bool irc_has_nest_form(IrcContext *ctx, const IrcOp *generic) {
   size_t loop_count = irc_linalg_loop_count(generic), input_count = irc_linalg_generic_inputs(generic).count;
   if (loop_count > MOST_LOOPS || generic->operand_count > MOST_OPERANDS || input_count == generic->operand_count)
     return false;
-  int64_t points = irc_static_point_count(generic);
-  if (points != IRC_DYNAMIC && points < FEWEST_POINTS) return false;
+  if (!irc_static_point_count(generic)) return false;
   for (size_t i = 0; i < generic->operand_count; i++) {
     const IrcAttr *map = irc_linalg_maps(generic).items[i];
     const IrcType *element = irc_linalg_element(generic->operands[i]->type);
@@ -57,6 +58,11 @@ bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic) {
     if (irc_own_effects(op) & ~allowed || op->successor_count || op->id == IRC_OP_LINALG_GENERIC) return false;
   }
   return true;
+}
+
+bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic) {
+  int64_t points = irc_static_point_count(generic);
+  return (points == IRC_DYNAMIC || points >= FEWEST_POINTS) && irc_has_nest_form(ctx, generic);
 }
 
 // Streams that start at one element share their pointer, since it will be `restrict`.
@@ -103,7 +109,7 @@ static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStag
   const IrcAttr *shifting_map = offset == zero ? NULL : map;
   IrcValue *pointer = pointer_to(b, nest, memref, shifting_map, offset);
   if (!pointer->name_length) irc_set_name(pointer, irc_str(irc_is_destination(stage->generic, operand) ? "out" : "in"));
-  return (IrcStream){memref, pointer, steps, shifting_map, may_be_empty(stage->generic, operand)};
+  return (IrcStream){memref, pointer, steps, offset, shifting_map, may_be_empty(stage->generic, operand)};
 }
 
 // An elementwise stage's loops are matched with the main one's through the dimensions of the sums.
@@ -139,9 +145,54 @@ IrcNest irc_nest(IrcBuilder *b, IrcOp *start, IrcOp *main, IrcOp *finish, bool n
   return nest;
 }
 
+bool irc_moves_in(const IrcStream *stream, size_t loop) { return !irc_is_int_constant(stream->steps[loop], 0); }
+
+void irc_own_streams(IrcContext *ctx, const IrcNest *nest, IrcNestStage *stage) {
+  if (!stage->generic) return;
+  stage->streams = irc_arena_copy(&ctx->scratch, stage->streams, stage->generic->operand_count, sizeof(IrcStream));
+  for (IrcStream *stream = stage->streams; stream < stage->streams + stage->generic->operand_count; stream++)
+    stream->steps = irc_arena_copy(&ctx->scratch, stream->steps, nest->loop_count, sizeof *stream->steps);
+}
+
+void irc_sum_in_final_output(IrcContext *ctx, IrcNest *nest) {
+  const IrcOp *finish = nest->finish.generic;
+  if (!nest->start.generic || !finish || nest->keeps_sums || !irc_overwrites(finish, finish->operand_count - 1)) return;
+
+  const IrcStream last = nest->finish.streams[finish->operand_count - 1];
+  for (size_t i = 0; i + 1 < finish->operand_count; i++)
+    if (finish->operands[i] == last.memref) return;
+  if (last.memref->type->element != nest->sums->type->element) return;
+
+  IrcNestStage *stages[] = {&nest->start, &nest->main, &nest->finish};
+  for (size_t i = 0; i < IRC_COUNT(stages); i++) {
+    irc_own_streams(ctx, nest, stages[i]);
+    for (size_t j = 0; j < stages[i]->generic->operand_count; j++) {
+      bool is_sums = stages[i] == &nest->finish || irc_is_destination(stages[i]->generic, j);
+      if (is_sums && stages[i]->generic->operands[j] == nest->sums) stages[i]->streams[j] = last;
+    }
+  }
+}
+
+static const IrcAttr *bound_of(const IrcValue *size) {
+  const IrcOp *op = irc_defining_op(size);
+  return op ? irc_dictionary_get(op->discardable, BOUND_ATTR) : NULL;
+}
+
 int64_t irc_estimate(const IrcValue *size) {
   int64_t known;
-  return irc_match_int(size, &known) ? known : LARGE;
+  if (irc_match_int(size, &known)) return known;
+  return irc_attr_is(bound_of(size), IRC_ATTR_INTEGER) ? irc_attr_int(bound_of(size)) : LARGE;
+}
+
+IrcValue *irc_bounded(IrcContext *ctx, IrcValue *size, int64_t most) {
+  if (irc_constant_of(size)) return size;
+  IrcOp *op = size->owner.op;
+  op->discardable = irc_dictionary_with(ctx, op->discardable, BOUND_ATTR, irc_integer_attr(ctx, ctx->index, most));
+  return size;
+}
+
+bool irc_is_bounded(const IrcValue *size) {
+  return irc_constant_of(size) || irc_attr_is(bound_of(size), IRC_ATTR_INTEGER);
 }
 
 int64_t irc_estimate_trips(const IrcNest *nest, IrcLoops loops) {
@@ -177,7 +228,10 @@ static void merge_adjacent(IrcBuilder *b, IrcNest *nest, IrcLoops *loops) {
     size_t outer = loops->items[i], inner = loops->items[i + 1];
     if (runs_on(nest, &nest->start, outer, inner) && runs_on(nest, &nest->main, outer, inner) &&
         runs_on(nest, &nest->finish, outer, inner)) {
+      bool is_bounded = irc_is_bounded(nest->sizes[outer]) && irc_is_bounded(nest->sizes[inner]);
+      int64_t most = irc_static_mul(irc_estimate(nest->sizes[outer]), irc_estimate(nest->sizes[inner]));
       nest->sizes[inner] = irc_multiply_indices(b, nest->sizes[outer], nest->sizes[inner]);
+      if (is_bounded && most != IRC_DYNAMIC) irc_bounded(b->ctx, nest->sizes[inner], most);
       *loops = irc_loops_without(b->ctx, *loops, outer);
     } else {
       i++;
@@ -242,6 +296,11 @@ static IrcValue *load(const IrcBuilder *b, const IrcNest *nest, const IrcStream 
   return irc_low_load(&at, stream->pointer, terms);
 }
 
+static IrcValue *index_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t loop) {
+  IrcValue *index = loop != SIZE_MAX && point[loop] ? point[loop] : irc_const_index(b, 0);
+  return loop != SIZE_MAX && nest->corner && nest->corner[loop] ? irc_add_indices(b, nest->corner[loop], index) : index;
+}
+
 // `sums` stand for the main stage's outputs, unless there are none.
 static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
                           IrcValues sums) {
@@ -257,9 +316,8 @@ static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage
     irc_map_put(&copies, body->arguments.items[i], element);
   }
   for (const IrcOp *op = body->first; op != body->last; op = op->next) {
-    size_t loop = op->id == IRC_OP_LINALG_INDEX ? stage->loops[irc_linalg_index_dim(op)] : 0;
     if (op->id != IRC_OP_LINALG_INDEX) irc_clone_op(b, op, &copies);
-    else irc_map_put(&copies, irc_result(op), loop != SIZE_MAX && point[loop] ? point[loop] : irc_const_index(b, 0));
+    else irc_map_put(&copies, irc_result(op), index_at(b, nest, point, stage->loops[irc_linalg_index_dim(op)]));
   }
   IrcValues results = irc_values_copy(b->ctx, irc_operands(body->last));
   for (size_t i = 0; i < results.count; i++) {

@@ -11,6 +11,7 @@ typedef struct {
   IrcValue *memref;             // Null for a scalar operand.
   IrcValue *pointer;            // The element at the origin of the loops.
   IrcValue **steps;             // By loop, in elements.
+  IrcValue *offset;             // Of `pointer` from the memref's first element.
   const IrcAttr *shifting_map;  // Its map, if that does not start at the first element.
   bool may_be_empty;            // The element at the origin need not exist if some loop makes no trips.
 } IrcStream;
@@ -23,8 +24,16 @@ typedef struct {
 
 typedef IRC_LIST(size_t) IrcLoops;
 
+// The value of each loop's variable; null for zero.
+typedef IrcValue **IrcPoint;
+
+// By loop: the points from `first` up to `end`.
+typedef struct {
+  IrcInts first, end;
+} IrcPointBox;
+
 // Loops have the numbers that they have in the main generic. The last few are spare: no stream moves in them.
-enum { IRC_SPARE_LOOPS = 2 };
+typedef enum { IRC_ALONG_ROWS, IRC_ACROSS_LANES, IRC_SPARE_LOOPS } IrcSpareLoop;
 typedef struct {
   IrcNestStage start, main, finish;
   IrcValue *sums;   // The memref that the stages pass values through, if there are several stages.
@@ -32,12 +41,13 @@ typedef struct {
   size_t loop_count;
   IrcValue **sizes;
   IrcLoops parallel, reductions;  // Outermost first. Loops that make one trip, or were merged, are in neither.
+  IrcPoint corner;                // If this is one tile of a larger nest: where in that it starts.
+  IrcPointBox hole;               // For a fill: a part that it may skip, if it has one.
 } IrcNest;
 
-// The value of each loop's variable; null for zero.
-typedef IrcValue **IrcPoint;
-
-// Whether the generic is large enough to gain, and its maps, types and body allow a nest.
+// Whether the generic's maps, types and body allow a nest.
+bool irc_has_nest_form(IrcContext *ctx, const IrcOp *generic);
+// The same, if it is also large enough to gain from a kernel of its own.
 bool irc_can_be_nest(IrcContext *ctx, const IrcOp *generic);
 bool irc_has_reductions(const IrcOp *generic);
 // Builds the pointers, sizes and steps at `b`. `start` and `finish` may be null. `needs_sums` says whether
@@ -49,8 +59,21 @@ void irc_merge_loops(IrcBuilder *b, IrcNest *nest);
 static inline IrcStream *irc_output_stream(const IrcNestStage *stage) {
   return &stage->streams[irc_linalg_generic_inputs(stage->generic).count];
 }
-// A number that is not static is taken to be large.
+static inline size_t irc_spare_loop(const IrcNest *nest, IrcSpareLoop which) {
+  return nest->loop_count - IRC_SPARE_LOOPS + which;
+}
+bool irc_moves_in(const IrcStream *stream, size_t loop);
+// Gives a copy of a nest its own streams and steps for that stage, to change.
+void irc_own_streams(IrcContext *ctx, const IrcNest *nest, IrcNestStage *stage);
+// Makes the nest keep its sums in its last output, if only the finish stage reads them and that output is free.
+void irc_sum_in_final_output(IrcContext *ctx, IrcNest *nest);
+
+// A number that is not static is taken to be its bound, or to be large if it has none.
 int64_t irc_estimate(const IrcValue *size);
+// Gives `size` back, with a bound. It must have just been computed, unless it is a constant.
+IrcValue *irc_bounded(IrcContext *ctx, IrcValue *size, int64_t most);
+bool irc_is_bounded(const IrcValue *size);
+static inline int64_t irc_round_up(int64_t x, int64_t multiple) { return (x + multiple - 1) / multiple * multiple; }
 int64_t irc_estimate_trips(const IrcNest *nest, IrcLoops loops);
 IrcLoops irc_loops_without(IrcContext *ctx, IrcLoops loops, size_t left_out);
 

@@ -1,100 +1,112 @@
-// The loops of a nest that reduces nothing, and the parallel loops of one that does.
+// A schedule as an attribute.
 #include "compiler/transform/linalg/schedule.h"
 
 #include "compiler/dialect/arith/build.h"
-#include "compiler/dialect/low/low.h"
-#include "compiler/transform/loop_building.h"
+#include "compiler/ir/diagnostic.h"
 
-enum { BAND = 4 * IRC_SQUARE };  // The rows that one call of the runtime transposes.
+enum { LONGEST_STRIP = 1 << 10, MOST_JAMMED = 8, MOST_UNROLLED = 1 << 8 };
 
-IrcValue *irc_enter_parallel_to(IrcBuilder *b, const IrcNest *nest, size_t loop, IrcValue *end, int64_t step) {
-  bool is_outermost = !b->block->region->op;
-  IrcValue *variable = irc_enter_loop(b, NULL, end, step);
-  int64_t points = irc_estimate_trips(nest, irc_loops_without(b->ctx, nest->parallel, loop)) *
-                   irc_estimate_trips(nest, nest->reductions);
-  int64_t work = irc_estimate_work(nest->main.generic) + nest->main.generic->operand_count;
-  if (is_outermost) irc_offer_threads(b->ctx, variable, points < INT32_MAX ? points * work : points);
-  return variable;
+static const char *const STAGINGS[] = {[IRC_TRANSPOSE_ROWS] = "transpose", [IRC_PACK_CONSTANTS] = "pack"};
+
+static const IrcAttr *list_attr(IrcContext *ctx, IrcInts numbers) {
+  IrcAttrs attrs = {0};
+  for (size_t i = 0; i < numbers.count; i++)
+    IRC_PUSH(&ctx->scratch, &attrs, irc_integer_attr(ctx, irc_i64_type(ctx), numbers.items[i]));
+  return irc_array_attr(ctx, attrs);
 }
 
-IrcValue *irc_enter_parallel(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t step) {
-  return irc_enter_parallel_to(b, nest, loop, nest->sizes[loop], step);
-}
-
-IrcPoint irc_enter_loops(IrcBuilder *b, const IrcNest *nest, IrcLoops loops) {
-  IrcPoint point = irc_origin_point(b->ctx, nest);
-  for (size_t i = 0; i < loops.count; i++) point[loops.items[i]] = irc_enter_parallel(b, nest, loops.items[i], 1);
-  return point;
-}
-
-static IrcValue *end_of_tile(IrcBuilder *b, IrcValue *start, int64_t tile, IrcValue *size) {
-  return irc_add_indices(b, start, irc_tile_length(b, start, irc_const_index(b, tile), size));
-}
-
-// The parallel loop along which an input is contiguous, if it is not so along the innermost. Otherwise SIZE_MAX.
-static size_t transposed_loop(const IrcNest *nest) {
-  size_t inner = IRC_LAST(nest->parallel);
-  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++) {
-    if (irc_estimate(input->steps[inner]) < IRC_SQUARE || irc_estimate(nest->sizes[inner]) < IRC_SQUARE / 2) continue;
-    for (size_t i = 0; i < nest->parallel.count; i++) {
-      size_t loop = nest->parallel.items[i];
-      if (irc_is_int_constant(input->steps[loop], 1) && irc_estimate(nest->sizes[loop]) >= IRC_SQUARE / 2) return loop;
-    }
+const IrcAttr *irc_schedule_attr(IrcContext *ctx, const IrcNest *nest, IrcSchedule schedule) {
+  IrcInts order = {0}, tiles = {0};
+  bool is_tiled = false;
+  for (size_t i = 0; i < nest->parallel.count; i++) {
+    IRC_PUSH(&ctx->scratch, &order, (int64_t)schedule.order.items[i]);
+    IRC_PUSH(&ctx->scratch, &tiles, schedule.tiles[schedule.order.items[i]]);
+    is_tiled = is_tiled || IRC_LAST(tiles);
   }
-  return SIZE_MAX;
+
+  const IrcAttr *attr = irc_dictionary_with(ctx, NULL, "order", list_attr(ctx, order));
+  if (is_tiled) attr = irc_dictionary_with(ctx, attr, "tiles", list_attr(ctx, tiles));
+  if (schedule.jammed)
+    attr =
+        irc_dictionary_with(ctx, attr, "jam", list_attr(ctx, IRC_INTS((int64_t)schedule.jammed_loop, schedule.jammed)));
+  if (schedule.unrolls) attr = irc_dictionary_with(ctx, attr, "unroll", irc_unit_attr(ctx));
+  if (schedule.is_strip) attr = irc_dictionary_with(ctx, attr, "strip", irc_unit_attr(ctx));
+  if (schedule.staging)
+    attr = irc_dictionary_with(ctx, attr, "staging", irc_string_attr(ctx, irc_str(STAGINGS[schedule.staging])));
+  return attr;
 }
 
-unsigned irc_word_width(const IrcStream *stream) {
-  const IrcType *element = stream->memref->type->element;
-  return !irc_is_index(element) && (element->width == 32 || element->width == 64) ? element->width : 0;
-}
+// Whatever is not a number from 0 to LONGEST_STRIP reads as -1, which nothing accepts.
+static IrcInts read_list(IrcContext *ctx, const IrcAttr *dictionary, const char *name) {
+  const IrcAttr *list = irc_dictionary_get(dictionary, name);
+  IrcInts numbers = {0};
+  if (list && !irc_attr_is(list, IRC_ATTR_ARRAY)) IRC_PUSH(&ctx->scratch, &numbers, -1);
 
-void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
-                         IrcValue *rows, IrcValue *columns) {
-  const char *function = irc_pointee(to->type)->width == 32 ? "irc_transpose_32" : "irc_transpose_64";
-  irc_call_runtime(b, function, IRC_VALUES(to, to_step, from, from_step, rows, columns), NULL);
-}
-
-static bool copies_words(const IrcNest *nest, size_t inner) {
-  const IrcOp *generic = nest->main.generic;
-  const IrcBlock *body = irc_generic_body(generic);
-  return generic->operand_count == 2 && body->first == body->last &&
-         body->last->operands[0] == body->arguments.items[0] && irc_word_width(nest->main.streams) &&
-         irc_is_int_constant(nest->main.streams[1].steps[inner], 1);
-}
-
-static void schedule_transpose(IrcBuilder b, const IrcNest *nest, size_t across) {
-  size_t inner = IRC_LAST(nest->parallel);
-  IrcPoint point =
-      irc_enter_loops(&b, nest, irc_loops_without(b.ctx, irc_loops_without(b.ctx, nest->parallel, inner), across));
-  if (copies_words(nest, inner)) {
-    const IrcStream *from = nest->main.streams, *to = from + 1;
-    point[inner] = irc_enter_parallel(&b, nest, inner, BAND);
-    IrcValue *rows = irc_tile_length(&b, point[inner], irc_const_index(&b, BAND), nest->sizes[inner]);
-    IrcValue *target = irc_stream_address(&b, nest, to, point), *source = irc_stream_address(&b, nest, from, point);
-    irc_transpose_words(&b, target, to->steps[across], source, from->steps[inner], rows, nest->sizes[across]);
-    return;
+  for (size_t i = 0; irc_attr_is(list, IRC_ATTR_ARRAY) && i < list->items.count; i++) {
+    const IrcAttr *item = list->items.items[i];
+    int64_t number = irc_attr_is(item, IRC_ATTR_INTEGER) ? irc_attr_int(item) : -1;
+    IRC_PUSH(&ctx->scratch, &numbers, number >= 0 && number <= LONGEST_STRIP ? number : -1);
   }
-  IrcValue *top = irc_enter_parallel(&b, nest, across, IRC_SQUARE);
-  IrcValue *left = irc_enter_loop(&b, NULL, nest->sizes[inner], IRC_SQUARE);
-  point[across] = irc_enter_loop(&b, top, end_of_tile(&b, top, IRC_SQUARE, nest->sizes[across]), 1);
-  point[inner] = irc_enter_loop(&b, left, end_of_tile(&b, left, IRC_SQUARE, nest->sizes[inner]), 1);
-  irc_store_results(&b, nest, point, irc_next_sums(&b, nest, point, IRC_NO_VALUES));
+  return numbers;
 }
 
-const char *irc_schedule_nest(IrcBuilder *b, const IrcNest *nest) {
-  if (nest->reductions.count) {
-    irc_schedule_reduction(*b, nest);
-    return "reduction";
+static bool read_loops(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr, IrcSchedule *schedule) {
+  IrcInts order = read_list(ctx, attr, "order"), tiles = read_list(ctx, attr, "tiles");
+  if (order.count != nest->parallel.count || (tiles.count && tiles.count != order.count)) return false;
+
+  IrcLoops left = nest->parallel;
+  for (size_t i = 0; i < order.count; i++) {
+    size_t loop = (size_t)order.items[i];
+    left = irc_loops_without(ctx, left, loop);
+    if (left.count != order.count - i - 1 || (tiles.count && tiles.items[i] < 0)) return false;
+
+    IRC_PUSH(&ctx->scratch, &schedule->order, loop);
+    schedule->tiles[loop] = tiles.count ? tiles.items[i] : 0;
   }
-  size_t across = nest->parallel.count ? transposed_loop(nest) : SIZE_MAX;
-  if (across != SIZE_MAX) {
-    schedule_transpose(*b, nest, across);
-    return "transpose";
-  }
-  IrcBuilder in = *b;
-  IrcPoint point = irc_enter_loops(&in, nest, nest->parallel);
-  irc_store_results(&in, nest, point, irc_next_sums(&in, nest, point, IRC_NO_VALUES));
-  if (nest->parallel.count) irc_isolate_calls(b->ctx, point[IRC_LAST(nest->parallel)]);
-  return irc_filled_value(nest->main.generic) ? "fill" : "elementwise";
+  return true;
+}
+
+static bool read_jam(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr, IrcSchedule *schedule) {
+  IrcInts jam = read_list(ctx, attr, "jam");
+  if (jam.count != 2) return !jam.count;
+
+  schedule->jammed_loop = (size_t)jam.items[0];
+  schedule->jammed = jam.items[1];
+  return irc_loops_without(ctx, nest->parallel, schedule->jammed_loop).count < nest->parallel.count &&
+         !schedule->tiles[schedule->jammed_loop] && schedule->jammed > 1 && schedule->jammed <= MOST_JAMMED;
+}
+
+static bool can_unroll(const IrcNest *nest) {
+  for (size_t i = 0; i < nest->reductions.count; i++)
+    if (!irc_constant_of(nest->sizes[nest->reductions.items[i]])) return false;
+  return irc_estimate_trips(nest, nest->reductions) <= MOST_UNROLLED;
+}
+
+static bool read_strip(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr, IrcSchedule *schedule) {
+  const IrcAttr *staging = irc_dictionary_get(attr, "staging");
+  for (IrcStaging way = IRC_TRANSPOSE_ROWS; way <= IRC_PACK_CONSTANTS; way++)
+    if (irc_attr_is(staging, IRC_ATTR_STRING) && irc_str_is(staging->bytes, STAGINGS[way])) schedule->staging = way;
+
+  schedule->is_strip = irc_dictionary_get(attr, "strip");
+  if (!schedule->is_strip) return !staging;
+  if (!nest->parallel.count || !nest->reductions.count || schedule->unrolls || (staging && !schedule->staging))
+    return false;
+
+  size_t lane = IRC_LAST(schedule->order);
+  if (schedule->staging == IRC_TRANSPOSE_ROWS && (schedule->jammed || schedule->tiles[lane] > IRC_SQUARE)) return false;
+  return schedule->tiles[lane] && irc_can_stage(ctx, nest, lane, schedule->staging);
+}
+
+IrcStatus irc_read_schedule(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr, IrcSchedule *schedule) {
+  const IrcOp *op = nest->main.generic;
+  *schedule = (IrcSchedule){.tiles = IRC_NEW_ARRAY(&ctx->scratch, int64_t, nest->loop_count)};
+  if (!irc_attr_is(attr, IRC_ATTR_DICTIONARY) || !read_loops(ctx, nest, attr, schedule))
+    return irc_op_error(ctx, op, "has a schedule that does not list each parallel loop of several trips once");
+
+  schedule->unrolls = irc_dictionary_get(attr, "unroll");
+  if (schedule->unrolls && !can_unroll(nest)) return irc_op_error(ctx, op, "has reductions that cannot be unrolled");
+  if (!read_jam(ctx, nest, attr, schedule))
+    return irc_op_error(ctx, op, "can jam only 2 to %d trips of a parallel loop that is not tiled", MOST_JAMMED);
+  if (!read_strip(ctx, nest, attr, schedule)) return irc_op_error(ctx, op, "cannot run as that kind of strip");
+  return IRC_OK;
 }

@@ -29,6 +29,20 @@ int64_t irc_offset_of_point(const IrcNest *nest, const IrcStream *stream, IrcLoo
   return offset;
 }
 
+float irc_read_f32(const char *bytes, int64_t at) {
+  const unsigned char *from = (const unsigned char *)bytes + at * (int64_t)sizeof(float);
+  uint32_t bits = from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
+  float number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+void irc_write_f32(char *bytes, int64_t at, float number) {
+  uint32_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  for (int64_t i = 0; i < (int64_t)sizeof bits; i++) bytes[at * (int64_t)sizeof bits + i] = (char)(bits >> 8 * i);
+}
+
 const IrcAttr *irc_packing_key(IrcContext *ctx, const IrcAttr *weights, IrcInts description) {
   return irc_array_attr(ctx, IRC_ATTRS(weights, irc_dense_array_attr(ctx, ctx->index, description)));
 }

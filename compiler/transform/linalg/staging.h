@@ -1,0 +1,27 @@
+// How a strip reads the inputs that are not contiguous along its lanes. Each function here changes the streams of the
+// nest that it is given, which then reach their new places through the spare loops.
+#ifndef IRC_TRANSFORM_LINALG_STAGING_H
+#define IRC_TRANSFORM_LINALG_STAGING_H
+
+#include "compiler/transform/linalg/nest.h"
+
+typedef struct {
+  size_t loop;
+  IrcValue *start;  // Null for 0.
+  IrcValue *length;
+} IrcStrip;
+
+// Moves `b` into the last reduction. Piece by piece, the strip's rows are transposed into local arrays.
+void irc_enter_transposed_rows(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip);
+
+// By operand of the main stage: a copy that is packed for strips of `width` along `loop`, or null.
+IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t width, IrcTable *packed);
+// `before` is outside the reductions, and `inside` in them. The strip's length must be a constant.
+void irc_read_packed_inputs(IrcBuilder *before, IrcBuilder *inside, IrcNest *nest, IrcPoint point, IrcStrip strip,
+                            IrcValue **copies);
+
+// `to[j * to_step + i] = from[i * from_step + j]`
+void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
+                         IrcValue *rows, IrcValue *columns);
+
+#endif

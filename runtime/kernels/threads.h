@@ -1,0 +1,16 @@
+/* The threads that a kernel shares its work among, where each needs scratch space of its own.
+ * Provides: irc_threads_ */
+#ifndef IRC_RT_THREADS_H
+#define IRC_RT_THREADS_H
+
+#include "runtime/base.h"
+
+#if defined(_OPENMP) && defined(IRC_MODULE)
+/* <omp.h> would clash with a module's own declarations of its other functions. */
+int omp_get_max_threads(void);
+#define irc_threads_up_to(most) (omp_get_max_threads() < (most) ? (irc_index)omp_get_max_threads() : (irc_index)(most))
+#else
+#define irc_threads_up_to(most) ((irc_index)1)
+#endif
+
+#endif
