@@ -67,7 +67,8 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
 
   irc_put(e->out, e->writes_version ? "static " : irc_linkage(e, function));
   if (entry && !is_on_boundary && irc_find_attr(function, "no_inline")) irc_put(e->out, "IRC_NOINLINE ");
-  if (entry && !is_on_boundary && irc_dictionary_get(function->discardable, IRC_KERNEL_ATTR))
+  // A function takes one target attribute, and --dispatch gives it its own.
+  if (entry && !is_on_boundary && irc_is_kernel(function) && !e->options.dispatches)
     irc_put(e->out, "IRC_SIMD_KERNEL ");
   if (entry && !irc_symbol_is_public(function) && irc_find_attr(function, "cold")) irc_put(e->out, "IRC_COLD ");
   irc_put_declarator(e->out, irc_return_c_type(e, irc_outer_signature(function), is_on_boundary),
