@@ -23,8 +23,8 @@ program_tests(
         "command_test",
         "compiler_flags_test",
         "memory_test",
-        "observe_test",
         "model_test",
+        "observe_test",
         "run_on_data_test",
         "shipping_test",
     ]

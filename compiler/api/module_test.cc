@@ -122,6 +122,25 @@ TEST_F(Module, OptionsAddParts) {
   irc_output_destroy(output);
 }
 
+TEST_F(Module, ShipsWithNamesAndRawWeights) {
+  module = Parse(R"(func.func @main(%0: tensor<64xi32> {jax.buffer_donor = true} loc("state")) -> tensor<64xi32> {
+    %w = arith.constant dense<0x01020304> : tensor<64xi32>
+    %sum = arith.addi %0, %w : tensor<64xi32>
+    return %sum : tensor<64xi32>
+  })");
+  irc_output *output = nullptr;
+  ASSERT_EQ(irc_module_compile(
+                module, IRC_STRING_LIST("-O0", "--header", "--arena", "--name=f", "--in-place", "--weights=w.bin"), &output),
+            IRC_STATUS_OK);
+  EXPECT_THAT(irc_output_get_text(output, "header", nullptr), HasSubstr("void f(int32_t *state, void *workspace);"));
+
+  size_t size = 0;
+  const char *weights = irc_output_get_text(output, "weights", &size);
+  ASSERT_EQ(size, 64u + 256u);
+  EXPECT_EQ(std::string(weights + size - 4, 4), "\4\3\2\1");
+  irc_output_destroy(output);
+}
+
 TEST_F(Module, WrongOptionsAreRefused) {
   const std::pair<const char *, const char *> cases[] = {{"--fp=slow", "--fp takes exact|fast, not 'slow'"},
                                                          {"--fp", "--fp needs a value"},

@@ -143,7 +143,7 @@ def _translate(name, srcs, options, kwargs):
 
     # Whoever may use the target may also name its weights, to package them or to find them in its runfiles.
     attributes = dict(_helper_attributes(kwargs), visibility = kwargs.get("visibility"))
-    native.filegroup(name = name + ".weights", srcs = compiled, output_group = "weights", **attributes)
+    native.filegroup(name = name + ".irc_weights", srcs = compiled, output_group = "weights", **attributes)
     return compiled
 
 def _common(name, options, deps, runtime, kwargs):
@@ -155,7 +155,7 @@ def _common(name, options, deps, runtime, kwargs):
         kwargs,
         name = name,
         copts = _COPTS + kwargs.get("copts", []),
-        data = [name + ".weights"] + kwargs.get("data", []),
+        data = [name + ".irc_weights"] + kwargs.get("data", []),
         includes = [name + ".irc", _folder(name)] + kwargs.get("includes", []),
         linkopts = ["-lm"] + kwargs.get("linkopts", []),
         deps = deps + ([] if is_single_file else [runtime or Label("//:runtime")]),

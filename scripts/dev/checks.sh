@@ -38,6 +38,24 @@ share_a_name() {
   sed -i 's|scale.h|x/model.h|; s|report.h|k/y/model.h|' main.c
 }
 
+# Gives that project a table.mlir, whose @main reads 42 from its weights, and a main.c that hands them over first.
+use_weights() {
+  cat >table.mlir <<END
+memref.global "private" constant @table : memref<100xi32> = dense<[$(seq -s, 0 99)]>
+memref.global @at : memref<index> = dense<42>
+func.func @main() {
+  %at = memref.get_global @at : memref<index>
+  %i = memref.load %at[] : memref<index>
+  %table = memref.get_global @table : memref<100xi32>
+  %number = memref.load %table[%i] : memref<100xi32>
+  vector.print %number : i32
+  return
+}
+END
+  printf '%s\n' '#include "table.h"' \
+    'int main(int argc, char **argv) { return show_map_weights(argv[argc - 1]) ? 1 : (show(), 0); }' >main.c
+}
+
 # triple FILE: edits scale.mlir, or its copy, so that main.c prints 63. File times may be as coarse as a second.
 triple() { sleep 1 && sed -i 's/2\.0/3.0/' "$1"; }
 
