@@ -129,9 +129,10 @@ TEST_F(Module, ShipsWithNamesAndRawWeights) {
     return %sum : tensor<64xi32>
   })");
   irc_output *output = nullptr;
-  ASSERT_EQ(irc_module_compile(
-                module, IRC_STRING_LIST("-O0", "--header", "--arena", "--name=f", "--in-place", "--weights=w.bin"), &output),
-            IRC_STATUS_OK);
+  ASSERT_EQ(
+      irc_module_compile(
+          module, IRC_STRING_LIST("-O0", "--header", "--arena", "--name=f", "--in-place", "--weights=w.bin"), &output),
+      IRC_STATUS_OK);
   EXPECT_THAT(irc_output_get_text(output, "header", nullptr), HasSubstr("void f(int32_t *state, void *workspace);"));
 
   size_t size = 0;
