@@ -16,8 +16,9 @@ enum {
   JAMMED_WINDOWS = 4,
   JAMMED_ROWS = 3,  // clang would gather four into a vector, which is slower than one.
   JAMMED_STRIPS = 4,
-  STRIP = 4 * IRC_LANES,  // Its sums stay in registers.
-  LONG_STRIP = 256,       // For a matrix that is read in place, whose rows the processor prefetches in long runs.
+  STRIP = 4 * IRC_LANES,         // Its sums stay in registers.
+  PACKED_STRIP = 2 * IRC_LANES,  // Several advance together. gcc would unroll a shorter one, and not vectorise it.
+  LONG_STRIP = 256,  // For a matrix that is read in place, whose rows the processor prefetches in long runs.
   MANY_WEIGHTS = 1 << 15,
 };
 
@@ -133,8 +134,14 @@ static bool choose_packed_strip(IrcContext *ctx, const IrcNest *nest, IrcSchedul
     }
     if (!gains || columns < FEWEST_LANES || !irc_can_stage(ctx, nest, loop, IRC_PACK_CONSTANTS)) continue;
 
-    make_strip(ctx, schedule, loop, STRIP, IRC_PACK_CONSTANTS);
+    make_strip(ctx, schedule, loop, PACKED_STRIP, IRC_PACK_CONSTANTS);
     jam_for_weights(nest, schedule, JAMMED_STRIPS);
+
+    // A core reads memory a third faster from several places at once than from one.
+    if (!schedule->jammed && !ctx->uses_arena) {
+      schedule->jammed_loop = loop;
+      schedule->jammed = JAMMED_STRIPS;
+    }
     return true;
   }
   return false;

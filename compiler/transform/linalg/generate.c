@@ -48,10 +48,18 @@ IrcPoint irc_enter_loops(IrcBuilder *b, const IrcNest *nest, IrcLoops loops) {
   return point;
 }
 
+static bool is_jammed(const Generator *g, size_t loop) { return g->schedule.jammed && loop == g->schedule.jammed_loop; }
+
 // The sums of all the rows are one list. This moves the point to one row, and gives its part of them.
-static IrcValues select_row(const Generator *g, Position at, size_t row, IrcValues sums) {
-  size_t count = sums.count / at.rows.count;
-  if (g->schedule.jammed) at.point[g->schedule.jammed_loop] = at.rows.items[row];
+static IrcValues select_row(IrcBuilder *b, const Generator *g, Position at, size_t row, IrcValues sums) {
+  size_t count = sums.count / at.rows.count, loop = g->schedule.jammed_loop;
+  if (g->schedule.jammed) at.point[loop] = at.rows.items[row];
+
+  // Here the rows are whole strips.
+  if (g->schedule.jammed && g->schedule.tiles[loop]) {
+    at.point[irc_spare_loop(g->nest, IRC_ALONG_ROWS)] = at.rows.items[row];
+    at.point[loop] = irc_add_indices(b, at.rows.items[row], at.point[irc_spare_loop(g->nest, IRC_ACROSS_LANES)]);
+  }
   return irc_values_slice(sums, row * count, count);
 }
 
@@ -59,7 +67,7 @@ static IrcValues select_row(const Generator *g, Position at, size_t row, IrcValu
 static IrcValues first_sums(IrcBuilder *b, const Generator *g, Position at) {
   IrcValues sums = {0};
   for (size_t row = 0; (g->nest->reductions.count || g->nest->sums) && row < at.rows.count; row++) {
-    select_row(g, at, row, IRC_NO_VALUES);
+    select_row(b, g, at, row, IRC_NO_VALUES);
     IrcValues own = irc_first_sums(b, g->nest, at.point);
     IRC_PUSH_ALL(&b->ctx->scratch, &sums, own);
   }
@@ -69,7 +77,7 @@ static IrcValues first_sums(IrcBuilder *b, const Generator *g, Position at) {
 static IrcValues next_sums(IrcBuilder *b, const Generator *g, const IrcNest *nest, Position at, IrcValues sums) {
   IrcValues next = {0};
   for (size_t row = 0; row < at.rows.count; row++) {
-    IrcValues own = irc_next_sums(b, nest, at.point, select_row(g, at, row, sums));
+    IrcValues own = irc_next_sums(b, nest, at.point, select_row(b, g, at, row, sums));
     IRC_PUSH_ALL(&b->ctx->scratch, &next, own);
   }
   return next;
@@ -77,7 +85,7 @@ static IrcValues next_sums(IrcBuilder *b, const Generator *g, const IrcNest *nes
 
 static void store_results(IrcBuilder *b, const Generator *g, Position at, IrcValues sums) {
   for (size_t row = 0; row < at.rows.count; row++)
-    irc_store_results(b, g->nest, at.point, select_row(g, at, row, sums));
+    irc_store_results(b, g->nest, at.point, select_row(b, g, at, row, sums));
 }
 
 // Carries the sums through the reductions from number `depth` inwards.
@@ -139,14 +147,15 @@ static void generate_strip(IrcBuilder b, const Generator *g, Position at) {
   IrcValue *lane = enter_lanes(&in, nest, at.point, strip);
   store_sums(&in, arrays, lane, first_sums(&in, g, at));
 
-  in = b;
   IrcNest staged = *nest;
+  if (g->packed) irc_read_packed_inputs(&b, &staged, at.point, strip, g->packed);
+
+  in = b;
   bool transposes = g->schedule.staging == IRC_TRANSPOSE_ROWS;
   at.point[loop] = strip.start;
   for (size_t i = 0; i < nest->reductions.count - transposes; i++)
     at.point[nest->reductions.items[i]] = irc_enter_loop(&in, NULL, nest->sizes[nest->reductions.items[i]], 1);
   if (transposes) irc_enter_transposed_rows(&in, &staged, at.point, strip);
-  if (g->packed) irc_read_packed_inputs(&b, &in, &staged, at.point, strip, g->packed);
   lane = enter_lanes(&in, nest, at.point, strip);
   store_sums(&in, arrays, lane, next_sums(&in, g, &staged, at, load_sums(&in, arrays, lane)));
 
@@ -176,43 +185,52 @@ static void generate_tile(IrcBuilder b, const Generator *g, Position at) {
 
 static void generate_from(IrcBuilder b, const Generator *g, Position at, size_t depth);
 
-// Goes on with the part of a loop that starts at `start`. The loop is the one at `depth` in the order.
-static void generate_part(IrcBuilder b, const Generator *g, Position at, size_t depth, IrcValue *start,
+// Goes on with `count` trips of the loop at `depth` in the order, from `start` on. If it is tiled, each is `length`
+// long.
+static void generate_part(IrcBuilder b, const Generator *g, Position at, size_t depth, IrcValue *start, int64_t count,
                           IrcValue *length) {
-  size_t loop = g->schedule.order.items[depth], count = g->nest->loop_count;
-  at.point = irc_arena_copy(&b.ctx->scratch, at.point, count, sizeof *at.point);
-  at.lengths = irc_arena_copy(&b.ctx->scratch, at.lengths, count, sizeof *at.lengths);
+  size_t loop = g->schedule.order.items[depth], loop_count = g->nest->loop_count;
+  at.point = irc_arena_copy(&b.ctx->scratch, at.point, loop_count, sizeof *at.point);
+  at.lengths = irc_arena_copy(&b.ctx->scratch, at.lengths, loop_count, sizeof *at.lengths);
   at.point[loop] = start;
+  at.lengths[loop] = length;
 
-  if (g->schedule.tiles[loop]) {
-    at.lengths[loop] = length;
-  } else if (length) {
+  if (is_jammed(g, loop)) {
+    int64_t step = length ? g->schedule.tiles[loop] : 1;
     at.rows = IRC_NO_VALUES;
-    for (int64_t row = 0; row < irc_estimate(length); row++)
-      IRC_PUSH(&b.ctx->scratch, &at.rows, row ? irc_add_indices(&b, start, irc_const_index(&b, row)) : start);
+    for (int64_t row = 0; row < count; row++)
+      IRC_PUSH(&b.ctx->scratch, &at.rows, row ? irc_add_indices(&b, start, irc_const_index(&b, row * step)) : start);
   }
   generate_from(b, g, at, depth + 1);
 }
 
-// Whole steps, and then what is left over, each with a constant length.
-static void generate_peeled(IrcBuilder b, const Generator *g, Position at, size_t depth, int64_t step) {
+// Whole steps, and then what is left over, so that every count and length is a constant.
+static void generate_peeled(IrcBuilder b, const Generator *g, Position at, size_t depth) {
   size_t loop = g->schedule.order.items[depth];
-  IrcValue *size = g->nest->sizes[loop], *whole = irc_round_down(&b, size, step);
-  IrcValue *length = irc_const_index(&b, step), *one = irc_const_index(&b, 1);
-  if (!irc_is_int_constant(whole, 0)) {
+  int64_t tile = g->schedule.tiles[loop], trip = tile ? tile : 1, count = is_jammed(g, loop) ? g->schedule.jammed : 1;
+  IrcValue *size = g->nest->sizes[loop], *whole = irc_round_down(&b, size, count * trip);
+  IrcValue *length = tile ? irc_const_index(&b, tile) : NULL;
+
+  if (irc_is_int_constant(whole, count * trip)) {
+    generate_part(b, g, at, depth, irc_const_index(&b, 0), count, length);
+  } else if (!irc_is_int_constant(whole, 0)) {
     IrcBuilder in = b;
-    IrcValue *start = irc_is_int_constant(whole, step) ? irc_const_index(&in, 0)
-                                                       : irc_enter_parallel_to(&in, g->nest, loop, whole, step);
-    generate_part(in, g, at, depth, start, length);
+    IrcValue *start = irc_enter_parallel_to(&in, g->nest, loop, whole, count * trip);
+    generate_part(in, g, at, depth, start, count, length);
   }
 
+  // A loop that is tiled has a static size.
   if (!irc_constant_of(size)) {
     IrcValue *start = irc_enter_loop(&b, whole, size, 1);
-    generate_part(b, g, at, depth, start, one);
-  } else if (irc_estimate(size) % step) {
-    IrcValue *rest = irc_const_index(&b, irc_estimate(size) % step);
-    generate_part(b, g, at, depth, whole, rest);
+    generate_part(b, g, at, depth, start, 1, NULL);
+    return;
   }
+
+  int64_t rest = irc_estimate(size) - irc_estimate(whole), ragged = rest % trip;
+  if (rest >= trip) generate_part(b, g, at, depth, whole, rest / trip, length);
+  if (!ragged) return;
+  IrcValue *start = irc_const_index(&b, irc_estimate(size) - ragged);
+  generate_part(b, g, at, depth, start, 1, irc_const_index(&b, ragged));
 }
 
 static void generate_from(IrcBuilder b, const Generator *g, Position at, size_t depth) {
@@ -224,16 +242,14 @@ static void generate_from(IrcBuilder b, const Generator *g, Position at, size_t 
   size_t loop = g->schedule.order.items[depth];
   int64_t tile = g->schedule.tiles[loop];
   IrcValue *size = g->nest->sizes[loop];
-  if (g->schedule.jammed && loop == g->schedule.jammed_loop) {
-    generate_peeled(b, g, at, depth, g->schedule.jammed);
-  } else if (g->packed && depth + 1 == g->schedule.order.count) {
-    generate_peeled(b, g, at, depth, tile);
+  if (is_jammed(g, loop) || (g->packed && loop == IRC_LAST(g->schedule.order))) {
+    generate_peeled(b, g, at, depth);
   } else if (tile && irc_is_bounded(size) && irc_estimate(size) <= tile) {
-    generate_part(b, g, at, depth, NULL, size);
+    generate_part(b, g, at, depth, NULL, 1, size);
   } else {
     IrcValue *start = irc_enter_parallel(&b, g->nest, loop, tile ? tile : 1);
     IrcValue *length = tile ? irc_tile_length(&b, start, irc_const_index(&b, tile), size) : NULL;
-    generate_part(b, g, at, depth, start, length);
+    generate_part(b, g, at, depth, start, 1, length);
   }
 }
 

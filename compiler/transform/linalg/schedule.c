@@ -72,8 +72,11 @@ static bool read_jam(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr, 
 
   schedule->jammed_loop = (size_t)jam.items[0];
   schedule->jammed = jam.items[1];
-  return irc_loops_without(ctx, nest->parallel, schedule->jammed_loop).count < nest->parallel.count &&
-         !schedule->tiles[schedule->jammed_loop] && schedule->jammed > 1 && schedule->jammed <= MOST_JAMMED;
+  if (irc_loops_without(ctx, nest->parallel, schedule->jammed_loop).count == nest->parallel.count) return false;
+
+  bool is_packed_strip = schedule->staging == IRC_PACK_CONSTANTS && schedule->jammed_loop == IRC_LAST(schedule->order);
+  return (!schedule->tiles[schedule->jammed_loop] || is_packed_strip) && schedule->jammed > 1 &&
+         schedule->jammed <= MOST_JAMMED;
 }
 
 static bool can_unroll(const IrcNest *nest) {
@@ -93,7 +96,9 @@ static bool read_strip(IrcContext *ctx, const IrcNest *nest, const IrcAttr *attr
     return false;
 
   size_t lane = IRC_LAST(schedule->order);
-  if (schedule->staging == IRC_TRANSPOSE_ROWS && (schedule->jammed || schedule->tiles[lane] > IRC_SQUARE)) return false;
+  if (schedule->staging == IRC_TRANSPOSE_ROWS &&
+      (irc_dictionary_get(attr, "jam") || schedule->tiles[lane] > IRC_SQUARE))
+    return false;
   return schedule->tiles[lane] && irc_can_stage(ctx, nest, lane, schedule->staging);
 }
 
@@ -105,8 +110,8 @@ IrcStatus irc_read_schedule(IrcContext *ctx, const IrcNest *nest, const IrcAttr 
 
   schedule->unrolls = irc_dictionary_get(attr, "unroll");
   if (schedule->unrolls && !can_unroll(nest)) return irc_op_error(ctx, op, "has reductions that cannot be unrolled");
+  if (!read_strip(ctx, nest, attr, schedule)) return irc_op_error(ctx, op, "cannot run as that kind of strip");
   if (!read_jam(ctx, nest, attr, schedule))
     return irc_op_error(ctx, op, "can jam only 2 to %d trips of a parallel loop that is not tiled", MOST_JAMMED);
-  if (!read_strip(ctx, nest, attr, schedule)) return irc_op_error(ctx, op, "cannot run as that kind of strip");
   return IRC_OK;
 }

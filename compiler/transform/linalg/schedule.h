@@ -21,6 +21,7 @@ typedef struct {
   int64_t *tiles;  // By loop: how far one trip steps, if the rest of the loop runs inside all the others. Otherwise 0.
 
   // Unroll-and-jam: this many neighbouring points of one loop go through the reductions together.
+  // The loop is not tiled, unless its tiles are packed strips.
   size_t jammed_loop;
   int64_t jammed;
 

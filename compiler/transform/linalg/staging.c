@@ -2,16 +2,11 @@
 
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/low/low.h"
-#include "compiler/ir/dense.h"
 #include "compiler/transform/linalg/packing.h"
 #include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/loop_building.h"
 
-enum {
-  STAGED_DEPTH = 64,      // How much of each row is transposed at a time.
-  BYTES_AHEAD = 6 << 10,  // Of packed weights. The processor's own prefetcher stops at the end of each page.
-  TO_SECOND_LEVEL = 2,    // As irc_prefetch takes it.
-};
+enum { STAGED_DEPTH = 64 };  // How much of each row is transposed at a time.
 
 void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
                          IrcValue *rows, IrcValue *columns) {
@@ -51,35 +46,17 @@ IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int6
   return copies;
 }
 
-// The address is computed as an integer, since it may be past the end.
-static void prefetch_ahead(IrcBuilder *b, IrcValue *row, int64_t bytes) {
-  IrcValue *address = irc_low_cast(b, row, b->ctx->index);
-  IrcValue *for_reading = irc_const_index(b, 0), *level = irc_const_index(b, TO_SECOND_LEVEL);
-  for (int64_t at = 0; at < bytes; at += IRC_LINE_BYTES) {
-    IrcValue *ahead = irc_add_indices(b, address, irc_const_index(b, BYTES_AHEAD + at));
-    irc_call_runtime(b, "irc_prefetch", IRC_VALUES(irc_low_cast(b, ahead, row->type), for_reading, level), NULL);
-  }
-}
-
-void irc_read_packed_inputs(IrcBuilder *before, IrcBuilder *inside, IrcNest *nest, IrcPoint point, IrcStrip strip,
-                            IrcValue **copies) {
+void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies) {
   size_t block = irc_spare_loop(nest, IRC_ALONG_ROWS), across = irc_spare_loop(nest, IRC_ACROSS_LANES);
-  IrcBuilder top = irc_builder_at(before, before->block, before->block->first);
   point[block] = strip.start;
-  point[across] = NULL;
 
-  irc_own_streams(before->ctx, nest, &nest->main);
+  irc_own_streams(b->ctx, nest, &nest->main);
   for (size_t i = 0; i < nest->main.generic->operand_count; i++) {
     if (!copies[i]) continue;
     IrcStream *input = &nest->main.streams[i];
     input->pointer = copies[i];
-    input->steps[block] = irc_set_packed_steps(&top, nest, input, strip.length);
-    input->steps[across] = irc_const_index(&top, 1);
-    input->steps[strip.loop] = irc_const_index(&top, 0);
-
-    int64_t size = (int64_t)irc_element_bytes(input->memref->type->element);
-    bool is_far = irc_element_count(input->memref->type) * size >= IRC_L2_BYTES / 4;
-    if (is_far)
-      prefetch_ahead(inside, irc_stream_address(inside, nest, input, point), irc_estimate(strip.length) * size);
+    input->steps[block] = irc_set_packed_steps(b, nest, input, strip.length);
+    input->steps[across] = irc_const_index(b, 1);
+    input->steps[strip.loop] = irc_const_index(b, 0);
   }
 }

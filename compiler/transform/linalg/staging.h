@@ -16,9 +16,8 @@ void irc_enter_transposed_rows(IrcBuilder *b, IrcNest *nest, IrcPoint point, Irc
 
 // By operand of the main stage: a copy that is packed for strips of `width` along `loop`, or null.
 IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t width, IrcTable *packed);
-// `before` is outside the reductions, and `inside` in them. The strip's length must be a constant.
-void irc_read_packed_inputs(IrcBuilder *before, IrcBuilder *inside, IrcNest *nest, IrcPoint point, IrcStrip strip,
-                            IrcValue **copies);
+// The strip's length must be a constant.
+void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies);
 
 // `to[j * to_step + i] = from[i * from_step + j]`
 void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
