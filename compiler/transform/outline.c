@@ -136,8 +136,8 @@ void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource s
   Capture c = {irc_builder_at(at, end.block, end.block->first), {.arena = scratch}, .numbers = {.arena = scratch}};
   capture_block(&c, end.block);
 
-  IrcLayer layer = irc_describe_generics(ctx, source.generics);
-  b.loc = irc_location_of_generics(ctx, source.generics);
+  IrcLayer layer = source.generics.count ? irc_describe_generics(ctx, source.generics) : source.summary;
+  if (source.generics.count) b.loc = irc_location_of_generics(ctx, source.generics);
   IrcStr key = {(const char *)c.fingerprint.items, c.fingerprint.count * sizeof *c.fingerprint.items};
   IrcNameEntry *entry = irc_names_find(kernels, key);
   if (!entry) {
@@ -148,7 +148,7 @@ void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource s
     irc_set_argument_attrs(ctx, entry->value, parameter_attrs(ctx, c.arguments, source.generics));
   }
 
-  if (ctx->profiles && layer.work == IRC_DYNAMIC)
+  if (ctx->profiles && layer.work == IRC_DYNAMIC && source.generics.count)
     irc_call_runtime(&b, IRC_DYNAMIC_WORK, IRC_VALUES(irc_build_work(&b, source.generics)), NULL);
   IrcOp *call = irc_func_call(&b, c.arguments, irc_symbol_attr(ctx, irc_symbol_name(entry->value)), IRC_NO_TYPES);
   if (ctx->profiles || ctx->report) irc_set_layer(ctx, call, layer);

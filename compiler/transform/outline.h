@@ -3,12 +3,14 @@
 #ifndef IRC_TRANSFORM_OUTLINE_H
 #define IRC_TRANSFORM_OUTLINE_H
 
+#include "compiler/dialect/low/layer.h"
 #include "compiler/ir/builder.h"
 
 // What a kernel stands for. Its name, its comment, and its rows in --report and --profile all follow from this.
 typedef struct {
   const char *kind;  // A word of C, such as "contraction", for a kernel whose source gives it no name.
   IrcOps generics;   // On memrefs, in the order in which they would have run. Erase them only after the call is built.
+  IrcLayer summary;  // For a kernel that stands for no generics.
 } IrcKernelSource;
 
 // A builder inside a new function. What is built there may use any value that `at` can.

@@ -22,6 +22,7 @@ RUNS = {
     "quantized": ("quantized", "0:50", SANITIZED),
     "quantized_native": ("quantized", "50:100", "cc -std=c99 -O1 -march=native"),
     "quantized_portable": ("quantized", "100:150", "cc -std=c99 -O0 -DIRC_PORTABLE"),
+    "streamed": ("streamed", "0:15", SANITIZED),
     "kernels_native": ("kernels", "75:125", "cc -std=c99 -O1 -march=native"),
     "kernels_portable": ("kernels", "125:175", "cc -std=c99 -O0 -DIRC_PORTABLE"),
     "kernels_threads": ("kernels", "175:225", "cc -std=c99 -O0 -fopenmp"),

@@ -2,6 +2,7 @@
 #include "compiler/dialect/tensor_ops.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/stablehlo/steps.h"
+#include "compiler/lower/tosa/layers.h"
 #include "compiler/lower/tosa/lowering.h"
 
 static IrcHloLowerings *const TABLES[] = {
@@ -62,11 +63,21 @@ static IrcStatus rank_results(IrcContext *ctx, IrcOp *op) {
   return space.status;
 }
 
+static IrcStatus refine(IrcContext *ctx, IrcOp *op) {
+  IRC_TRY(rank_operands(ctx, op));
+  if (op->def->loops) IRC_TRY(rank_results(ctx, op));
+  return irc_hlo_refine_op(ctx, op);
+}
+
 static IrcStatus lower_op(IrcBuilder *b, IrcOp *op) {
-  IRC_TRY(rank_operands(b->ctx, op));
-  if (op->def->loops) IRC_TRY(rank_results(b->ctx, op));
-  IRC_TRY(irc_hlo_refine_op(b->ctx, op));
+  IRC_TRY(refine(b->ctx, op));
   return lowering_of(op)(b, op);
+}
+
+static IrcStatus lower_op_or_layer(IrcBuilder *b, IrcOp *op) {
+  IRC_TRY(refine(b->ctx, op));
+  IrcTosaLayer layer;
+  return irc_tosa_match_layer(b->ctx, op, &layer) ? irc_tosa_lower_layer(b, &layer) : lowering_of(op)(b, op);
 }
 
 // The ops on blocks know an mxint8 as their only integer.
@@ -75,7 +86,7 @@ static const IrcType *without_mxint8(IrcContext *ctx, const IrcType *type) {
                                                                   : type;
 }
 
-IrcStatus irc_lower_tosa(IrcContext *ctx, IrcOp *module) {
+static IrcStatus lower_module(IrcContext *ctx, IrcOp *module, IrcLowering *lowering) {
   bool has_work = false;
   for (unsigned id = 0; id < IRC_OP_COUNT; id++)
     has_work |= irc_may_have_op(ctx, id) && belongs_to_pass(ctx->registry->ops[id]);
@@ -83,9 +94,13 @@ IrcStatus irc_lower_tosa(IrcContext *ctx, IrcOp *module) {
 
   irc_replace_types(ctx, module, without_mxint8);
   IRC_TRY(irc_tosa_lower_variables(ctx, module));
-  IRC_TRY(irc_lower_selected_ops(ctx, module, is_selected, lower_op));
+  IRC_TRY(irc_lower_selected_ops(ctx, module, is_selected, lowering));
 
   IrcOps functions = irc_defined_functions(&ctx->scratch, module);
   for (size_t i = 0; i < functions.count; i++) irc_hlo_remove_boxes(ctx, functions.items[i]);
   return IRC_OK;
 }
+
+IrcStatus irc_lower_tosa(IrcContext *ctx, IrcOp *module) { return lower_module(ctx, module, lower_op); }
+
+IrcStatus irc_lower_tosa_layers(IrcContext *ctx, IrcOp *module) { return lower_module(ctx, module, lower_op_or_layer); }

@@ -1,4 +1,4 @@
-// Sums of products of bytes with constant weights, as in a quantised network.
+// Sums of products of bytes as in a quantised network.
 #ifndef IRC_TRANSFORM_LINALG_BYTE_PRODUCT_H
 #define IRC_TRANSFORM_LINALG_BYTE_PRODUCT_H
 

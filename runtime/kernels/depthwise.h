@@ -1,0 +1,156 @@
+/* One block of a depthwise convolution of bytes, in which each column is a channel with inputs of its own:
+ *   sums[row, c] = starts[c] + the sum over taps of (rows[row][tap.input + c] - zero_point) * weights[tap.weight + c]
+ * A tap that falls on padding adds nothing, and is left out.
+ * Stack: 128 512
+ * Provides: irc_depthwise_ */
+#ifndef IRC_RT_DEPTHWISE_H
+#define IRC_RT_DEPTHWISE_H
+
+#include "runtime/kernels/ints.h"
+
+/* The words of a tap. */
+enum { IRC_DEPTHWISE_INPUT, IRC_DEPTHWISE_WEIGHT, IRC_DEPTHWISE_TAP };
+
+typedef struct {
+  const int8_t *const *rows;
+  irc_index row_count, columns;
+  const int32_t *taps, *taps_end;
+  const int8_t *weights;
+  const int32_t *starts;
+  int32_t zero_point; /* From -128 to 255. */
+} irc_depthwise_block;
+
+#if IRC_INTS_LANES
+/* One vector of channels, in `height` rows that share its weights. */
+IRC_DOT_PART void irc_depthwise_tile(int height, bool are_unsigned, int32_t *out, irc_depthwise_block block,
+                                     irc_index row, irc_index column) {
+  enum { TALLEST = 4 };
+  irc_ints_unsigned sums[TALLEST] = {{0}};
+  const int8_t *inputs[TALLEST] = {0};
+  IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+    sums[r] = (irc_ints_unsigned)irc_ints_load(block.starts + column);
+    inputs[r] = block.rows[row + r] + column;
+  }
+
+  for (const int32_t *tap = block.taps; tap != block.taps_end; tap += IRC_DEPTHWISE_TAP) {
+    const irc_ints weights = irc_ints_widen(block.weights + column + tap[IRC_DEPTHWISE_WEIGHT]);
+    IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+      irc_ints x = irc_ints_widen(inputs[r] + tap[IRC_DEPTHWISE_INPUT]);
+      if (are_unsigned) x &= UINT8_MAX;
+      sums[r] += (irc_ints_unsigned)irc_ints_multiply_small(x - block.zero_point, weights);
+    }
+  }
+
+  IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+    const irc_ints_unsigned sum = sums[r];
+    memcpy(out + (row + r) * IRC_DOT_BLOCK_COLUMNS + column, &sum, sizeof sum);
+  }
+}
+
+/* Gives how many columns are done. The last vector may overlap the one before. */
+IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *sums, const irc_depthwise_block *block) {
+  const irc_depthwise_block copy = *block;
+  const irc_index last = copy.columns - IRC_INTS_LANES;
+  if (last < 0) return 0;
+
+  for (irc_index next = 0; next < copy.columns; next += IRC_INTS_LANES) {
+    const irc_index column = next < last ? next : last;
+    irc_index row = 0;
+    for (; row + 4 <= copy.row_count; row += 4) irc_depthwise_tile(4, are_unsigned, sums, copy, row, column);
+    for (; row < copy.row_count; row++) irc_depthwise_tile(1, are_unsigned, sums, copy, row, column);
+  }
+  return copy.columns;
+}
+
+#else
+/* Adds every tap to the sums of four channels. */
+IRC_DOT_PART void irc_depthwise_quad(bool are_unsigned, uint32_t *sums, const int8_t *inputs, const int8_t *weights,
+                                     const int32_t *tap, const int32_t *const *end, int32_t zero_point) {
+#if IRC_DOT_THUMB_LOOPS && defined(__ARM_FEATURE_UNALIGNED)
+  if (!are_unsigned) {
+    /* sxtab16 widens two inputs, and moves them by the zero point. */
+    uint32_t x, w, x_halves, w_halves;
+    __asm__(
+        "1:\n\t"
+        "ldrd %[x], %[w], [%[tap]], #8\n\t"
+        "ldr %[x], [%[inputs], %[x]]\n\t"
+        "ldr %[w], [%[weights], %[w]]\n\t"
+        "sxtab16 %[xh], %[offsets], %[x]\n\t"
+        "sxtb16 %[wh], %[w]\n\t"
+        "smlabb %[s0], %[xh], %[wh], %[s0]\n\t"
+        "smlatt %[s2], %[xh], %[wh], %[s2]\n\t"
+        "sxtab16 %[xh], %[offsets], %[x], ror #8\n\t"
+        "sxtb16 %[wh], %[w], ror #8\n\t"
+        "ldr %[x], %[end]\n\t"
+        "smlabb %[s1], %[xh], %[wh], %[s1]\n\t"
+        "smlatt %[s3], %[xh], %[wh], %[s3]\n\t"
+        "cmp %[tap], %[x]\n\t"
+        "bne 1b"
+        : [s0] "+&r"(sums[0]), [s1] "+&r"(sums[1]), [s2] "+&r"(sums[2]), [s3] "+&r"(sums[3]), [tap] "+&r"(tap),
+          [x] "=&r"(x), [w] "=&r"(w), [xh] "=&r"(x_halves), [wh] "=&r"(w_halves)
+        : [inputs] "r"(inputs), [weights] "r"(weights), [offsets] "r"((uint16_t)-zero_point * 0x10001u), [end] "m"(*end)
+        : "cc", "memory");
+    return;
+  }
+#endif
+  do {
+    const int8_t *x = inputs + tap[IRC_DEPTHWISE_INPUT], *w = weights + tap[IRC_DEPTHWISE_WEIGHT];
+    IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) {
+      sums[c] += (uint32_t)(((are_unsigned ? (uint8_t)x[c] : x[c]) - zero_point) * w[c]);
+    }
+  } while ((tap += IRC_DEPTHWISE_TAP) != *end);
+}
+
+/* Gives how many columns are done. */
+IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *out, const irc_depthwise_block *block) {
+  const irc_index columns = block->columns / IRC_DOT_QUAD * IRC_DOT_QUAD;
+  const int32_t zero_point = block->zero_point, *const taps = block->taps, *const end = block->taps_end;
+  for (irc_index row = 0; row < block->row_count; row++, out += IRC_DOT_BLOCK_COLUMNS) {
+    const int8_t *inputs = block->rows[row], *weights = block->weights;
+    const int32_t *starts = block->starts;
+    for (int32_t *to = out; to != out + columns; to += IRC_DOT_QUAD) {
+      uint32_t sums[IRC_DOT_QUAD];
+      IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) sums[c] = (uint32_t)*starts++;
+      irc_depthwise_quad(are_unsigned, sums, inputs, weights, taps, &end, zero_point);
+      IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) to[c] = (int32_t)sums[c];
+
+      inputs += IRC_DOT_QUAD;
+      weights += IRC_DOT_QUAD;
+    }
+  }
+  return columns;
+}
+#endif
+
+/* `sums` has rows of IRC_DOT_BLOCK_COLUMNS. Nothing is read past the block's last column. */
+IRC_DOT_PART void irc_depthwise_sum(bool are_unsigned, int32_t *sums, const irc_depthwise_block *block) {
+  irc_index column = block->taps != block->taps_end ? irc_depthwise_groups(are_unsigned, sums, block) : 0;
+  for (; column < block->columns; column++) {
+    for (irc_index row = 0; row < block->row_count; row++) {
+      uint32_t sum = (uint32_t)block->starts[column];
+      for (const int32_t *tap = block->taps; tap != block->taps_end; tap += IRC_DEPTHWISE_TAP) {
+        const int8_t x = block->rows[row][column + tap[IRC_DEPTHWISE_INPUT]];
+        sum += (uint32_t)(((are_unsigned ? (uint8_t)x : x) - block->zero_point) *
+                          block->weights[column + tap[IRC_DEPTHWISE_WEIGHT]]);
+      }
+      sums[row * IRC_DOT_BLOCK_COLUMNS + column] = (int32_t)sum;
+    }
+  }
+}
+
+/* For the kernels that the translator builds. The sums start from 0, and `rows` has the start of each in `inputs`. */
+IRC_SIMD_FUNCTION IRC_INLINE void irc_depthwise_i8(int32_t *sums, const int8_t *inputs, const irc_index *rows,
+                                                   irc_index row_count, const int32_t *taps, irc_index tap_count,
+                                                   bool are_unsigned, uint32_t zero_point, const int8_t *weights,
+                                                   irc_index columns) {
+  static const int32_t zeros[IRC_DOT_BLOCK_COLUMNS] = {0};
+  const int8_t *pointers[IRC_DOT_MOST_ROWS];
+  for (irc_index row = 0; row < row_count; row++) pointers[row] = inputs + rows[row];
+
+  const irc_depthwise_block block = {
+      pointers, row_count, columns, taps, taps + tap_count * IRC_DEPTHWISE_TAP, weights, zeros, (int32_t)zero_point};
+  if (are_unsigned) irc_depthwise_sum(true, sums, &block);
+  else irc_depthwise_sum(false, sums, &block);
+}
+
+#endif

@@ -1,0 +1,158 @@
+/* A block of a product of bytes, on a processor with SIMD. A vector holds the sums of neighbouring columns, and each
+ * quad of inputs is broadcast to its lanes. */
+#ifndef IRC_RT_DOT_VECTOR_H
+#define IRC_RT_DOT_VECTOR_H
+
+#include "runtime/kernels/dot_block.h"
+
+/* Each target gives the size of a vector, how it multiplies two vectors of quads, and the size of a tile. */
+#if IRC_GNU && defined(__AVX512VNNI__)
+#define IRC_DOT_BYTES 64
+#define IRC_DOT_INSTRUCTION "vpdpbusd {%2, %1, %0|%0, %1, %2}"
+#define IRC_DOT_REGISTER "v"
+#define IRC_DOT_UNSIGNED 1
+enum { IRC_DOT_ROWS = 6, IRC_DOT_VECTORS = 4 };
+#elif IRC_GNU && defined(__AVXVNNI__)
+#define IRC_DOT_BYTES 32
+#define IRC_DOT_INSTRUCTION "%{vex%} vpdpbusd {%2, %1, %0|%0, %1, %2}"
+#define IRC_DOT_REGISTER "x"
+#define IRC_DOT_UNSIGNED 1
+enum { IRC_DOT_ROWS = 6, IRC_DOT_VECTORS = 2 };
+#elif IRC_GNU && defined(__AARCH64EL__) && defined(__ARM_FEATURE_DOTPROD)
+#define IRC_DOT_BYTES 16
+#define IRC_DOT_INSTRUCTION "sdot %0.4s, %1.16b, %2.16b"
+#define IRC_DOT_REGISTER "w"
+enum { IRC_DOT_ROWS = 6, IRC_DOT_VECTORS = 4 };
+#elif IRC_GNU && defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define IRC_DOT_BYTES 16
+enum { IRC_DOT_ROWS = 4, IRC_DOT_VECTORS = 4 };
+#elif IRC_GNU && defined(__AVX2__)
+#define IRC_DOT_BYTES 32
+#define IRC_DOT_PAIRS __builtin_ia32_pmaddwd256
+enum { IRC_DOT_ROWS = 4, IRC_DOT_VECTORS = 2 };
+#elif IRC_GNU && defined(__SSE2__)
+#define IRC_DOT_BYTES 16
+#define IRC_DOT_PAIRS __builtin_ia32_pmaddwd128
+enum { IRC_DOT_ROWS = 4, IRC_DOT_VECTORS = 2 };
+#else
+#define IRC_DOT_BYTES 0
+#endif
+
+/* Whether the instruction takes its inputs as unsigned. Weights are always signed. */
+#ifndef IRC_DOT_UNSIGNED
+#define IRC_DOT_UNSIGNED 0
+#endif
+
+#if IRC_DOT_BYTES
+typedef uint32_t irc_dot_words __attribute__((vector_size(IRC_DOT_BYTES)));
+enum { IRC_DOT_LANES = IRC_DOT_BYTES / IRC_DOT_QUAD };
+
+#if defined(IRC_DOT_PAIRS)
+typedef short irc_dot_halves __attribute__((vector_size(IRC_DOT_BYTES)));
+typedef unsigned short irc_dot_unsigned_halves __attribute__((vector_size(IRC_DOT_BYTES)));
+typedef struct {
+  irc_dot_halves even, odd;
+} irc_dot_quads;
+
+IRC_DOT_PART irc_dot_quads irc_dot_unpack(irc_dot_words words) {
+  const irc_dot_quads quads = {(irc_dot_halves)((irc_dot_unsigned_halves)words << 8) >> 8, (irc_dot_halves)words >> 8};
+  return quads;
+}
+
+IRC_DOT_PART irc_dot_words irc_dot_add(irc_dot_words sums, irc_dot_quads inputs, irc_dot_quads weights) {
+  return sums + (irc_dot_words)IRC_DOT_PAIRS(inputs.even, weights.even) +
+         (irc_dot_words)IRC_DOT_PAIRS(inputs.odd, weights.odd);
+}
+
+#else
+typedef irc_dot_words irc_dot_quads;
+
+IRC_DOT_PART irc_dot_quads irc_dot_unpack(irc_dot_words words) { return words; }
+
+IRC_DOT_PART irc_dot_words irc_dot_add(irc_dot_words sums, irc_dot_quads inputs, irc_dot_quads weights) {
+#if defined(IRC_DOT_INSTRUCTION)
+  __asm__(IRC_DOT_INSTRUCTION : "+" IRC_DOT_REGISTER(sums) : IRC_DOT_REGISTER(inputs), IRC_DOT_REGISTER(weights));
+  return sums;
+#else
+  /* Two products of -128 overflow 16 bits, so they are widened as they are paired. */
+  irc_dot_words low, high;
+  __asm__("smull %0.8h, %1.8b, %2.8b\n\tsaddlp %0.4s, %0.8h" : "=w"(low) : "w"(inputs), "w"(weights));
+  __asm__("smull2 %0.8h, %1.16b, %2.16b\n\tsaddlp %0.4s, %0.8h" : "=w"(high) : "w"(inputs), "w"(weights));
+  __asm__("addp %0.4s, %0.4s, %1.4s" : "+w"(low) : "w"(high));
+  return sums + low;
+#endif
+}
+#endif
+
+/* How a tile reads a row of inputs. */
+typedef struct {
+  const int32_t *offsets; /* Of each quad from the row's start, or null if they follow each other. */
+  uint32_t flip;          /* IRC_DOT_FLIP, or 0. */
+} irc_dot_reading;
+
+/* `height` rows and `width` vectors, which stay in registers. Past the block's last row, rows repeat the first. */
+IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_block block, irc_dot_reading reading,
+                               irc_index row, irc_index column) {
+  const irc_dot_words zero = {0};
+  const int8_t *inputs[IRC_DOT_ROWS] = {0}, *weights = block.weights + column * IRC_DOT_QUAD;
+  irc_dot_words sums[IRC_DOT_ROWS * IRC_DOT_VECTORS] = {0};
+
+  IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+    inputs[r] = block.rows[row + r < block.row_count ? row + r : row];
+    IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
+      irc_dot_words start;
+      memcpy(&start, block.starts + (row + r) * block.starts_step + column + v * IRC_DOT_LANES, sizeof start);
+      sums[r * IRC_DOT_VECTORS + v] = start;
+    }
+  }
+
+  for (irc_index quad = 0; quad < block.quads; quad++, weights += block.columns * IRC_DOT_QUAD) {
+    const irc_index at = reading.offsets ? reading.offsets[quad] : quad * IRC_DOT_QUAD;
+    irc_dot_quads across[IRC_DOT_VECTORS];
+    IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
+      irc_dot_words words;
+      memcpy(&words, weights + v * IRC_DOT_BYTES, sizeof words);
+      across[v] = irc_dot_unpack(words);
+    }
+
+    IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+      const irc_dot_quads down = irc_dot_unpack((zero + irc_dot_load_quad(inputs[r] + at)) ^ reading.flip);
+      IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
+        sums[r * IRC_DOT_VECTORS + v] = irc_dot_add(sums[r * IRC_DOT_VECTORS + v], down, across[v]);
+      }
+    }
+  }
+
+  IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
+    IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
+      const irc_dot_words sum = sums[r * IRC_DOT_VECTORS + v];
+      memcpy(out + (row + r) * IRC_DOT_BLOCK_COLUMNS + column + v * IRC_DOT_LANES, &sum, sizeof sum);
+    }
+  }
+}
+
+/* All the rows of `width` vectors. A row or two that are left over go singly. */
+IRC_DOT_PART void irc_dot_strip(int width, int32_t *out, irc_dot_block block, irc_dot_reading reading,
+                                irc_index column) {
+  irc_index row = 0;
+  for (; 2 * (block.row_count - row) >= IRC_DOT_ROWS; row += IRC_DOT_ROWS)
+    irc_dot_tile(IRC_DOT_ROWS, width, out, block, reading, row, column);
+  for (; row < block.row_count; row++) irc_dot_tile(1, width, out, block, reading, row, column);
+}
+
+/* `sums` has room for IRC_DOT_MOST_ROWS. */
+IRC_DOT_PART void irc_dot_vectors(int32_t *sums, irc_dot_block block, irc_dot_reading reading) {
+  enum { WIDEST = IRC_DOT_VECTORS * IRC_DOT_LANES, PAIR = 2 * IRC_DOT_LANES };
+  irc_index column = 0;
+  for (; block.columns - column > WIDEST - IRC_DOT_LANES; column += WIDEST)
+    irc_dot_strip(IRC_DOT_VECTORS, sums, block, reading, column);
+
+  if (WIDEST > PAIR && block.columns - column > IRC_DOT_LANES) {
+    irc_dot_strip(2, sums, block, reading, column);
+    column += PAIR;
+  }
+  if (column < block.columns) irc_dot_strip(1, sums, block, reading, column);
+}
+#endif
+
+#endif
