@@ -43,12 +43,16 @@ typedef struct {
 typedef struct {
   IrcOpcode opcode;
   uint8_t count, setting_count;
-  int64_t number;
-  double real;
-  const IrcFormula *formula, *const *choices;
-  const char *name;
-  const IrcOpDef *op;
-  const IrcSetting *settings;
+  union {
+    int64_t number;
+    double real;
+    const IrcSetting *settings;
+  };
+  union {
+    const IrcFormula *formula, *const *choices;
+    const char *name;
+    const IrcOpDef *op;
+  };
 } IrcInstruction;
 
 // Holds if the term has one of the kinds in `mask`, or the enum one of those cases.

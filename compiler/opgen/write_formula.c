@@ -9,6 +9,7 @@ typedef struct {
   const Row *row;
   const Op *op;  // Null for a function.
   IrcArena *arena;
+  SharedArrays *arrays;
   const char *at;
   Words parameters, locals;
   size_t parameter_count;  // As many as have names, or as the last `inN` needs.
@@ -323,10 +324,10 @@ static const char *read_clause(Compiler *c, const char *text) {
   read_expression(c);
   if (*c->at) reject(c->row, "expected the end of the formula at: %s", c->at);
 
-  for (size_t i = 0; i < c->code.count; i++)
-    c->code.items[i] = irc_format(c->arena, "\n    {.opcode = IRC_%s}", c->code.items[i]);
+  IrcText code = irc_text(c->arena->heap);
+  for (size_t i = 0; i < c->code.count; i++) irc_putf(&code, "    {.opcode = IRC_%s},\n", c->code.items[i]);
   return irc_format(c->arena, "\n  {%zu, %s, %zu, %s}", guards.count, c_array(c->arena, "IrcGuard", guards),
-                    c->code.count, c_array(c->arena, "IrcInstruction", c->code));
+                    c->code.count, shared_array(c->arrays, "IrcInstruction", irc_text_finish(&code, c->arena).data));
 }
 
 // An op's operands have their names if each group is one operand. Otherwise they are in0, in1 and so on.
@@ -341,7 +342,8 @@ static Words parameters_of(IrcArena *arena, const Row *row, const Op *op) {
   return names;
 }
 
-static void write_formula(IrcText *out, Compiler c, const char *key) {
+static void write_formula(Compiler c, const char *key) {
+  IrcText *out = c.arrays->out;
   const char *name = snake_case(c.arena, c.row->name);
   c.parameters = parameters_of(c.arena, c.row, c.op);
   c.parameter_count = c.parameters.count;
@@ -354,12 +356,12 @@ static void write_formula(IrcText *out, Compiler c, const char *key) {
   else irc_putf(out, "irc_%s_builtin};\n", name);
 }
 
-void write_formulas(IrcText *out, const Rows *rows, Ops ops) {
+void write_formulas(SharedArrays *arrays, const Rows *rows, Ops ops) {
   for (size_t i = 0; i < rows->rows.count; i++) {
     const Row *row = rows->rows.items[i];
-    Compiler c = {rows, ops, row, .arena = rows->arena};
+    Compiler c = {rows, ops, row, .arena = rows->arena, .arrays = arrays};
     if (row_is(row, "op")) c.op = op_named(&c, row->name);
-    if (row_is(row, "function") || (c.op && field(row, "computes"))) write_formula(out, c, "computes");
-    if (c.op && field(row, "starts")) write_formula(out, c, "starts");
+    if (row_is(row, "function") || (c.op && field(row, "computes"))) write_formula(c, "computes");
+    if (c.op && field(row, "starts")) write_formula(c, "starts");
   }
 }

@@ -109,20 +109,24 @@ static void write_part(IrcText *out, const Op *op, const Part *part) {
   irc_put(out, "},\n");
 }
 
-static void write_parts(IrcText *out, const Op *op) {
-  static const char *const names[PART_KINDS][2] = {
-      {"operand", "Group"}, {"result", "Group"}, {"attr", "Attr"}, {"region", "Region"}, {"successor", "Successor"}};
+static void write_parts(IrcText *out, SharedArrays *arrays, const Op *op) {
+  static const char *const names[PART_KINDS][2] = {{"operand", "IrcGroupDef"},
+                                                   {"result", "IrcGroupDef"},
+                                                   {"attr", "IrcAttrDef"},
+                                                   {"region", "IrcRegionDef"},
+                                                   {"successor", "IrcSuccessorDef"}};
   bool is_variable = op->parts[SUCCESSOR].count;
   for (size_t kind = 0; kind < PART_KINDS; kind++) {
     Parts parts = op->parts[kind];
     if (!parts.count) continue;
-    irc_putf(out, "  .%s_count = %zu, .%ss = (const Irc%sDef[]){\n", names[kind][0], parts.count, names[kind][0],
-             names[kind][1]);
+
+    IrcText items = irc_text(out->heap);
     for (size_t i = 0; i < parts.count; i++) {
-      write_part(out, op, &parts.items[i]);
+      write_part(&items, op, &parts.items[i]);
       is_variable = is_variable || (kind == OPERAND && (parts.items[i].is_many || parts.items[i].is_optional));
     }
-    irc_put(out, "  },\n");
+    irc_putf(out, "  .%s_count = %zu, .%ss = %s,\n", names[kind][0], parts.count, names[kind][0],
+             shared_array(arrays, names[kind][1], irc_text_finish(&items, op->rows->arena).data));
   }
   irc_putf(out, "  .has_variable_operands = %d,\n", is_variable);
 }
@@ -169,7 +173,7 @@ static void write_effects(IrcText *out, const Op *op) {
   irc_put(out, ",\n");
 }
 
-static void write_op(IrcText *out, const Op *op) {
+static void write_op(IrcText *out, SharedArrays *arrays, const Op *op) {
   static const char *const strings[] = {"default_dialect", "libm"};
   IrcArena *arena = op->rows->arena;
   const char *like = field(op->row, "like");
@@ -181,7 +185,7 @@ static void write_op(IrcText *out, const Op *op) {
   irc_put(out, ",\n");
   irc_putf(out, "  .level = IRC_LEVEL_%s,\n", upper_case(arena, level_of(op)));
   write_effects(out, op);
-  write_parts(out, op);
+  write_parts(out, arrays, op);
   write_indexing(out, op);
   if (field(op->row, "computes")) irc_putf(out, "  .computes = &irc_%s_computes,\n", op->c_name);
   if (field(op->row, "starts")) irc_putf(out, "  .starts = &irc_%s_starts,\n", op->c_name);
@@ -192,7 +196,7 @@ static void write_op(IrcText *out, const Op *op) {
   if (parents.count) irc_put(out, "  .parents = (const IrcOpDef *const[]){");
   for (size_t i = 0; i < parents.count; i++) irc_putf(out, "%s, ", op_def(op, parents.items[i]));
   if (parents.count) irc_put(out, "NULL},\n");
-  if (op->format) irc_putf(out, "  .format = (const IrcFormatItem[]){\n%s  },\n", op->format);
+  if (op->format) irc_putf(out, "  .format = %s,\n", shared_array(arrays, "IrcFormatItem", op->format));
   Words hooks = split(arena, OP_HOOKS, ' ');
   for (size_t i = 0; i < hooks.count; i++)
     if (hook_name(op, hooks.items[i])) irc_putf(out, "  .%s = %s,\n", hooks.items[i], hook_name(op, hooks.items[i]));
@@ -257,8 +261,14 @@ void write_tables(IrcText *out, const Rows *rows, Ops ops) {
     if (row_is(row, "enum")) write_enum(out, arena, row);
   }
   write_defattrs(out, rows);
-  write_formulas(out, rows, ops);
-  for (size_t i = 0; i < ops.count; i++) write_op(out, &ops.items[i]);
+
+  // The ops follow all the arrays that they point to.
+  SharedArrays arrays = {out, {.arena = arena}};
+  IrcText definitions = irc_text(out->heap);
+  write_formulas(&arrays, rows, ops);
+  for (size_t i = 0; i < ops.count; i++) write_op(&definitions, &arrays, &ops.items[i]);
+  irc_put_str(out, irc_text_finish(&definitions, arena));
+
   write_ops_by_name(out, arena, ops);
   irc_put(out, "\nconst IrcOpDef *const irc_op_defs[] = {\n");
   for (size_t i = 0; i < ops.count; i++) irc_putf(out, "  &irc_%s_def,\n", ops.items[i].c_name);
