@@ -67,6 +67,7 @@ typedef struct IrcContext {
   // What the context has ever held. Passes ask these to skip a walk that would find nothing.
   size_t *ops_made;                       // By op id.
   IRC_LIST(const IrcOpDef *) kinds_made;  // Those with a count above zero.
+  IRC_LIST(const struct IrcTypeDef *) type_kinds_made;
   uint32_t traits_seen;
   bool has_narrow_floats, has_tensors, has_vectors;
   bool has_indirect_elements;  // Sparse or resource ones.

@@ -61,6 +61,12 @@ static const IrcTypeHooks *hooks_of(const IrcContext *ctx, const IrcType *type) 
   return hooks ? hooks : &defaults;
 }
 
+bool irc_may_have_type(const IrcContext *ctx, const IrcTypeDef *def) {
+  for (size_t i = 0; i < ctx->type_kinds_made.count; i++)
+    if (ctx->type_kinds_made.items[i] == def) return true;
+  return false;
+}
+
 const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   uint64_t hash = hash_type(key);
   const IrcTableSlot *found = irc_table_find(&ctx->types, hash, same_type, key);
@@ -78,6 +84,7 @@ const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key) {
   if (key->space) irc_extent_include(&type->extent, key->space->extent);
   ctx->has_tensors = ctx->has_tensors || irc_is_tensor(key);
   ctx->has_vectors = ctx->has_vectors || irc_is_vector(key);
+  if (key->def && !irc_may_have_type(ctx, key->def)) IRC_PUSH(&ctx->arena, &ctx->type_kinds_made, key->def);
 
   // The key may be an edited copy of another type, so all that is derived starts afresh.
   type->is_strided = false;

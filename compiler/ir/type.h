@@ -32,7 +32,7 @@ typedef struct IrcParser IrcParser;
 typedef struct IrcTypeHooks IrcTypeHooks;
 
 // A type with a syntax of its own has both functions, which deal with what follows `!name`.
-typedef struct {
+typedef struct IrcTypeDef {
   const char *name;
   size_t member_count;
   const IrcType *(*parse)(IrcParser *parser);
@@ -68,6 +68,8 @@ struct IrcType {
 };
 
 const IrcType *irc_intern_type(IrcContext *ctx, const IrcType *key);
+// Whether the context has ever held a type of that `deftype` row. A pass that needs one can then skip its walk.
+bool irc_may_have_type(const IrcContext *ctx, const IrcTypeDef *def);
 
 const IrcType *irc_integer_type(IrcContext *ctx, uint32_t width);
 static inline const IrcType *irc_index_type(IrcContext *ctx) { return ctx->index; }

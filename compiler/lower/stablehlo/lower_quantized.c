@@ -250,6 +250,7 @@ static bool has_quantized_value(const IrcOp *op) {
 }
 
 static bool mentions_quantized(IrcContext *ctx, IrcOp *module) {
+  if (!irc_may_have_type(ctx, &irc_quant_uniform_type_def)) return false;
   IRC_WALK(op, module) {
     if (any_is_quantized(irc_results(op))) return true;
     if (irc_has_trait(op, IRC_TRAIT_FUNCTION) && stored_type(ctx, irc_signature(op)) != irc_signature(op)) return true;
