@@ -128,6 +128,20 @@ typedef int32_t irc_index;
 typedef uint32_t irc_uindex;
 #endif
 
+/* Whether parallel loops may run on several threads. */
+#ifdef _OPENMP
+#define irc_has_threads() true
+#else
+#define irc_has_threads() false
+#endif
+
+/* Goes before a loop around a short loop that vectorises. clang would unroll the inner one, and vectorise this one. */
+#if IRC_GNU && defined(__clang__)
+#define IRC_OUTER_LOOP _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define IRC_OUTER_LOOP
+#endif
+
 /* A function value of any type. A call casts it back. */
 typedef void (*irc_function)(void);
 

@@ -1,5 +1,8 @@
 // An element that a loop updates on every trip is carried in a variable instead. It is loaded once before the
-// loop, and, unless something else in the loop may read it, stored once after.
+// loop, and, unless something else in the loop may read it, stored once after. An element that an innermost
+// loop only reads, in a memref that it writes elsewhere, is loaded once too: a C compiler cannot tell them apart.
+#include "compiler/transform/promote_reductions.h"
+
 #include "compiler/analysis/alias.h"
 #include "compiler/analysis/conflict.h"
 #include "compiler/analysis/dependence.h"
@@ -15,9 +18,9 @@ static bool is_accessed_by(const IrcOp *store, const IrcOp *op) {
   return op->block == store->block && irc_has_trait(op, IRC_TRAIT_ACCESS) && irc_same_element(op, store);
 }
 
-static bool has_fixed_address(const IrcOp *store) {
-  for (size_t i = 1; i < store->operand_count; i++)
-    if (irc_value_block(store->operands[i]) == store->block) return false;
+static bool has_fixed_address(const IrcOp *access) {
+  for (size_t i = access->result_count ? 0 : 1; i < access->operand_count; i++)
+    if (irc_value_block(access->operands[i]) == access->block) return false;
   return true;
 }
 
@@ -27,12 +30,19 @@ static IrcOp *load_before(const IrcOp *store) {
   return NULL;
 }
 
+typedef bool MayConflict(const IrcOp *access, const IrcOp *op);
+
+static bool conflict_in_one_memref(const IrcOp *access, const IrcOp *op) {
+  return irc_has_trait(op, IRC_TRAIT_ACCESS) && irc_access(op).buffer == irc_access(access).buffer &&
+         !(op->result_count && access->result_count);
+}
+
 // Whether `access` could be moved across every op of the loop, other than those that access the same element.
-static bool can_leave_loop(const IrcOp *loop, const IrcOp *access) {
+static bool can_leave_loop(const IrcOp *loop, const IrcOp *access, MayConflict *may_conflict) {
   IRC_WALK(op, loop) {
     // The walk comes to the ops inside it.
     if (op->region_count && !irc_own_effects(op)) continue;
-    if (!is_accessed_by(access, op) && irc_may_conflict(access, op) && !irc_never_meet(loop, op, access)) return false;
+    if (!is_accessed_by(access, op) && may_conflict(access, op) && !irc_never_meet(loop, op, access)) return false;
   }
   return true;
 }
@@ -87,23 +97,51 @@ static void carry(IrcContext *ctx, IrcOp *loop, IrcOp *load, IrcOp *store, bool 
   irc_set_operand(store, 0, IRC_LAST(results));
 }
 
-static void promote_in_loop(IrcContext *ctx, IrcOp *loop) {
-  if (loop->id != IRC_OP_SCF_FOR || irc_dictionary_get(loop->discardable, IRC_PARALLEL_ATTR)) return;
-  IrcOps stores = {0};
-  IRC_FOR_OPS(op, irc_scf_for_body(loop)->first) {
-    if (irc_has_trait(op, IRC_TRAIT_ACCESS) && !op->result_count && has_fixed_address(op) &&
-        stores.count < MOST_ATTEMPTS)
-      IRC_PUSH(&ctx->scratch, &stores, op);
+// Whether the loop is an innermost one that stores to the load's memref, but plainly not to its element.
+static bool stores_beside(const IrcOp *loop, const IrcOp *load) {
+  bool stores = false;
+  IRC_FOR_OPS(op, irc_loop_body(loop)) {
+    if (op->region_count) return false;
+    if (!irc_has_trait(op, IRC_TRAIT_ACCESS) || !irc_access(op).stored || irc_access(op).buffer != load->operands[0])
+      continue;
+    if (irc_same_element(op, load)) return false;
+    stores = true;
   }
+  return stores;
+}
+
+static void promote(IrcContext *ctx, IrcOp *loop, MayConflict *may_conflict) {
+  if (loop->id != IRC_OP_SCF_FOR || irc_dictionary_get(loop->discardable, IRC_PARALLEL_ATTR)) return;
+  IrcOps stores = {0}, loads = {0};
+  IRC_FOR_OPS(op, irc_scf_for_body(loop)->first) {
+    IrcOps *fixed = op->result_count ? &loads : &stores;
+    if (irc_has_trait(op, IRC_TRAIT_ACCESS) && has_fixed_address(op) && fixed->count < MOST_ATTEMPTS)
+      IRC_PUSH(&ctx->scratch, fixed, op);
+  }
+
   bool is_guarded = always_runs(loop);
   for (size_t i = 0; i < stores.count; i++) {
     IrcOp *store = stores.items[i], *load = store->block ? load_before(store) : NULL;
-    if (!load || !can_leave_loop(loop, load)) continue;
+    if (!load || !can_leave_loop(loop, load, may_conflict)) continue;
     if (!is_guarded) guard(ctx, loop);
     is_guarded = true;
-    carry(ctx, loop, load, store, can_leave_loop(loop, store));
+    carry(ctx, loop, load, store, can_leave_loop(loop, store, may_conflict));
+  }
+
+  for (size_t i = 0; i < loads.count; i++) {
+    IrcOp *load = loads.items[i];
+    if (load->id != IRC_OP_MEMREF_LOAD || load->block != irc_loop_body(loop) || !stores_beside(loop, load) ||
+        !can_leave_loop(loop, load, may_conflict))
+      continue;
+    if (!is_guarded) guard(ctx, loop);
+    is_guarded = true;
+    irc_op_move(load, loop->block, loop);
   }
 }
+
+void irc_promote_among_distinct_memrefs(IrcContext *ctx, IrcOp *loop) { promote(ctx, loop, conflict_in_one_memref); }
+
+static void promote_in_loop(IrcContext *ctx, IrcOp *loop) { promote(ctx, loop, irc_may_conflict); }
 
 IrcStatus irc_promote_reductions(IrcContext *ctx, IrcOp *module) {
   if (irc_may_have_op(ctx, IRC_OP_SCF_FOR) && irc_may_have_trait(ctx, IRC_TRAIT_ACCESS))

@@ -61,4 +61,22 @@
 #define IRC_SIMD_KERNEL
 #endif
 
+/* These go around a load that is to stay a scalar one. clang would otherwise merge loads from several rows into a
+ * gather, which on many x86 processors takes several times as long. */
+#if IRC_GNU && defined(__clang__) && defined(__AVX2__)
+#define IRC_SIMD_HIDE(value) __asm__("" : "+v"(value))
+#else
+#define IRC_SIMD_HIDE(value) (void)0
+#endif
+
+IRC_INLINE float irc_simd_alone_f32(float value) {
+  IRC_SIMD_HIDE(value);
+  return value;
+}
+
+IRC_INLINE double irc_simd_alone_f64(double value) {
+  IRC_SIMD_HIDE(value);
+  return value;
+}
+
 #endif

@@ -17,6 +17,8 @@
 #define IRC_LEAST_BOUND_ATTR "low.least_bound"
 // On a memref.alloc whose buffer never leaves the module, and on every memref.dealloc of it.
 #define IRC_TEMPORARY_ATTR "low.temporary"
+// On an scf.for that the C compiler should not vectorise, since the loops inside it are the ones that suit vectors.
+#define IRC_OUTER_LOOP_ATTR "low.outer_loop"
 // On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
 // On a public function that gets no _mlir_ciface_NAME.

@@ -52,6 +52,94 @@ TEST(LoopsTest, OnlyIndependentTripsGetThreads) {
   EXPECT_THAT(rows("%c[%i * 2 - 2, %j]"), Not(HasSubstr("low.parallel")));
 }
 
+TEST(LoopsTest, ATiledLoopKeepsItsThreads) {
+  auto tiles = [](const std::string &length) {
+    return Optimized("affine.for %t = 0 to %n step 32 { affine.for %i = affine_map<(t) -> (t)>(%t) to min " +
+                     ("affine_map<(t)[n] -> (t + " + length + ", n)>(%t)[%n] { affine.for %j = 0 to 4 {\n") +
+                     Update("%c[%i, %j]", "%a[%i, %j]", "%a[%i, %j]") + "}}}");
+  };
+  EXPECT_THAT(tiles("32"), HasSubstr("low.parallel"));
+  EXPECT_THAT(tiles("33"), Not(HasSubstr("low.parallel")));
+}
+
+// Whether a loop over %i that updates this element of %c gets threads.
+bool IsParallel(const std::string &target, const std::string &source, const std::string &guard = "0 >= 0") {
+  return Count(Optimized("affine.for %i = 0 to %n { affine.if affine_set<(i) : (" + guard + ")>(%i) {\n" +
+                         Update("%c[" + target + "]", "%c[" + source + "]", "%a[0, 0]") + "}}"),
+               "low.parallel");
+}
+
+TEST(LoopsTest, QuotientsAndRemaindersAreUnderstood) {
+  EXPECT_TRUE(IsParallel("%i floordiv 3, %i mod 3", "%i floordiv 3, 3"));
+  EXPECT_FALSE(IsParallel("%i floordiv 3, %i mod 3", "%i floordiv 3, 2"));
+  EXPECT_FALSE(IsParallel("%i floordiv 4, %i mod 3", "%i floordiv 4, 3"));
+  EXPECT_FALSE(IsParallel("%i ceildiv 2, 0", "0, 1"));
+}
+
+TEST(LoopsTest, ConditionsAreUnderstood) {
+  EXPECT_TRUE(IsParallel("%i, 0", "4, 0", "i - 5 >= 0"));
+  EXPECT_FALSE(IsParallel("%i, 0", "4, 0", "i - 4 >= 0"));
+}
+
+TEST(LoopsTest, RowsOfASubstitutionAreJammed) {
+  auto solve = [](const std::string &known) {
+    return Optimized(std::string("affine.for %i = 0 to %n { affine.for %j = ") + kUpToI + " {\n" +
+                     Update("%c[0, %i]", "%a[%i, %j]", known) + "}}");
+  };
+  EXPECT_THAT(solve("%c[0, %j]"), HasSubstr("%strip"));
+  EXPECT_THAT(solve("%c[0, %i - %j - 1]"), Not(HasSubstr("%strip")));
+}
+
+TEST(LoopsTest, ARecurrenceIsSkewedOnlyIfItsDistancesAreBounded) {
+  auto sweep = [](const std::string &above) {
+    return Optimized("affine.for %i = 1 to %n { affine.for %j = 1 to %n {\n" +
+                     Update("%c[%i, %j]", "%c[%i, %j - 1]", above) + "}}");
+  };
+  EXPECT_THAT(sweep("%c[%i - 1, %j + 2]"), HasSubstr("%strip"));
+  EXPECT_THAT(sweep("%c[%i - 1, %j * 2]"), Not(HasSubstr("%strip")));
+}
+
+TEST(LoopsTest, AStencilIsTiledInTimeOnlyIfItLeavesTheCache) {
+  auto steps = [](const std::string &size, const std::string &below) {
+    const std::string sweep = "affine.for %i = 1 to " + size + " { affine.for %j = 0 to " + size + " {\n";
+    return Optimized("affine.for %t = 0 to %n {" + sweep + Update("%c[%i, %j]", "%a[%i - 1, %j]", below) + "}}" +
+                     sweep + Update("%a[%i, %j]", "%c[%i - 1, %j]", "%c[%i + 1, %j]") + "}}}");
+  };
+  EXPECT_THAT(steps("1000", "%a[%i + 1, %j]"), HasSubstr("irc_has_threads"));
+  EXPECT_THAT(steps("100", "%a[%i + 1, %j]"), Not(HasSubstr("irc_has_threads")));
+  EXPECT_THAT(steps("1000", "%a[1000 - %i, %j]"), Not(HasSubstr("irc_has_threads")));
+}
+
+// An interval's entry is combined with its neighbour's by `first`, and then with all its parts by `second`.
+bool IntervalsGetLanes(const std::string &first, const std::string &second) {
+  return Count(After("lower-affine,canonicalize,licm,cse,optimize-loops", R"(
+    !M = memref<?x?xi32>
+    func.func @f(%n: index, %m: !M) {
+      affine.for %j = 1 to %n {
+        %old = affine.load %m[0, %j] : !M
+        %left = affine.load %m[0, %j - 1] : !M
+        %new = arith.)" + first + R"( %old, %left : i32
+        affine.store %new, %m[0, %j] : !M
+        affine.for %k = 0 to affine_map<(j) -> (j)>(%j) {
+          %best = affine.load %m[0, %j] : !M
+          %x = affine.load %m[0, %k] : !M
+          %y = affine.load %m[%k + 1, %j] : !M
+          %parts = arith.addi %x, %y : i32
+          %next = arith.)" + second + R"( %best, %parts : i32
+          affine.store %next, %m[0, %j] : !M
+        }
+      }
+      return
+    })"),
+               "%lane");
+}
+
+TEST(LoopsTest, OnlyUpdatesByOneOperatorChangePlaces) {
+  EXPECT_TRUE(IntervalsGetLanes("maxsi", "maxsi"));
+  EXPECT_FALSE(IntervalsGetLanes("minsi", "maxsi"));
+  EXPECT_FALSE(IntervalsGetLanes("divsi", "divsi"));
+}
+
 // A loop over %m in which `step` takes %sum and %x to %next.
 bool IsSplit(const std::string &step, bool is_fast = false) {
   IrcOptions options = ToMlir("split-sums");
