@@ -12,6 +12,7 @@ RUNS = {
     "borrows": ("borrows", "0:50", SANITIZED),
     "barriers": ("barriers", "0:50", SANITIZED),
     "loops": ("loops", "0:100", SANITIZED),
+    "solvers": ("solvers", "0:50", SANITIZED),
     "kernels": ("kernels", "0:75", SANITIZED),
     "networks": ("networks", "0:50", SANITIZED),
     "rows": ("rows", "0:50", SANITIZED),
@@ -28,6 +29,7 @@ RUNS = {
     "kernels_threads": ("kernels", "175:225", "cc -std=c99 -O0 -fopenmp"),
     "rows_threads": ("rows", "50:75", "cc -std=c99 -O0 -fopenmp"),
     "loops_threads": ("loops", "100:150", "cc -std=c99 -O0 -fopenmp"),
+    "solvers_threads": ("solvers", "50:75", "cc -std=c99 -O0 -fopenmp"),
 }
 
 [

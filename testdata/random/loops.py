@@ -76,6 +76,24 @@ class Nest:
                 target = own if len(inside) > 1 else ""
 
 
+def call_on_matrices(p: Program, name: str, parameters: list[Value], side: int, element: str) -> None:
+    """Calls a function on square matrices, now and then the same one twice, and prints what they then hold."""
+    static, type = shaped("memref", [side, side], element), parameters[0].type
+    buffers = [p.op(f"memref.alloc() : {static}", static) for _ in parameters]
+    for buffer in buffers:
+        row, column = p.fresh("index"), p.fresh("index")
+        p.line(f"scf.forall ({row}, {column}) in ({side}, {side}) {{")
+        with p.scope():
+            position = p.op(f"affine.linearize_index [{row}, {column}] by ({side}, {side}) : index", "index")
+            p.line(f"memref.store {p.scramble(position, element)}, {buffer}[{row}, {column}] : {static}")
+    passed = [p.random.choice(buffers) if p.chance(0.1) else buffer for buffer in buffers]
+    p.call(name, [p.op(f"memref.cast {buffer} : {static} to {type}", type) for buffer in passed], [])
+    for buffer in buffers:
+        p.print_digest(buffer, [side, side], element)
+    for buffer in buffers:
+        p.line(f"memref.dealloc {buffer} : {static}")
+
+
 def build(p: Program) -> None:
     element = p.random.choice(["f32", "f64", "i32"])
     static = shaped("memref", [SIDE, SIDE], element)
@@ -87,19 +105,7 @@ def build(p: Program) -> None:
         for _ in range(p.random.randint(1, 2)):
             nest.loop([], "", p.random.choice([1, 2, 2, 2]))
         p.line("return")
-    buffers = [p.op(f"memref.alloc() : {static}", static) for _ in parameters]
-    for buffer in buffers:
-        row, column = p.fresh("index"), p.fresh("index")
-        p.line(f"scf.forall ({row}, {column}) in ({SIDE}, {SIDE}) {{")
-        with p.scope():
-            position = p.op(f"affine.linearize_index [{row}, {column}] by ({SIDE}, {SIDE}) : index", "index")
-            p.line(f"memref.store {p.scramble(position, element)}, {buffer}[{row}, {column}] : {static}")
-    passed = [p.random.choice(buffers) if p.chance(0.1) else buffer for buffer in buffers]
-    p.call(name, [p.op(f"memref.cast {buffer} : {static} to {type}", type) for buffer in passed], [])
-    for buffer in buffers[:2]:
-        p.print_digest(buffer, [SIDE, SIDE], element)
-    for buffer in buffers:
-        p.line(f"memref.dealloc {buffer} : {static}")
+    call_on_matrices(p, name, parameters, SIDE, element)
 
 
 class Loops(Program):

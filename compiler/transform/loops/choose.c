@@ -100,23 +100,23 @@ static bool bounds_move_with(const IrcOp *loop) {
   return false;
 }
 
-bool irc_choose_interchange(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
+bool irc_choose_interchange(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule) {
   if (!can_strip_mine(loop, FEWEST_LANES) || !gains_from_vectors(ctx, loop)) return false;
 
-  *schedule = (IrcSchedule){IRC_INTERCHANGE, LONG_STRIP, .end = SIZE_MAX, .has_short_strip = true};
-  if (!bounds_move_with(loop) && irc_trips_are_independent(ctx, loop)) return irc_is_legal(ctx, loop, schedule);
+  *schedule = (IrcStripSchedule){IRC_INTERCHANGE, LONG_STRIP, .end = SIZE_MAX, .has_short_strip = true};
+  if (!bounds_move_with(loop) && irc_trips_are_independent(ctx, loop)) return irc_can_make_strips(ctx, loop, schedule);
 
-  *schedule = (IrcSchedule){IRC_INTERCHANGE, REGISTER_STRIP, .end = SIZE_MAX};
+  *schedule = (IrcStripSchedule){IRC_INTERCHANGE, REGISTER_STRIP, .end = SIZE_MAX};
   if (!can_strip_mine(loop, REGISTER_STRIP)) return false;
-  if (irc_is_legal(ctx, loop, schedule)) return true;
+  if (irc_can_make_strips(ctx, loop, schedule)) return true;
 
   schedule->hoists_loop = true;
-  return irc_inner_nests(ctx, loop).count == 1 && irc_is_legal(ctx, loop, schedule);
+  return irc_inner_nests(ctx, loop).count == 1 && irc_can_make_strips(ctx, loop, schedule);
 }
 
 // Whether the nest, or one inside it, is going to be raised or interchanged.
 static bool gets_vectors(IrcContext *ctx, IrcOp *nest) {
-  IrcSchedule unused;
+  IrcStripSchedule unused;
   if (!irc_has_inner_loop(nest)) return false;
   if (nest->id == IRC_OP_SCF_FOR && (irc_is_worth_raising(ctx, nest) || irc_choose_interchange(ctx, nest, &unused)))
     return true;
@@ -143,7 +143,7 @@ static bool rereads_a_matrix(IrcContext *ctx, const IrcOp *loop, IrcOp *nest) {
   return false;
 }
 
-static bool choose_register_tile(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
+static bool choose_register_tile(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule) {
   IrcOps nests = irc_inner_nests(ctx, loop);
   bool gains = false;
   if (!can_strip_mine(loop, FEWEST_INNER_TRIPS)) return false;
@@ -151,8 +151,8 @@ static bool choose_register_tile(IrcContext *ctx, IrcOp *loop, IrcSchedule *sche
     gains = nests.items[i]->id == IRC_OP_SCF_FOR && rereads_a_matrix(ctx, loop, nests.items[i]) &&
             irc_choose_interchange(ctx, nests.items[i], schedule);
 
-  *schedule = (IrcSchedule){IRC_UNROLL_AND_JAM, TILE_ROWS, .end = SIZE_MAX};
-  return gains && irc_is_legal(ctx, loop, schedule);
+  *schedule = (IrcStripSchedule){IRC_UNROLL_AND_JAM, TILE_ROWS, .end = SIZE_MAX};
+  return gains && irc_can_make_strips(ctx, loop, schedule);
 }
 
 // Unroll-and-jam, so that several chains of floats overlap.
@@ -178,7 +178,7 @@ static Chains chains_in(IrcContext *ctx, const IrcOp *loop, IrcOp *nest) {
   return found;
 }
 
-static bool choose_jam(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
+static bool choose_jam(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule) {
   IrcOps nests = irc_inner_nests(ctx, loop);
   Chains chains = chains_in(ctx, loop, loop);
   if (!chains.chain) return false;
@@ -190,18 +190,18 @@ static bool choose_jam(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
   for (size_t i = 0; i < nests.count; i++)
     if (gets_vectors(ctx, nests.items[i])) return false;
 
-  *schedule = (IrcSchedule){IRC_UNROLL_AND_JAM, lanes, .end = SIZE_MAX, .skews = true};
+  *schedule = (IrcStripSchedule){IRC_UNROLL_AND_JAM, lanes, .end = SIZE_MAX, .skews = true};
   if (chains.chain == RECURRENCE && nests.count == 1 && !irc_has_inner_loop(nests.items[0]) &&
-      has_fixed_bounds(loop, nests.items[0]) && irc_is_legal(ctx, loop, schedule))
+      has_fixed_bounds(loop, nests.items[0]) && irc_can_make_strips(ctx, loop, schedule))
     return true;
 
   schedule->skews = false;
-  if (irc_is_legal(ctx, loop, schedule)) return true;
+  if (irc_can_make_strips(ctx, loop, schedule)) return true;
 
   for (size_t i = 0; nests.count > 1 && i < nests.count; i++) {
     schedule->first = i;
     schedule->end = i + 1;
-    if (chains_in(ctx, loop, nests.items[i]).chain && irc_is_legal(ctx, loop, schedule)) return true;
+    if (chains_in(ctx, loop, nests.items[i]).chain && irc_can_make_strips(ctx, loop, schedule)) return true;
   }
   return false;
 }
@@ -231,7 +231,7 @@ static int64_t bytes_per_point(IrcOps accesses) {
   return bytes;
 }
 
-static bool choose_time_tile(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
+static bool choose_time_tile(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule) {
   IrcOps nests = irc_inner_nests(ctx, loop);
   size_t first = 0, end;
   while (first < nests.count && !irc_has_inner_loop(nests.items[first])) first++;
@@ -252,11 +252,25 @@ static bool choose_time_tile(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule
   int64_t steps = MOST_TIME_STEPS, bytes_per_step = (int64_t)(end - first + 1) * bytes / rows;
   while (steps > 2 && (steps * bytes_per_step > CACHE_BYTES || !can_strip_mine(loop, steps))) steps /= 2;
 
-  *schedule = (IrcSchedule){IRC_TILE_IN_TIME, steps, first, end, .skews = true};
-  return can_strip_mine(loop, steps) && irc_is_legal(ctx, loop, schedule);
+  *schedule = (IrcStripSchedule){IRC_TILE_IN_TIME, steps, first, end, .skews = true};
+  return can_strip_mine(loop, steps) && irc_can_make_strips(ctx, loop, schedule);
 }
 
-bool irc_choose_schedule(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule) {
+static bool is_deeper_than(const IrcOp *op, size_t depth) {
+  if (op->id == IRC_OP_SCF_FOR && !depth--) return true;
+  IRC_FOR_INNER_BLOCKS(block, op) {
+    IRC_FOR_OPS(inner, block) {
+      if (is_deeper_than(inner, depth)) return true;
+    }
+  }
+  return false;
+}
+
+bool irc_choose_strips(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule) {
+  // Choosers look at every level below their own, so a deeper nest is scheduled further in.
+  enum { DEEPEST_NEST = 5 };
+  if (is_deeper_than(loop, DEEPEST_NEST)) return false;
+
   return irc_choose_interchange(ctx, loop, schedule) || choose_register_tile(ctx, loop, schedule) ||
          choose_jam(ctx, loop, schedule) || choose_time_tile(ctx, loop, schedule);
 }

@@ -5,7 +5,7 @@
 // interchange; with the lanes written out, unroll-and-jam; after a skew, a wavefront; and after fusion and a skew, a
 // tile in time.
 //
-//   choose.c       picks an IrcSchedule from the structure of a nest, with the estimates of estimate.c
+//   choose.c       picks an IrcStripSchedule from the structure of a nest, with the estimates of estimate.c
 //   schedule.c     composes the steps of reshape.c and lockstep.c, and asks legality.c about the result
 //   interchange.c and jam.c write the lanes out
 //   raise.c        instead hands a rectangular nest to tile-linalg
@@ -34,27 +34,27 @@ typedef enum {
   IRC_INTERCHANGE,     // The lanes are the innermost loop, which the C compiler vectorises.
   IRC_UNROLL_AND_JAM,  // Each lane gets its own copy of the ops.
   IRC_TILE_IN_TIME,    // The lanes share only the outermost inner loop.
-} IrcScheduleKind;
+} IrcStripKind;
 
 typedef struct {
-  IrcScheduleKind kind;
+  IrcStripKind kind;
   int64_t lanes;
   size_t first, end;     // The inner nests that the lanes share.
   bool has_short_strip;  // Otherwise the loop itself stays, for the trips that are left over.
   bool skews;            // Those nests are fused, and each lane runs far enough behind the last not to wait for it.
   bool hoists_loop;      // The one inner loop moves ahead of the updates before it.
-} IrcSchedule;
+} IrcStripSchedule;
 
 // The ops of its body that are loops or hold some, in the scratch arena.
 IrcOps irc_inner_nests(IrcContext *ctx, const IrcOp *loop);
-bool irc_is_legal(IrcContext *ctx, IrcOp *loop, const IrcSchedule *schedule);
+bool irc_can_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule);
 // Gives the loop over strips, which stands before `loop`. That is erased if the last strip may be short. If
 // `yields_to_threads`, it keeps all its trips when the C is compiled with OpenMP.
-IrcOp *irc_apply_schedule(IrcContext *ctx, IrcOp *loop, const IrcSchedule *schedule, bool yields_to_threads);
+IrcOp *irc_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule, bool yields_to_threads);
 
 // choose.c. Each gives a legal schedule for the loop, or fails.
-bool irc_choose_interchange(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule);
-bool irc_choose_schedule(IrcContext *ctx, IrcOp *loop, IrcSchedule *schedule);
+bool irc_choose_interchange(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule);
+bool irc_choose_strips(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule);
 // Whether each trip of an innermost loop waits for a float from the one before.
 bool irc_has_chain(IrcContext *ctx, const IrcOp *loop);
 // The one trip of an innermost loop that all the loop's dependences pass through, or null.

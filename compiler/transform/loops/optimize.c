@@ -81,7 +81,7 @@ static void begin_change(Root *root) {
   *root->has_changed = true;
 }
 
-static void apply(Root *root, IrcOp *loop, const IrcSchedule *schedule, Place place) {
+static void apply(Root *root, IrcOp *loop, const IrcStripSchedule *schedule, Place place) {
   IrcContext *ctx = root->ctx;
   int64_t work = work_per_trip(loop);
   bool has_threads = place.may_have_threads && irc_trips_are_independent(ctx, loop);
@@ -89,7 +89,7 @@ static void apply(Root *root, IrcOp *loop, const IrcSchedule *schedule, Place pl
 
   // A tile in time runs on one thread, where each sweep could have had them all.
   bool yields_to_threads = schedule->kind == IRC_TILE_IN_TIME && place.may_have_threads && !has_threads;
-  IrcOp *strips = irc_apply_schedule(ctx, loop, schedule, yields_to_threads);
+  IrcOp *strips = irc_make_strips(ctx, loop, schedule, yields_to_threads);
   if (has_threads) irc_offer_threads(ctx, irc_loop_variable(strips), work);
 
   Place in_strips = {place.may_have_threads && !has_threads, .is_jammed = true};
@@ -114,13 +114,13 @@ static void isolate_crossing(Root *root, IrcOp *loop) {
 static void optimize(Root *root, IrcOp *loop, Place place) {
   IrcContext *ctx = root->ctx;
   bool is_nest = irc_has_inner_loop(loop) && irc_estimate_nest(loop) >= LEAST_WORK;
-  IrcSchedule schedule;
+  IrcStripSchedule schedule;
   if (is_nest && !place.is_jammed && irc_is_worth_raising(ctx, loop)) {
     begin_change(root);
     irc_raise(ctx, loop);
     return;
   }
-  if (is_nest && (place.is_jammed ? irc_choose_interchange : irc_choose_schedule)(ctx, loop, &schedule)) {
+  if (is_nest && (place.is_jammed ? irc_choose_interchange : irc_choose_strips)(ctx, loop, &schedule)) {
     apply(root, loop, &schedule, place);
     return;
   }

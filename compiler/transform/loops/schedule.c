@@ -11,7 +11,7 @@ enum { ANY_DEPTH = 64, FEWEST_PROMOTED_TRIPS = 8, FAR_FROM_OVERFLOW = 1 << 30 };
 // A schedule being built.
 typedef struct {
   IrcContext *ctx;
-  const IrcSchedule *schedule;
+  const IrcStripSchedule *schedule;
   IrcValue *trips;  // How many of the loop's trips the strips take.
   IrcOp *lanes;
   IrcOps inner;  // The ops directly in `lanes` that are to be shared.
@@ -38,12 +38,12 @@ static IrcValue *unless_near_overflow(IrcBuilder *b, IrcValue *bound, IrcValue *
   return unless(b, irc_arith_cmpi(b, bound, irc_const_index(b, FAR_FROM_OVERFLOW), IRC_CMPI_SGE), trips);
 }
 
-static bool is_chosen(const IrcSchedule *schedule, size_t nest) {
+static bool is_chosen(const IrcStripSchedule *schedule, size_t nest) {
   return nest >= schedule->first && nest < schedule->end;
 }
 
 static void strip_mine(Band *band, IrcOp *loop, bool yields_to_threads) {
-  const IrcSchedule *schedule = band->schedule;
+  const IrcStripSchedule *schedule = band->schedule;
   IrcBuilder b = irc_builder_before(band->ctx, loop);
   IrcValue *trips = irc_count_trips(&b, irc_scf_for_lower_bound(loop), irc_scf_for_upper_bound(loop));
   if (!schedule->has_short_strip) trips = irc_whole_strips(&b, trips, schedule->lanes);
@@ -105,7 +105,7 @@ static void promote_sums(Band *band) {
 }
 
 static bool build(Band *band, IrcOp *loop, bool yields_to_threads) {
-  const IrcSchedule *schedule = band->schedule;
+  const IrcStripSchedule *schedule = band->schedule;
   size_t depth = schedule->kind == IRC_TILE_IN_TIME ? 1 : ANY_DEPTH;
   strip_mine(band, loop, yields_to_threads);
   find_inner(band);
@@ -118,7 +118,7 @@ static bool build(Band *band, IrcOp *loop, bool yields_to_threads) {
   return irc_begin_lockstep(band->ctx, band->lanes, band->inner, depth, &band->lockstep);
 }
 
-bool irc_is_legal(IrcContext *ctx, IrcOp *loop, const IrcSchedule *schedule) {
+bool irc_can_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule) {
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   const IrcOp *previous = loop->previous;
   Band band = {.ctx = ctx, .schedule = schedule};
@@ -138,7 +138,7 @@ static void leave_the_rest(IrcContext *ctx, IrcOp *loop, IrcValue *trips) {
   irc_set_operand(loop, IRC_SCF_FOR_LOWER_BOUND, irc_larger_bound(&b, lower, end));
 }
 
-IrcOp *irc_apply_schedule(IrcContext *ctx, IrcOp *loop, const IrcSchedule *schedule, bool yields_to_threads) {
+IrcOp *irc_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule, bool yields_to_threads) {
   Band band = {.ctx = ctx, .schedule = schedule};
   build(&band, loop, yields_to_threads);
   IrcOp *strips = irc_parent(band.lanes);
