@@ -1,5 +1,6 @@
 #include "compiler/api/import.h"
 
+#include "compiler/dialect/sparse_tensor_ops.h"
 #include "compiler/ir/affine.h"
 
 typedef struct {
@@ -56,6 +57,7 @@ static const IrcAttr *import_attr(Import *im, const IrcAttr *attr) {
   for (size_t i = 0; i < attr->items.count; i++) IRC_PUSH(scratch, &key.items, import_attr(im, attr->items.items[i]));
   for (size_t i = 0; i < attr->exprs.count; i++) IRC_PUSH(scratch, &key.exprs, import_affine(im, attr->exprs.items[i]));
   if (attr->kind == IRC_ATTR_SPARSE || attr->kind == IRC_ATTR_RESOURCE) im->to->has_indirect_elements = true;
+  if (irc_attr_is_sparse_tensor_encoding(attr)) im->to->has_sparse_encodings = true;
   copy = (im->borrows ? irc_intern_attr_in_place : irc_intern_attr)(im->to, &key);
   irc_map_put(&im->copies, attr, copy);
   return copy;

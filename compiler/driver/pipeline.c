@@ -73,6 +73,8 @@ const IrcStep irc_pipeline[] = {
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"generalize-linalg", irc_generalize_linalg, "named linalg ops, and arithmetic on tensors, to linalg.generic",
      .takes = IRC_LEVEL_FRONT_ENDS, .when = IRC_WITH_NAMED_OPS},
+    {"lower-sparse", irc_lower_sparse, "sparse tensors to their arrays, and to loops over what they store",
+     .needs_earlier = true},
     {"expand-tensor", irc_expand_tensor, "compound tensor ops to simple ones and linalg.generic",
      .takes = IRC_LEVEL_FRONT_ENDS},
     {"lower-affine", irc_lower_affine, "affine to scf, memref and arith", .leaves = IRC_LEVEL_TENSORS},

@@ -70,6 +70,7 @@ typedef struct IrcContext {
   IRC_LIST(const struct IrcTypeDef *) type_kinds_made;
   uint32_t traits_seen;
   bool has_narrow_floats, has_tensors, has_vectors;
+  bool has_sparse_encodings;
   bool has_indirect_elements;  // Sparse or resource ones.
 
   IrcTable types, attrs, affines;

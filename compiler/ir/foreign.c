@@ -27,7 +27,6 @@ static const char IREE_UTIL_ADVICE[] =
 static const struct {
   const char *dialect, *advice;
 } FOREIGN[] = {
-    {"sparse_tensor", LOWER_WITH "mlir-opt --sparsification-and-bufferization --sparse-storage-specifier-to-llvm"},
     {"acc", LOWER_WITH "mlir-opt --convert-openacc-to-scf"},
     {"mhlo", "export the model as StableHLO, or convert it with: mlir-hlo-opt --hlo-legalize-to-stablehlo"},
     {"vhlo", "irc reads VHLO as bytecode, so give it the portable artifact that this text was printed from"},

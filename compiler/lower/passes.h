@@ -14,6 +14,7 @@ IrcPass irc_lower_tosa;
 IrcPass irc_lower_tosa_layers;
 IrcPass irc_stream_layers;
 IrcPass irc_outline_layers;
+IrcPass irc_lower_sparse;
 IrcPass irc_lower_ml_program;
 IrcPass irc_lower_llvm;
 IrcPass irc_check_support;

@@ -33,6 +33,7 @@ static const struct {
     {"printString", "(!low.ptr<none>)", "()", "irc_print_text", NULL},
     {"printF16", "(i16)", "()", "irc_runner_print_f16", NULL},
     {"printBF16", "(i16)", "()", "irc_runner_print_bf16", NULL},
+    {"getTensorFilename", "(index)", "(!low.ptr<none>)", "irc_sparse_read_test_path", NULL},
     {"memrefCopy", "(i64, !low.ptr<none>, !low.ptr<none>)", "()", "irc_copy_unranked", NULL},
 };
 
