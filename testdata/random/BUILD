@@ -19,6 +19,7 @@ RUNS = {
     "images": ("images", "0:25", SANITIZED),
     "weights": ("weights", "0:50", SANITIZED),
     "winograd": ("winograd", "0:6", "cc -std=c99 -O1 -fsanitize=address"),
+    "sparse": ("sparse", "0:50", SANITIZED),
     "deep": ("deep", "0:4", SANITIZED),
     "quantized": ("quantized", "0:50", SANITIZED),
     "quantized_native": ("quantized", "50:100", "cc -std=c99 -O1 -march=native"),
