@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/arithmetic/rounded_math.h"
+
 namespace {
 
-void ExpectWithin(int ulps, float (*fast)(float), double (*exact)(double)) {
+void ExpectWithin(double ulps, float (*fast)(float), double (*exact)(double)) {
   auto check = [&](float x) {
     const double wanted = exact(x);
     const float rounded = static_cast<float>(wanted), got = fast(x);
@@ -29,5 +31,12 @@ TEST(FastMathTest, Log) { ExpectWithin(IRC_FAST_LOG_ULPS, irc_fast_logf, log); }
 TEST(FastMathTest, Tanh) { ExpectWithin(IRC_FAST_TANH_ULPS, irc_fast_tanhf, tanh); }
 TEST(FastMathTest, Erf) { ExpectWithin(IRC_FAST_ERF_ULPS, irc_fast_erff, erf); }
 TEST(FastMathTest, Erfc) { ExpectWithin(IRC_FAST_ERFC_ULPS, irc_fast_erfcf, erfc); }
+
+#ifdef IRC_ROUNDED_ULPS
+TEST(RoundedMathTest, Exp) { ExpectWithin(IRC_ROUNDED_ULPS, irc_rounded_expf, exp); }
+TEST(RoundedMathTest, Tanh) { ExpectWithin(IRC_ROUNDED_ULPS, irc_rounded_tanhf, tanh); }
+TEST(RoundedMathTest, Erf) { ExpectWithin(IRC_ROUNDED_ULPS, irc_rounded_erff, erf); }
+TEST(RoundedMathTest, Erfc) { ExpectWithin(IRC_ROUNDED_ULPS, irc_rounded_erfcf, erfc); }
+#endif
 
 }  // namespace
