@@ -97,6 +97,8 @@ const IrcStep irc_pipeline[] = {
     {"evaluate-constants", irc_evaluate_constants, "runs at translation time the linalg ops on constants",
      .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {.again = "canonicalize,fuse-elementwise", .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
+    {"fold-scales", irc_fold_scales, "folds batch norm into the weights before it, under --fp=fast",
+     .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {"choose-layouts", irc_choose_layouts, "puts the channels innermost in the tensors between convolutions",
      .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {.again = "canonicalize", .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},

@@ -65,6 +65,13 @@ class Rows(Program):
                     self.filled([*source.shape[:-1], columns], [*loops[:-1], "n"])]
         return generic(self, [*loops, "n"], operands, lambda x: apply(self, "add", x[2], apply(self, "mul", x[0], x[1])))
 
+    def add_bias(self, source: Tensor, earlier: list[Tensor]) -> Tensor:
+        """After a reduction and a reshape, to the last dimensions."""
+        source = self.reshape(self.multiply(source, earlier), earlier)
+        loops, first = loops_of(source.shape), self.random.randrange(len(source.shape))
+        bias = Operand(data(self, source.shape[first:], self.element, False), loops[first:])
+        return generic(self, loops, [Operand(source, loops), bias, self.new(source.shape, loops)], self.combine)
+
     def reshape(self, source: Tensor, earlier: list[Tensor]) -> Tensor:
         count = math.prod(source.shape)
         rows = self.random.choice([size for size in range(1, 300) if count % size == 0])
@@ -72,6 +79,8 @@ class Rows(Program):
         if self.chance(0.4):
             batch = self.random.choice([size for size in range(1, 7) if shape[0] % size == 0])
             shape = [batch, shape[0] // batch, shape[1]]
+        if self.chance(0.3) and shape[-1] % 4 == 0:
+            shape[-1:] = [shape[-1] // 4, 4]
 
         flat, type = shaped("tensor", [count], self.element), shaped("tensor", shape, self.element)
         dims = list(range(len(source.shape)))
@@ -91,7 +100,8 @@ class Rows(Program):
         shape = [self.random.randint(1, 4) for _ in range(self.random.randrange(3))]
         shape += [self.random.randint(20, 300), self.random.choice([8, 17, 32, 40, 100])]
         tensors = [data(self, shape, self.element, False)]
-        steps = [self.normalize] * 3 + [self.join, self.slide, self.slide, self.multiply, self.reshape, self.crop]
+        steps = [self.normalize] * 3 + [self.join, self.slide, self.slide, self.multiply, self.reshape, self.crop,
+                                        self.add_bias]
         for _ in range(self.random.randint(2, 7)):
             tensors.append(self.random.choice(steps)(tensors[-1], tensors))
 
@@ -121,6 +131,15 @@ class Images(Networks):
                 self.print_digest(image.value, image.shape, "f32")
 
 
+def join_depth(p: Program, operand: Operand) -> Operand:
+    """Collapses the dimensions g and k, which are neighbours, into k."""
+    tensor, at = operand.tensor, operand.subscripts.index("g")
+    shape = [*tensor.shape[:at], math.prod(tensor.shape[at:at + 2]), *tensor.shape[at + 2:]]
+    type, groups = shaped("tensor", shape, "f32"), [[0, 1], [2]] if at == 0 else [[0], [1, 2]]
+    value = p.op(f"tensor.collapse_shape {tensor.value} {groups} : {tensor.value.type} into {type}", type)
+    return Operand(Tensor(value, shape, "f32"), [loop for loop in operand.subscripts if loop != "g"])
+
+
 class Weights(Program):
     """A few rows times constant weights, which may be narrow, and scaled for each column or each group of rows."""
 
@@ -139,7 +158,7 @@ class Weights(Program):
 
     def generate(self) -> None:
         sizes = {"m": self.random.choice([1, 1, 2, 3, 5, 9, 30]), "n": self.random.choice([4, 24, 64, 100, 130, 200]),
-                 "g": self.random.choice([1, 2, 7]), "k": self.random.choice([3, 16, 32])}
+                 "g": self.random.choice([1, 2, 7]), "k": self.random.choice([3, 16, 32, 33])}
         stored, scaled = self.random.choice(["gkn", "ngk"]), self.random.choice(["", "n", "gn", "ng"])
         element = self.random.choice(["f32", "i8", "i4", "f16", "bf16"])
         operands = [Operand(data(self, [sizes[loop] for loop in "mgk"], "f32", False), list("mgk")),
@@ -147,11 +166,21 @@ class Weights(Program):
                     Operand(constant(self, [sizes[loop] for loop in scaled]), list(scaled)),
                     Operand(data(self, [sizes["m"], sizes["n"]], "f32", False), list("mn"))]
 
-        def body(x: list[Value]) -> Value:
-            weight = apply(self, "mul", self.widen(x[1]), x[2]) if scaled else self.widen(x[1])
-            if self.chance(0.2):
-                return self.op(f"math.fma {x[0]}, {weight}, {x[3]} : f32", "f32")
-            return apply(self, self.random.choice(["add", "add", "sub"]), x[3], apply(self, "mul", x[0], weight))
+        def dequantize(x: list[Value]) -> Value:
+            return apply(self, "mul", self.widen(x[0]), x[1]) if scaled else self.widen(x[0])
 
-        result = generic(self, list("mngk"), operands, body)
+        is_separate, loops = self.chance(0.5), list("mngk")
+        if is_separate:
+            wide = Operand(empty(self, operands[1].tensor.shape, "f32", False), list(stored))
+            weights = generic(self, list("ngk"), [*operands[1:3], wide], dequantize)
+            joined = [join_depth(self, operands[0]), join_depth(self, wide._replace(tensor=weights))]
+            operands, loops = [*joined, operands[3]], list("mnk")
+
+        def body(x: list[Value]) -> Value:
+            weight = x[1] if is_separate else dequantize(x[1:])
+            if self.chance(0.2):
+                return self.op(f"math.fma {x[0]}, {weight}, {x[-1]} : f32", "f32")
+            return apply(self, self.random.choice(["add", "add", "sub"]), x[-1], apply(self, "mul", x[0], weight))
+
+        result = generic(self, loops, operands, body)
         self.print_digest(result.value, result.shape, "f32")

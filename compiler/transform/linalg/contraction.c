@@ -9,6 +9,8 @@
 #include "compiler/transform/linalg/factors.h"
 #include "compiler/transform/linalg/machine.h"
 #include "compiler/transform/linalg/packing.h"
+#include "compiler/transform/linalg/schedule.h"
+#include "compiler/transform/linalg/staging.h"
 #include "compiler/transform/loop_building.h"
 
 enum {
@@ -21,8 +23,9 @@ enum {
   LEAST_WORK = 1 << 13,
   FEWEST_COLUMNS = 4,
   FEWEST_ROWS = 3,
-  PRODUCTS_AS_ONE_OP = 8,  // For irc_offer_threads().
-  CYCLE = 4096,            // The unit of costs is a fraction of one.
+  FEWEST_ROWS_TO_WIDEN = 6,  // Fewer do better in a strip, which widens the weights in registers.
+  PRODUCTS_AS_ONE_OP = 8,    // For irc_offer_threads().
+  CYCLE = 4096,              // The unit of costs is a fraction of one.
 };
 
 typedef struct {
@@ -32,6 +35,9 @@ typedef struct {
   IrcLoops rows, outer;
   int64_t width;    // Of a block, in columns.
   int64_t padding;  // If `b` is packed, the multiple that its last block is padded to. Otherwise 0.
+
+  // If `b` is computed from narrow weights: that value of the body, their packed copies, and room for one block of it.
+  IrcValue *widened, **narrow, *scratch;
 } Plan;
 
 static Plan plan_for(IrcContext *ctx, const IrcNest *nest, const IrcStream *a, const IrcStream *b, size_t column) {
@@ -82,9 +88,42 @@ static int64_t cost_of(IrcContext *ctx, const Plan *plan) {
   return multiply_cost(rows, columns) + packing_cost(ctx, plan) / rows + storing_cost(plan, columns) / panel_depth;
 }
 
+static bool can_widen(IrcContext *ctx, const IrcNest *nest, const IrcStream *a, const IrcStream *weights,
+                      size_t column) {
+  for (size_t i = 0; i < nest->reductions.count; i++)
+    if (!irc_moves_in(weights, nest->reductions.items[i])) return false;
+
+  // Scales and zero points are the same for all the rows.
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
+    for (size_t i = 0; input != a && i < nest->parallel.count; i++)
+      if (nest->parallel.items[i] != column && irc_moves_in(input, nest->parallel.items[i])) return false;
+  return irc_can_pack(ctx, nest, weights, column) && irc_can_stage(ctx, nest, column, IRC_PACK_CONSTANTS);
+}
+
+// The columns are the one parallel loop that the weights move in.
+static bool plan_to_widen(IrcContext *ctx, const IrcNest *nest, Plan *plan) {
+  const IrcOp *product = irc_summed_product(nest->main.generic);
+  for (size_t side = 0; product && side < 2; side++) {
+    const IrcValue *other = product->operands[!side];
+    size_t source = irc_source_of_weights(ctx, nest->main.generic, product->operands[side]);
+    if (source == SIZE_MAX || !other->is_argument || other->owner.block != product->block) continue;
+
+    const IrcStream *a = &nest->main.streams[other->index], *weights = &nest->main.streams[source];
+    for (const size_t *loop = nest->parallel.items; a->memref && loop < nest->parallel.items + nest->parallel.count;
+         loop++) {
+      if (irc_moves_in(a, *loop) || !can_widen(ctx, nest, a, weights, *loop)) continue;
+      *plan = plan_for(ctx, nest, a, weights, *loop);
+      plan->widened = product->operands[side];
+      return irc_estimate_trips(nest, plan->rows) >= FEWEST_ROWS_TO_WIDEN;
+    }
+  }
+  return false;
+}
+
 static bool choose_plan(IrcContext *ctx, const IrcNest *nest, Plan *best) {
   const IrcStream *factors[2];
-  if (!nest->reductions.count || !irc_find_factors(nest, factors)) return false;
+  if (!nest->reductions.count) return false;
+  if (!irc_find_factors(nest, factors)) return plan_to_widen(ctx, nest, best);
 
   int64_t least = INT64_MAX;
   for (size_t i = nest->parallel.count; i--;) {
@@ -108,12 +147,38 @@ static void pack_weights(IrcBuilder *b, Plan *plan, IrcTable *packed) {
 
   int64_t columns = irc_estimate(plan->nest->sizes[plan->column]), vector = plan->width / 4;
   plan->padding = !b->ctx->uses_arena && irc_round_up(columns, vector) <= 2 * columns ? vector : 1;
-  plan->b.pointer =
-      irc_pack_columns(b, plan->nest, &plan->b, (IrcPacking){plan->column, plan->width, plan->padding}, packed);
+  plan->b.pointer = irc_pack_columns(b, plan->nest, &plan->b,
+                                     (IrcPacking){plan->column, plan->width, .padding = plan->padding}, packed);
+}
+
+static int64_t widened_elements(const Plan *plan) {
+  return plan->width * irc_estimate_trips(plan->nest, plan->nest->reductions);
+}
+
+// Computes the block's part of `b` in the scratch space, and gives that as a stream.
+static IrcStream widen_block(IrcBuilder *b, const Plan *plan, IrcProductBlock block) {
+  IrcNest narrow = *plan->nest;
+  IrcStream wide = {.pointer = plan->scratch};
+  wide.steps = irc_arena_copy(&b->ctx->scratch, plan->b.steps, narrow.loop_count, sizeof *wide.steps);
+  irc_set_packed_steps(b, &narrow, &wide, irc_const_index(b, plan->width));
+  wide.steps[plan->column] = irc_const_index(b, 0);
+
+  IrcBuilder in = *b;
+  IrcStrip strip = {plan->column, block.origin[plan->column], block.lengths[plan->column]};
+  IrcPoint point = irc_arena_copy(&b->ctx->scratch, block.origin, narrow.loop_count, sizeof *block.origin);
+  for (size_t i = 0; i < narrow.reductions.count; i++)
+    point[narrow.reductions.items[i]] = irc_enter_loop(&in, NULL, narrow.sizes[narrow.reductions.items[i]], 1);
+  IrcValue *row = irc_stream_address(&in, &narrow, &wide, point);
+  irc_read_packed_inputs(&in, &narrow, point, strip, plan->narrow);
+
+  IrcValue *lane = irc_enter_strip(&in, &narrow, point, strip);
+  irc_store_lane(&in, irc_value_at(&in, &narrow, point, plan->widened), row, lane);
+  return wide;
 }
 
 // `b` as the block reads it, from its first column on.
 static IrcStream block_of_b(IrcBuilder *b, const Plan *plan, IrcProductBlock block) {
+  if (plan->widened) return widen_block(b, plan, block);
   IrcStream stream = plan->b;
   if (!plan->padding) return stream;
 
@@ -146,8 +211,20 @@ static IrcValue *block_height(IrcBuilder *b, const Plan *plan) {
   return irc_constant_of(height) && irc_estimate(height) ? height : irc_arith_maxsi(b, height, one);
 }
 
+// Each thread widens the weights in scratch space of its own.
+static IrcValue *enter_with_scratch(IrcBuilder *outside, IrcBuilder *b, Plan *plan, IrcValue *blocks) {
+  int64_t shares = b->ctx->uses_arena                       ? 1
+                   : irc_estimate(blocks) < IRC_MOST_SHARES ? irc_estimate(blocks)
+                                                            : IRC_MOST_SHARES;
+  IrcValue *all = irc_kernel_scratch(outside, plan->widened->type, shares * widened_elements(plan));
+
+  IrcValue *share, *number = irc_enter_shared_loop(b, blocks, shares, &share);
+  plan->scratch = irc_low_element(b, all, IRC_VALUES(share, irc_const_index(b, widened_elements(plan))));
+  return number;
+}
+
 // Moves `b` into one loop over all the blocks.
-static IrcProductBlock enter_blocks(IrcBuilder *b, const Plan *plan) {
+static IrcProductBlock enter_blocks(IrcBuilder *outside, IrcBuilder *b, Plan *plan) {
   const IrcNest *nest = plan->nest;
   IrcPoint tiles = irc_origin_point(b->ctx, nest);
   tiles[plan->rows.items[0]] = block_height(b, plan);
@@ -157,8 +234,10 @@ static IrcProductBlock enter_blocks(IrcBuilder *b, const Plan *plan) {
   IrcLoops loops = irc_loops_without(b->ctx, plan->outer, SIZE_MAX);
   IRC_PUSH_ALL(&b->ctx->scratch, &loops, plan->rows);
   IRC_PUSH(&b->ctx->scratch, &loops, plan->column);
-  IrcValue *count = irc_count_blocks(b, nest, loops, tiles), *number = irc_enter_loop(b, NULL, count, 1);
+  IrcValue *count = irc_count_blocks(b, nest, loops, tiles);
+  if (plan->widened) return irc_find_block(b, nest, loops, tiles, enter_with_scratch(outside, b, plan, count));
 
+  IrcValue *number = irc_enter_loop(b, NULL, count, 1);
   int64_t products = irc_estimate_trips(nest, nest->parallel) * irc_estimate_trips(nest, nest->reductions);
   irc_offer_threads(b->ctx, number, irc_estimate(count) ? products / irc_estimate(count) / PRODUCTS_AS_ONE_OP : 0);
   return irc_find_block(b, nest, loops, tiles, number);
@@ -182,7 +261,8 @@ static IrcMembers shape_of(IrcBuilder *b, const Plan *plan, IrcProductBlock bloc
   const IrcStream *c = irc_output_stream(&nest->main);
   IrcMembers shape = {0};
   add_member(b, &shape, "columns", IRC_VALUES(block.lengths[plan->column]));
-  add_member(b, &shape, "b_column", IRC_VALUES(plan->padding ? irc_const_index(b, 1) : across->steps[plan->column]));
+  add_member(b, &shape, "b_column",
+             IRC_VALUES(plan->padding || plan->widened ? irc_const_index(b, 1) : across->steps[plan->column]));
   add_member(b, &shape, "c_column", IRC_VALUES(c->steps[plan->column]));
 
   add_member(b, &shape, "rows", values_for(b, block.lengths, plan->rows, ROW_LOOPS, 1));
@@ -230,10 +310,11 @@ bool irc_schedule_contraction(IrcBuilder *outside, IrcBuilder *kernel, const Irc
   if (irc_estimate_trips(&nest, nest.parallel) * irc_estimate_trips(&nest, nest.reductions) < LEAST_WORK ||
       !choose_plan(kernel->ctx, &nest, &plan))
     return false;
-  pack_weights(outside, &plan, packed);
+  if (plan.widened) plan.narrow = irc_pack_inputs(outside, &nest, plan.column, plan.width, packed);
+  else pack_weights(outside, &plan, packed);
 
   IrcBuilder b = *kernel;
-  IrcProductBlock block = enter_blocks(&b, &plan);
+  IrcProductBlock block = enter_blocks(outside, &b, &plan);
   multiply_block(b, &plan, block, irc_start_block(b, &nest, block, nest.reductions.count <= DEPTH_LOOPS));
   irc_finish_block(b, &nest, block);
   return true;

@@ -6,6 +6,7 @@
 #include "compiler/dialect/tensor/tensor.h"
 #include "compiler/ir/affine.h"
 #include "compiler/ir/effects.h"
+#include "compiler/transform/linalg/weights.h"
 
 // Fewer uses of an element do not pay for writing it out.
 enum { LEAST_REUSE = 8, LONGEST_FACTOR = 8 };
@@ -45,6 +46,32 @@ bool irc_may_fuse_product(const IrcOp *generic) {
 
   const IrcOp *sum = irc_defining_op(irc_generic_body(generic)->last->operands[0]);
   return irc_arith_mulf_fastmath(product) & irc_arith_addf_fastmath(sum) & IRC_FASTMATH_CONTRACT;
+}
+
+// Finds the largest input that `value` depends on. Fails if it depends on anything that varies but constant inputs.
+static bool find_constants(IrcContext *ctx, const IrcOp *generic, const IrcValue *value, size_t *largest,
+                           size_t *budget) {
+  if (irc_value_block(value) != irc_generic_body(generic)) return true;
+  if (value->is_argument) {
+    IrcValue *operand = generic->operands[value->index];
+    if (!irc_is_memref(operand->type)) return true;
+    if (*largest == SIZE_MAX || irc_element_count(operand->type) > irc_element_count(generic->operands[*largest]->type))
+      *largest = value->index;
+    return irc_constant_weights(ctx, &(IrcStream){.memref = operand});
+  }
+
+  const IrcOp *op = value->owner.op;
+  if (op->id == IRC_OP_LINALG_INDEX || !irc_is_speculatable(op) || !(*budget)--) return false;
+  for (size_t i = 0; i < op->operand_count; i++)
+    if (!find_constants(ctx, generic, op->operands[i], largest, budget)) return false;
+  return true;
+}
+
+size_t irc_source_of_weights(IrcContext *ctx, const IrcOp *generic, const IrcValue *factor) {
+  size_t largest = SIZE_MAX, budget = LONGEST_FACTOR;
+  bool is_found =
+      !factor->is_argument && find_constants(ctx, generic, factor, &largest, &budget) && largest != SIZE_MAX;
+  return is_found && irc_element_count(generic->operands[largest]->type) >= IRC_MANY_WEIGHTS ? largest : SIZE_MAX;
 }
 
 // Finds the one memref input that `value` depends on. Fails if it depends on anything else that varies.
@@ -141,19 +168,29 @@ void irc_precompute_factors(IrcContext *ctx, IrcOp *generic) {
   IrcOp *product = irc_summed_product(generic);
   size_t inputs[2] = {SIZE_MAX, SIZE_MAX};
   for (size_t side = 0; side < 2; side++) {
+    if (product && irc_source_of_weights(ctx, generic, product->operands[side]) != SIZE_MAX) continue;
     size_t budget = LONGEST_FACTOR;
     if (!product || !find_source(generic, product->operands[side], &inputs[side], &budget) ||
         inputs[side] == SIZE_MAX || inputs[0] == inputs[1] || !is_reused(generic, inputs[side]))
       return;
+
     // A workspace has no room for a buffer of any size.
     bool needs_buffer = !product->operands[side]->is_argument;
     if (needs_buffer && ctx->uses_arena && !irc_has_static_shape(generic->operands[inputs[side]]->type)) return;
   }
+
+  // The buffer takes the input's place, so nothing else may read that.
+  for (size_t side = 0; side < 2; side++)
+    if (inputs[side] != SIZE_MAX && inputs[!side] == SIZE_MAX &&
+        irc_constant_weights(ctx, &(IrcStream){.memref = generic->operands[inputs[side]]}))
+      return;
   IRC_WALK(op, generic) {
     if (irc_own_effects(op)) return;
   }
+
   for (size_t side = 0; side < 2; side++)
-    if (!product->operands[side]->is_argument) precompute(ctx, generic, inputs[side], product, side);
+    if (inputs[side] != SIZE_MAX && !product->operands[side]->is_argument)
+      precompute(ctx, generic, inputs[side], product, side);
   for (IrcOp *op = irc_generic_body(generic)->last->previous, *previous; op; op = previous) {
     previous = op->previous;
     if (irc_results_are_unused(op)) irc_op_erase(op);

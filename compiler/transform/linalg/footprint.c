@@ -79,19 +79,22 @@ static bool is_product(const IrcNest *nest) {
   return has_own_loop[0] && has_own_loop[1];
 }
 
-// Sums of bytes have kernels of their own, which take whole layers.
-static bool sums_bytes(const IrcNest *nest) {
-  for (const IrcStream *input = nest->main.streams; nest->reductions.count && input < irc_output_stream(&nest->main);
-       input++)
-    if (input->memref && input->memref->type->element->width <= 8 &&
-        !irc_is_float(irc_output_stream(&nest->main)->memref->type->element))
-      return true;
-  return false;
+// Products of narrow numbers have kernels that take whole layers.
+static bool widens_factors(const IrcNest *nest) {
+  const IrcStream *factors[2];
+  if (!nest->reductions.count || !irc_summed_product(nest->main.generic) || irc_find_factors(nest, factors))
+    return false;
+
+  // A sum of squares, as in a norm, has only one input that moves along its reduction.
+  size_t moving = 0;
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
+    moving += irc_moves_in(input, IRC_LAST(nest->reductions));
+  return moving > 1;
 }
 
 static bool must_run_alone(IrcContext *ctx, const IrcFootprint *f) {
   return !irc_only_reads_operands(f->stages.main) ||
-         irc_dictionary_get(f->stages.main->discardable, IRC_SCHEDULE_ATTR) || sums_bytes(&f->nest) ||
+         irc_dictionary_get(f->stages.main->discardable, IRC_SCHEDULE_ATTR) || widens_factors(&f->nest) ||
          irc_gains_from_winograd(ctx, &f->nest);
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/ir/affine.h"
 #include "compiler/ir/dense.h"
 #include "compiler/ir/effects.h"
+#include "compiler/transform/linalg/factors.h"
 #include "compiler/transform/linalg/reshapes.h"
 #include "compiler/transform/passes.h"
 
@@ -93,12 +94,32 @@ static void erase_unused_views(IrcValue *value) {
   }
 }
 
+// Whether it makes more bytes than it reads, all of them constants, as it does when it dequantises weights.
+static bool widens_constants(const IrcOp *producer) {
+  const IrcType *result = irc_result(producer)->type;
+  if (producer->result_count != 1 || !irc_has_static_shape(result) || !irc_is_number(result->element)) return false;
+
+  bool has_weights = false;
+  for (size_t i = 0; i < input_count(producer); i++) {
+    const IrcType *type = producer->operands[i]->type;
+    if (!irc_constant_of(producer->operands[i]) || !irc_is_ranked_tensor(type)) return false;
+    has_weights = has_weights || (irc_element_count(type) == irc_element_count(result) &&
+                                  type->element->width < result->element->width);
+  }
+  return has_weights;
+}
+
 static bool look_through_reshapes(IrcContext *ctx, IrcOp *generic, size_t input) {
   Operand operand = operand_of(generic, input);
   IrcValue *view = operand.value;
   while (irc_is_static_reshape(operand.value)) operand.value = operand.value->owner.op->operands[0];
   if (operand.value == view || !irc_defined_by(operand.value, IRC_OP_LINALG_GENERIC)) return false;
-  if (!(operand.map = irc_map_onto_reshaped(ctx, generic, input, operand.value->type))) return false;
+  if (!(operand.map = irc_map_onto_reshaped(ctx, generic, input, operand.value->type))) {
+    bool is_split =
+        widens_constants(operand.value->owner.op) && irc_split_reductions(ctx, generic, input, operand.value);
+    if (is_split) erase_unused_views(view);
+    return is_split;
+  }
   Operands inputs = inputs_without(ctx, generic, SIZE_MAX);
   inputs.items[input] = operand;
   if (!sizes_every_loop(generic, inputs)) return false;
@@ -138,7 +159,12 @@ static bool reads_each_once(const IrcOp *generic, size_t input) {
 
 static bool is_worth_fusing(const IrcOp *producer, const IrcOp *generic, size_t input) {
   bool is_alone = producer->block == generic->block && is_only_use(irc_result(producer), generic, input);
-  return only_moves(producer) ? is_alone || keeps_order(producer) : is_alone && reads_each_once(generic, input);
+  if (only_moves(producer)) return is_alone || keeps_order(producer);
+
+  // A product widens its weights a block at a time.
+  bool makes_weights = irc_summed_product(generic) && widens_constants(producer) &&
+                       irc_element_count(irc_result(producer)->type) >= IRC_MANY_WEIGHTS;
+  return is_alone && (reads_each_once(generic, input) || makes_weights);
 }
 
 static bool is_elementwise(const IrcOp *op) {
@@ -262,6 +288,8 @@ static void fuse_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) 
   // Last first, so that a value with several uses has only one once its users are fused.
   for (size_t i = generics.count; i--;)
     if (generics.items[i]->block) fuse_into(ctx, generics.items[i]);
+  for (size_t i = 0; i < generics.count; i++)
+    if (generics.items[i]->block) irc_take_shape_of_sums(ctx, generics.items[i]);
 }
 
 IrcStatus irc_fuse_elementwise(IrcContext *ctx, IrcOp *module) {

@@ -130,12 +130,6 @@ static void store_sums(IrcBuilder *b, IrcValues arrays, IrcValue *lane, IrcValue
   for (size_t i = 0; i < arrays.count; i++) irc_store_lane(b, values.items[i], arrays.items[i], lane);
 }
 
-static IrcValue *enter_lanes(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcStrip strip) {
-  IrcValue *lane = point[irc_spare_loop(nest, IRC_ACROSS_LANES)] = irc_enter_lanes(b, strip.length);
-  point[strip.loop] = strip.start ? irc_add_indices(b, strip.start, lane) : lane;
-  return lane;
-}
-
 static void generate_strip(IrcBuilder b, const Generator *g, Position at) {
   const IrcNest *nest = g->nest;
   size_t loop = IRC_LAST(g->schedule.order);
@@ -144,23 +138,22 @@ static void generate_strip(IrcBuilder b, const Generator *g, Position at) {
   IrcValues arrays = local_sums(&b, g, at, irc_estimate(strip.length) < width ? irc_estimate(strip.length) : width);
 
   IrcBuilder in = b;
-  IrcValue *lane = enter_lanes(&in, nest, at.point, strip);
+  IrcValue *lane = irc_enter_strip(&in, nest, at.point, strip);
   store_sums(&in, arrays, lane, first_sums(&in, g, at));
 
-  IrcNest staged = *nest;
-  if (g->packed) irc_read_packed_inputs(&b, &staged, at.point, strip, g->packed);
-
   in = b;
+  IrcNest staged = *nest;
   bool transposes = g->schedule.staging == IRC_TRANSPOSE_ROWS;
   at.point[loop] = strip.start;
   for (size_t i = 0; i < nest->reductions.count - transposes; i++)
     at.point[nest->reductions.items[i]] = irc_enter_loop(&in, NULL, nest->sizes[nest->reductions.items[i]], 1);
   if (transposes) irc_enter_transposed_rows(&in, &staged, at.point, strip);
-  lane = enter_lanes(&in, nest, at.point, strip);
+  if (g->packed) irc_read_packed_inputs(&in, &staged, at.point, strip, g->packed);
+  lane = irc_enter_strip(&in, nest, at.point, strip);
   store_sums(&in, arrays, lane, next_sums(&in, g, &staged, at, load_sums(&in, arrays, lane)));
 
   in = b;
-  lane = enter_lanes(&in, nest, at.point, strip);
+  lane = irc_enter_strip(&in, nest, at.point, strip);
   store_results(&in, g, at, load_sums(&in, arrays, lane));
 }
 

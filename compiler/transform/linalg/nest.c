@@ -109,7 +109,7 @@ static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStag
   const IrcAttr *shifting_map = offset == zero ? NULL : map;
   IrcValue *pointer = pointer_to(b, nest, memref, shifting_map, offset);
   if (!pointer->name_length) irc_set_name(pointer, irc_str(irc_is_destination(stage->generic, operand) ? "out" : "in"));
-  return (IrcStream){memref, pointer, steps, offset, shifting_map, may_be_empty(stage->generic, operand)};
+  return (IrcStream){memref, pointer, steps, offset, NULL, shifting_map, may_be_empty(stage->generic, operand)};
 }
 
 // An elementwise stage's loops are matched with the main one's through the dimensions of the sums.
@@ -293,7 +293,11 @@ static IrcValue *load(const IrcBuilder *b, const IrcNest *nest, const IrcStream 
   bool may_change = is_written(&nest->main, stream->memref) || is_written(&nest->finish, stream->memref);
   while (!may_change && !stream->may_be_empty && at.block->region->op && !any_is_defined_in(terms, at.block))
     at = irc_builder_before(b->ctx, at.block->region->op);
-  return irc_low_load(&at, stream->pointer, terms);
+
+  IrcValue *loaded = irc_low_load(&at, stream->pointer, terms);
+  if (!stream->nibble) return loaded;
+  at = *b;
+  return irc_arith_trunci(&at, irc_arith_shrui(&at, loaded, stream->nibble), stream->memref->type->element);
 }
 
 static IrcValue *index_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t loop) {
@@ -301,9 +305,9 @@ static IrcValue *index_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, si
   return loop != SIZE_MAX && nest->corner && nest->corner[loop] ? irc_add_indices(b, nest->corner[loop], index) : index;
 }
 
-// `sums` stand for the main stage's outputs, unless there are none.
-static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
-                          IrcValues sums) {
+// Gives the copies of `wanted`. `sums` stand for the main stage's outputs, unless there are none.
+static IrcValues copy_body(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
+                           IrcValues sums, IrcValues wanted) {
   const IrcOp *generic = stage->generic;
   const IrcBlock *body = irc_generic_body(generic);
   IrcTable copies = {.arena = &b->ctx->scratch};
@@ -319,12 +323,21 @@ static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage
     if (op->id != IRC_OP_LINALG_INDEX) irc_clone_op(b, op, &copies);
     else irc_map_put(&copies, irc_result(op), index_at(b, nest, point, stage->loops[irc_linalg_index_dim(op)]));
   }
-  IrcValues results = irc_values_copy(b->ctx, irc_operands(body->last));
+  IrcValues results = irc_values_copy(b->ctx, wanted);
   for (size_t i = 0; i < results.count; i++) {
     IrcValue *copy = irc_map_get(&copies, results.items[i]);
     if (copy) results.items[i] = copy;
   }
   return results;
+}
+
+static IrcValues evaluate(IrcBuilder *b, const IrcNest *nest, const IrcNestStage *stage, IrcPoint point,
+                          IrcValues sums) {
+  return copy_body(b, nest, stage, point, sums, irc_operands(irc_generic_body(stage->generic)->last));
+}
+
+IrcValue *irc_value_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValue *value) {
+  return copy_body(b, nest, &nest->main, point, IRC_NO_VALUES, IRC_VALUES(value)).items[0];
 }
 
 IrcValues irc_first_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point) {

@@ -12,6 +12,7 @@ typedef struct {
   IrcValue *pointer;            // The element at the origin of the loops.
   IrcValue **steps;             // By loop, in elements.
   IrcValue *offset;             // Of `pointer` from the memref's first element.
+  IrcValue *nibble;             // If each byte holds two elements: how far right to shift it, as an i8.
   const IrcAttr *shifting_map;  // Its map, if that does not start at the first element.
   bool may_be_empty;            // The element at the origin need not exist if some loop makes no trips.
 } IrcStream;
@@ -83,5 +84,7 @@ IrcValue *irc_stream_address(IrcBuilder *b, const IrcNest *nest, const IrcStream
 IrcValues irc_first_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point);
 IrcValues irc_next_sums(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
 void irc_store_results(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValues sums);
+// A value of the main stage's body at that point. It also builds the rest of the body, which is left unused.
+IrcValue *irc_value_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcValue *value);
 
 #endif

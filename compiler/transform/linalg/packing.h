@@ -9,6 +9,7 @@ typedef struct {
   size_t column;    // The loop that is cut into blocks.
   int64_t width;    // Of a block.
   int64_t padding;  // The last block is padded with zeros, to a multiple of this.
+  bool pairs_rows;  // For elements of 4 bits: each byte has an even row in its lower half, and the next row above.
 } IrcPacking;
 
 // Whether the stream reads constants at static places, and moves in `column` and in no other parallel loop.

@@ -11,12 +11,15 @@ typedef struct {
   IrcValue *length;
 } IrcStrip;
 
+// Moves `b` and `point` into the loop over the strip's lanes, and gives its variable.
+IrcValue *irc_enter_strip(IrcBuilder *b, const IrcNest *nest, IrcPoint point, IrcStrip strip);
+
 // Moves `b` into the last reduction. Piece by piece, the strip's rows are transposed into local arrays.
 void irc_enter_transposed_rows(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip);
 
 // By operand of the main stage: a copy that is packed for strips of `width` along `loop`, or null.
 IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t width, IrcTable *packed);
-// The strip's length must be a constant.
+// `b` and `point` are inside the reductions.
 void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies);
 
 // `to[j * to_step + i] = from[i * from_step + j]`
