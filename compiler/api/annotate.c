@@ -1,6 +1,7 @@
 // The attributes of ops, and the names of values.
 #include "compiler/api/attrs.h"
 #include "compiler/ir/verify.h"
+#include "compiler/text/printer.h"
 
 // The number of its attributes if it declares none of that name.
 static size_t slot_named(const IrcOpDef *def, const char *name) {
@@ -42,12 +43,31 @@ irc_attr *irc_op_get_attrs(irc_op *op) {
   return irc_outer_attr(irc_dictionary_attr(ctx, entries));
 }
 
+irc_attr *irc_op_get_generic_attrs(irc_op *op) {
+  const IrcOp *inner = irc_inner_op(op);
+  if (!op) return NULL;
+  IRC_API_BEGIN(irc_op_context(inner), NULL)
+  IrcAttrs entries = inner->discardable ? inner->discardable->items : (IrcAttrs){0};
+  for (size_t slot = 0; slot < inner->def->attr_count; slot++) {
+    const IrcAttrDef *def = &inner->def->attrs[slot];
+    const IrcAttr *attr = inner->attrs[slot];
+    if (!attr && def->has_default)
+      attr = irc_integer_attr(ctx, irc_integer_type(ctx, def->rule->enumeration->width), def->default_value);
+    irc_add_generic_attr(ctx, &entries, def, attr);
+  }
+  return irc_outer_attr(irc_dictionary_attr(ctx, entries));
+}
+
+static const IrcAttr *stored_form(IrcContext *ctx, const IrcAttrDef *def, const IrcAttr *attr) {
+  if (!attr || !def->rule->enumeration) return attr;
+  if (attr->kind == IRC_ATTR_STRING) return irc_api_enum(ctx, def, attr->bytes);
+  return irc_decode_enum(&irc_api_context()->assembler, def, attr);
+}
+
+// A null attribute removes it.
 static void set_declared(IrcContext *ctx, IrcOp *op, size_t slot, const IrcAttr *attr) {
-  const IrcAttrDef *def = &op->def->attrs[slot];
   const IrcAttr *old = op->attrs[slot];
-  if (def->rule->enumeration && attr->kind != IRC_ATTR_STRING)
-    irc_api_refuse("needs attribute '%s' as a string of its cases, but got %s", def->name, irc_attr_text(ctx, attr));
-  op->attrs[slot] = def->rule->enumeration ? irc_api_enum(ctx, def, attr->bytes) : attr;
+  op->attrs[slot] = stored_form(ctx, &op->def->attrs[slot], attr);
   if (irc_verify_outside(ctx, op) == IRC_OK) return;
   op->attrs[slot] = old;
   irc_api_give_up();
@@ -65,6 +85,18 @@ irc_status irc_op_set_attr(irc_op *op, const char *name, irc_attr *attr) {
   size_t slot = slot_named(inner->def, name);
   if (slot < inner->def->attr_count) set_declared(ctx, inner, slot, given);
   else inner->discardable = irc_dictionary_with(ctx, inner->discardable, name, given);
+  return IRC_STATUS_OK;
+}
+
+irc_status irc_op_remove_attr(irc_op *op, const char *name) {
+  IrcOp *inner = irc_inner_op(op);
+  IRC_API_BEGIN(irc_op_context(inner), irc_api_failure())
+  irc_api_need(op, "an op");
+  irc_api_module_to_change(inner->block);
+  irc_api_need(name, "the name of an attribute");
+  size_t slot = slot_named(inner->def, name);
+  if (slot < inner->def->attr_count) set_declared(ctx, inner, slot, NULL);
+  else inner->discardable = irc_dictionary_with(ctx, inner->discardable, name, NULL);
   return IRC_STATUS_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/api/build.h"
 
 #include "compiler/api/attrs.h"
+#include "compiler/api/move.h"
 #include "compiler/ir/assemble.h"
 #include "compiler/ir/verify.h"
 
@@ -39,14 +40,23 @@ static bool precedes(const IrcOp *op, const IrcOp *place) {
   return true;
 }
 
+// Where a detached op will go is not known yet, so it may use, and be used by, any op of its context.
+static const char *objection_outside(const IrcBlock *user, const IrcBlock *home) {
+  if (irc_root_of(home) == irc_root_of(user)) return "from a region that it is not inside";
+  const irc_module *one = irc_root_of(user)->module, *other = irc_root_of(home)->module;
+  if (other->role == IRC_HOLDS_ERASED_OP) return "that was erased";
+
+  bool is_detached = one->role == IRC_HOLDS_DETACHED_OP || other->role == IRC_HOLDS_DETACHED_OP;
+  return is_detached && one->context == other->context && irc_api_is_live(home) ? NULL : "from another module";
+}
+
 // Null if the value can be used at the point. Whether one block dominates another is known only once all their
 // branches are built, and is left to the verifier.
 static const char *objection_to(const irc_insertion_point *point, const IrcValue *value) {
   const IrcBlock *home = irc_value_block(value), *block = point->block;
   const IrcOp *place = point->before;
   while (block->region != home->region) {
-    if (!block->region || irc_has_trait(block->region->op, IRC_TRAIT_ISOLATED))
-      return irc_root_of(home) == irc_root_of(block) ? "from a region that it is not inside" : "from another module";
+    if (!block->region || irc_has_trait(block->region->op, IRC_TRAIT_ISOLATED)) return objection_outside(block, home);
     place = block->region->op;
     block = place->block;
   }
@@ -109,7 +119,7 @@ static void begin(Build *b, IrcContext *ctx, const irc_insertion_point *point, c
 
   irc_api_need_context(location->context, "a location");
   if (!point) irc_api_refuse("has no insertion point");
-  irc_api_module_to_change(point->block);
+  irc_api_point_to_use(point);
   b->previous = op_before(point);
   b->draft = (IrcOpDraft){.loc = location->loc, .block = point->block, .before = point->before};
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/api/location.h"
 #include "compiler/api/origin.h"
+#include "compiler/ir/source_map.h"
 
 typedef struct {
   irc_context *context;
@@ -86,14 +87,17 @@ void irc_api_tell_exhaustion(irc_context *context) {
   irc_api_tell(context, (irc_diagnostic){IRC_SEVERITY_ERROR, "out of memory", "error: out of memory\n", NULL});
 }
 
-// Text that was parsed has a line to show. Any other op has at most a location.
+// Text that was parsed has a line to show. Any other op has at most a location, which bytecode records.
 static void deliver_one(irc_context *context, const IrcContext *from, IrcDiagnostic found) {
   irc_location location = {.context = context};
   IrcText text = irc_text(from->heap);
   if (irc_is_in_source(from->source, found.loc)) {
     IrcPosition position = irc_position(from, found.loc);
+    IrcPlace place = {irc_str(from->source_name), (int64_t)position.line, (int64_t)position.column};
+    if (irc_is_bytecode(from->source) && irc_named_place(from, found.loc).line)
+      place = irc_named_place(from, found.loc);
     location = (irc_location){
-        context, from->source_name, (uint32_t)position.line, (uint32_t)position.column, context->unknown.loc, NULL};
+        context, place.file.data, (uint32_t)place.line, (uint32_t)place.column, context->unknown.loc, NULL};
     irc_put_diagnostic(&text, from, &found);
   } else {
     location = *irc_numbered_location(context, found.loc);
@@ -160,7 +164,14 @@ IrcInts irc_api_ints(size_t count, const int64_t *items, const char *what) {
 irc_module *irc_api_module_to_change(const IrcBlock *block) {
   const IrcRoot *root = irc_root_of(block);
   if (root->holder.first != root->module->op) irc_api_refuse("cannot change IR that passes have since replaced");
+  if (root->module->role == IRC_HOLDS_ERASED_OP) irc_api_refuse("cannot change IR that was erased");
   return root->module;
+}
+
+void irc_api_point_to_use(const irc_insertion_point *point) {
+  irc_api_module_to_change(point->block);
+  if (point->before && point->before->block != point->block)
+    irc_api_refuse("cannot insert before an op that has since been moved or erased");
 }
 
 void irc_api_limit(IrcExtent extent) {

@@ -47,8 +47,10 @@ const IrcType *irc_api_type(irc_type *type, const char *what);
 IrcTypes irc_api_types(size_t count, irc_type *const *types, const char *what);
 const IrcAttr *irc_api_attr(irc_attr *attr, const char *what);
 IrcInts irc_api_ints(size_t count, const int64_t *items, const char *what);
-// Refuses a block that passes have replaced.
+// Refuses a block that was erased, or that passes have replaced.
 irc_module *irc_api_module_to_change(const IrcBlock *block);
+// The same, and refuses a point whose op has moved away.
+void irc_api_point_to_use(const irc_insertion_point *point);
 // Refuses what the parser would find too large.
 void irc_api_limit(IrcExtent extent);
 

@@ -4,14 +4,17 @@
 #include "compiler/api/import.h"
 #include "compiler/api/location.h"
 #include "compiler/api/module.h"
+#include "compiler/api/move.h"
 #include "compiler/api/origin.h"
 #include "compiler/api/output.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/driver/options.h"
 #include "compiler/emit/runtime_text.h"
 #include "compiler/ir/implied.h"
+#include "compiler/ir/verify.h"
+#include "compiler/text/print.h"
 
-typedef enum { VERIFY, RUN_PASSES, EMIT } Goal;
+typedef enum { VERIFY, RUN_PASSES, EMIT, SHOW } Goal;
 
 typedef struct {
   const char *function;
@@ -22,6 +25,8 @@ typedef struct {
   const char *passes;
   irc_writer *writer;
   void *user;
+  const IrcOp *shown;
+  unsigned show_flags;
 
   IrcHeap heap;
   IrcContext *ctx;
@@ -35,13 +40,14 @@ static IrcStatus refuse(const Job *job, const char *fault) {
   return irc_error(job->ctx, job->module->context->unknown.loc, "%s: %s", job->function, fault);
 }
 
-// On the command line these three name files. Here they ask for parts.
+// These ask for parts. On the command line, the first three name files.
 static IrcStatus apply_word(Job *job, const char *word) {
   const char *fault = NULL;
   if (!word) fault = "an option is null";
   else if (strcmp(word, "--header") == 0) job->options.wants_header = true;
   else if (strcmp(word, "--weights") == 0) job->options.emit.weights = "weights";
   else if (strcmp(word, "--runtime") == 0) job->wants_runtime = true;
+  else if (strcmp(word, "--thunks") == 0) job->options.wants_thunks = true;
   else fault = irc_apply_option_word(&job->ctx->arena, &job->options, word);
   return fault ? refuse(job, fault) : IRC_OK;
 }
@@ -50,7 +56,7 @@ static IrcStatus read_request(Job *job) {
   const irc_context *context = job->module->context;
   if (context->status)
     return refuse(job, irc_format(&job->ctx->arena, "an earlier call failed: %s", context->first_error));
-  if (job->goal == EMIT && !job->writer) return refuse(job, "there is nowhere to put the output");
+  if (job->goal >= EMIT && !job->writer) return refuse(job, "there is nowhere to put the output");
   if (job->goal == RUN_PASSES && !job->passes) return refuse(job, "the list of passes is null");
   job->options = irc_default_options();
   job->options.emits_mlir = job->goal == VERIFY;  // Like printing, it needs no --mlir-version.
@@ -66,10 +72,7 @@ static void write_out_locations(const Job *job) {
   IrcContext *ctx = job->ctx;
   for (const IrcOp *op = job->copy; op; op = irc_walk_next(job->copy, op)) {
     const IrcAttr *location = irc_numbered_location(job->module->context, op->loc)->attr;
-    if (!location || irc_debug_loc(ctx, op->loc)) continue;
-    IrcAttr key = *location;
-    key.items = IRC_ATTRS(irc_string_attr(ctx, location->items.items[0]->bytes));
-    irc_set_debug_loc(ctx, op->loc, irc_intern_attr(ctx, &key));
+    if (location && !irc_debug_loc(ctx, op->loc)) irc_set_debug_loc(ctx, op->loc, irc_import_attr(ctx, location));
   }
 }
 
@@ -97,9 +100,33 @@ static irc_status copy_back(const Job *job) {
   return IRC_STATUS_OK;
 }
 
+static IrcStatus complete(const Job *job) {
+  const irc_module *module = job->module;
+  const IrcOp *stray = module->context->was_edited ? irc_first_stray_op(module->op) : NULL;
+  if (stray) return irc_op_error(job->ctx, stray, "uses a value or a block that is not in a region around it");
+  return irc_complete_regions(job->ctx, job->copy);
+}
+
+// Only a valid module is sure to fit the custom syntax of its ops.
+static IrcStatus show(Job *job) {
+  IrcContext *ctx = job->ctx;
+  const IrcOp *root = job->module->op, *shown = job->copy;
+  for (const IrcOp *op = root; op != job->shown; op = irc_walk_next(root, op)) shown = irc_walk_next(job->copy, shown);
+
+  bool is_valid = complete(job) == IRC_OK && irc_verify(ctx, job->copy) == IRC_OK;
+  bool is_generic = !is_valid || job->show_flags & IRC_PRINT_GENERIC;
+  ctx->diagnostics.count = 0;
+  if (!(job->show_flags & IRC_PRINT_LOCATIONS)) ctx->debug_locs = (IrcTable){.arena = &ctx->arena};
+
+  if (is_valid && shown == job->copy) irc_print_module(ctx, &job->results.output, job->copy, is_generic);
+  else irc_print_one_op(ctx, &job->results.output, job->copy, shown, is_generic);
+  return IRC_OK;
+}
+
 static IrcStatus process(Job *job) {
   IRC_TRY(read_request(job));
-  IRC_TRY(irc_complete_regions(job->ctx, job->copy));
+  if (job->goal == SHOW) return show(job);
+  IRC_TRY(complete(job));
   return job->goal == EMIT ? irc_compile_module(job->ctx, job->copy, &job->options, &job->results)
                            : irc_transform_module(job->ctx, job->copy, &job->options, &job->results.log);
 }
@@ -129,6 +156,7 @@ static IrcStatus write_parts(Job *job) {
   bool written = write_part(job, "source", &job->results.output) && write_others(job) &&
                  (!job->options.wants_header || write_part(job, "header", &job->results.header)) &&
                  (!job->options.reports || write_part(job, "report", &job->results.report)) &&
+                 (!job->options.wants_thunks || write_part(job, "signatures", &job->results.signatures)) &&
                  (!job->wants_runtime || write_runtime(job));
   if (!written && job->writer == irc_output_append) irc_heap_exhausted(&job->heap);
   return written ? IRC_OK : refuse(job, "the writer stopped");
@@ -152,7 +180,7 @@ static irc_status run_on_heap(Job *job) {
   copy_in(job);
   IrcStatus status = process(job);
   tell_log(job);
-  if (status == IRC_OK && job->goal == EMIT) status = write_parts(job);
+  if (status == IRC_OK && job->goal >= EMIT) status = write_parts(job);
   irc_api_deliver(job->module->context, job->ctx);
   if (status != IRC_OK) return IRC_STATUS_ERROR;
   return job->goal == RUN_PASSES ? copy_back(job) : IRC_STATUS_OK;
@@ -208,4 +236,10 @@ irc_status irc_module_compile(irc_module *module, size_t option_count, const cha
 
 irc_status irc_module_print(irc_module *module, irc_output **output) {
   return run_to_memory(&(Job){__func__, EMIT, module, 1, .words = (const char *[]){"--emit=mlir"}}, output);
+}
+
+irc_status irc_op_print(irc_op *op, unsigned flags, irc_output **output) {
+  const IrcOp *inner = irc_inner_op(op);
+  irc_module *module = irc_op_is_live(op) ? irc_root_of(inner->block)->module : NULL;
+  return run_to_memory(&(Job){__func__, SHOW, module, .shown = inner, .show_flags = flags}, output);
 }

@@ -35,10 +35,14 @@ struct irc_context {
   IRC_LIST(irc_location *) locations;
   IrcTable locations_by_attr;
   irc_frame *spare_frames;
+  bool was_edited;  // Whether a call may have taken a use out of the scope of its value.
 };
+
+typedef enum { IRC_HOLDS_PROGRAM, IRC_HOLDS_DETACHED_OP, IRC_HOLDS_ERASED_OP } IrcModuleRole;
 
 struct irc_module {
   irc_context *context;
+  IrcModuleRole role;
   IrcOp *op;
   IrcOrigin origin;
 };

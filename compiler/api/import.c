@@ -125,6 +125,10 @@ static IrcOp *import_op(Import *im, const IrcOp *op) {
   return copy;
 }
 
+const IrcAttr *irc_import_attr(IrcContext *to, const IrcAttr *attr) {
+  return import_attr(&(Import){to, NULL, true, {.arena = &to->scratch}}, attr);
+}
+
 IrcOp *irc_import_module(IrcContext *to, const IrcContext *from, const IrcOp *module, bool borrows) {
   IrcArena arena = irc_arena(to->heap);
   Import im = {to, from, borrows, {.arena = &arena}};

@@ -22,8 +22,15 @@ static irc_value *value_at(IrcValues values, size_t index) {
 }
 
 const char *irc_op_get_name(irc_op *op) { return op ? op_of(op)->def->name : NULL; }
-irc_block *irc_op_get_block(irc_op *op) { return irc_parent(op_of(op)) ? irc_outer_block(op_of(op)->block) : NULL; }
 irc_op *irc_op_get_next(irc_op *op) { return irc_outer_op(op_of(op)->next); }
+irc_op *irc_op_get_previous(irc_op *op) { return irc_outer_op(op_of(op)->previous); }
+
+// The module that holds a detached or erased op is not shown.
+irc_block *irc_op_get_block(irc_op *op) {
+  const IrcOp *parent = irc_parent(op_of(op));
+  if (!parent || (!irc_parent(parent) && irc_root_of(parent->block)->module->role != IRC_HOLDS_PROGRAM)) return NULL;
+  return irc_outer_block(op_of(op)->block);
+}
 
 irc_op *irc_op_walk(irc_op *root, irc_op *previous) {
   if (!previous) return root;
@@ -38,6 +45,14 @@ size_t irc_op_get_result_count(irc_op *op) { return op_of(op)->result_count; }
 irc_value *irc_op_get_result(irc_op *op, size_t index) { return value_at(irc_results(op_of(op)), index); }
 size_t irc_op_get_region_count(irc_op *op) { return op_of(op)->region_count; }
 size_t irc_op_get_successor_count(irc_op *op) { return op_of(op)->successor_count; }
+
+size_t irc_op_get_group_size(irc_op *op, irc_part_kind kind, size_t group) {
+  const IrcOp *inner = op_of(op);
+  if (op && kind == IRC_PART_KIND_OPERAND && group < irc_segment_count(inner)) return irc_segment(inner, group).count;
+  if (op && kind == IRC_PART_KIND_RESULT && group < inner->def->result_count)
+    return irc_result_group(inner, group).count;
+  return 0;
+}
 
 irc_region *irc_op_get_region(irc_op *op, size_t index) {
   return index < op_of(op)->region_count ? irc_outer_region(op_of(op)->regions[index]) : NULL;
@@ -60,6 +75,7 @@ irc_value *irc_block_get_argument(irc_block *block, size_t index) {
 }
 
 irc_type *irc_value_get_type(irc_value *value) { return value ? irc_outer_type(irc_inner_value(value)->type) : NULL; }
+size_t irc_value_get_index(irc_value *value) { return value ? irc_inner_value(value)->index : 0; }
 irc_op *irc_value_get_op(irc_value *value) {
   return value ? irc_outer_op(irc_defining_op(irc_inner_value(value))) : NULL;
 }

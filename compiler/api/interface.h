@@ -98,7 +98,10 @@ const char *irc_last_error(void);
 // These two are made in the current context.
 irc_location *irc_location_unknown(void);
 irc_location *irc_location_file(const char *file, uint32_t line, uint32_t column);
-// Null for the unknown location.
+// From any `loc(...)` that irc_attr_parse() reads, such as a name or a call site. Its file is the first in it.
+irc_location *irc_location_from_attr(irc_attr *attr);
+// These two give null for the unknown location.
+irc_attr *irc_location_get_attr(irc_location *location);
 const char *irc_location_get_file(irc_location *location);
 uint32_t irc_location_get_line(irc_location *location);
 uint32_t irc_location_get_column(irc_location *location);
@@ -107,6 +110,8 @@ irc_insertion_point *irc_insertion_point_at_end(irc_block *block);
 irc_insertion_point *irc_insertion_point_before(irc_op *op);
 // At the end of the region's first block. If there is none it is made, with the arguments that the op gives it.
 irc_insertion_point *irc_insertion_point_in_region(irc_op *op, size_t region);
+// Outside every module, in the current context. An op that is made or moved there is detached, and has no block.
+irc_insertion_point *irc_insertion_point_detached(void);
 irc_block *irc_insertion_point_get_block(irc_insertion_point *point);
 
 // This thread's stack. A frame holds a context, and perhaps an insertion point and a location of that context.
@@ -199,6 +204,10 @@ uint32_t irc_type_get_width(irc_type *type);
 irc_type *irc_type_get_element(irc_type *type);
 // Of a vector, tensor or memref. It is null only if the type has no rank.
 const int64_t *irc_type_get_shape(irc_type *type, size_t *rank);
+// Of a memref. Null for the identity.
+irc_attr *irc_type_get_layout(irc_type *type);
+// A memref's memory space, or a tensor's encoding. Null for the default.
+irc_attr *irc_type_get_space(irc_type *type);
 // A tuple's members, or a function's inputs.
 irc_type *irc_type_get_member(irc_type *type, size_t index);
 irc_type *irc_type_get_result(irc_type *type, size_t index);
@@ -284,7 +293,10 @@ irc_op *irc_op_create_at(irc_insertion_point *point, irc_location *location, con
 const char *irc_op_get_name(irc_op *op);
 irc_location *irc_op_get_location(irc_op *op);
 irc_block *irc_op_get_block(irc_op *op);
+// Null if it is detached or erased.
+irc_module *irc_op_get_module(irc_op *op);
 irc_op *irc_op_get_next(irc_op *op);
+irc_op *irc_op_get_previous(irc_op *op);
 // The op after `previous` among `root` and all that is inside it, parents first. After null comes `root`.
 irc_op *irc_op_walk(irc_op *root, irc_op *previous);
 // Operands are counted as in generic form: those for the op's successors come last.
@@ -301,8 +313,11 @@ irc_block *irc_op_get_successor(irc_op *op, size_t index);
 irc_attr *irc_op_get_attr(irc_op *op, const char *name);
 // A dictionary of them all.
 irc_attr *irc_op_get_attrs(irc_op *op);
+// The same, with each enum as generic form has it.
+irc_attr *irc_op_get_generic_attrs(irc_op *op);
 // Gives an op an optional attribute, or one that its dialect does not declare, or replaces one.
 irc_status irc_op_set_attr(irc_op *op, const char *name, irc_attr *attr);
+irc_status irc_op_remove_attr(irc_op *op, const char *name);
 
 irc_op *irc_region_get_op(irc_region *region);
 irc_block *irc_region_get_first_block(irc_region *region);
@@ -321,10 +336,30 @@ irc_type *irc_value_get_type(irc_value *value);
 irc_op *irc_value_get_op(irc_value *value);
 // The block that has it as an argument, or that holds its op.
 irc_block *irc_value_get_block(irc_value *value);
+// Among its op's results or its block's arguments.
+size_t irc_value_get_index(irc_value *value);
+// The use after operand `*operand` of `previous`, or the first if that is null. It sets `*operand`.
+irc_op *irc_value_get_user(irc_value *value, irc_op *previous, size_t *operand);
 // Without the %.
 const char *irc_value_get_name(irc_value *value);
 // The name that it has in MLIR and in the C, once that is made a valid one.
 irc_status irc_value_set_name(irc_value *value, const char *name);
+
+// Editing. These do not check types or scopes: a module may be invalid in between, until it is verified.
+
+// The point may be in another module of the context.
+irc_status irc_op_move_to(irc_op *op, irc_insertion_point *point);
+// The copy has copies of all that is inside the op.
+irc_op *irc_op_copy_to(irc_op *op, irc_insertion_point *point);
+// Erases an op whose results are unused. Handles to it, and to what is inside it, can then only be read.
+irc_status irc_op_delete(irc_op *op);
+// False if it, or an op around it, was erased, or if passes have replaced it.
+bool irc_op_is_live(irc_op *op);
+irc_status irc_op_set_operand(irc_op *op, size_t index, irc_value *value);
+irc_status irc_value_set_type(irc_value *value, irc_type *type);
+irc_value *irc_block_add_argument(irc_block *block, irc_type *type);
+// Adds a block with arguments of these types.
+irc_block *irc_block_add_before(irc_block *block, size_t count, irc_type *const *types);
 
 // The ops that the library knows, and their parts. These need no context, and what they give lasts for ever.
 
@@ -352,12 +387,19 @@ const char *irc_op_info_get_part_name(const irc_op_info *info, irc_part_kind kin
 irc_arity irc_op_info_get_part_arity(const irc_op_info *info, irc_part_kind kind, size_t index);
 // What an operand, a result or an attribute must be, in words.
 const char *irc_op_info_get_part_summary(const irc_op_info *info, irc_part_kind kind, size_t index);
+// The name of the rule that an attribute follows in the reference, such as "i64", "i64_array" or "symbol".
+const char *irc_op_info_get_attr_rule(const irc_op_info *info, size_t attr);
+// Whether its operands and attributes always determine the types of its results.
+bool irc_op_info_implies_results(const irc_op_info *info);
+bool irc_op_info_is_terminator(const irc_op_info *info);
 // The cases of an attribute that is an enum. Null after the last.
 const char *irc_op_info_get_enum_case(const irc_op_info *info, size_t attr, size_t index);
 // Whether it needs `operandSegmentSizes`: an array<i32> with a size for each group of operands and each successor.
 bool irc_op_info_has_segment_sizes(const irc_op_info *info);
 // For a list of successors, the name of the array<i32> that says how many operands each gets.
 const char *irc_op_info_get_successor_segments(const irc_op_info *info, size_t successor);
+// How many values an op has in a group of operands or results. The operands of each successor are a further group.
+size_t irc_op_get_group_size(irc_op *op, irc_part_kind kind, size_t group);
 
 // Modules. `name` stands for the file in diagnostics and in the C's first comment.
 
@@ -377,8 +419,8 @@ irc_status irc_module_run_passes(irc_module *module, const char *passes, size_t 
 
 // Gets each part of an output in turn, in one piece or more, and gives false to stop with an error.
 // The first part is "source": the C, or under --emit=mlir the MLIR. Options add others: "source.1" and on
-// for --split=N, "weights" for --weights, "header" for --header, "report" for --report, and "irc_rt.h" and
-// "irc_rt.c" for --runtime.
+// for --split=N, "weights" for --weights, "header" for --header, "report" for --report, "signatures" for
+// --thunks, and "irc_rt.h" and "irc_rt.c" for --runtime.
 // With --weights=NAME.bin, the part "weights" is raw bytes, and a module's C main looks for them in that file.
 typedef bool irc_writer(void *user, const char *part, size_t size, const char *text);
 
@@ -389,6 +431,11 @@ irc_status irc_module_emit(irc_module *module, size_t option_count, const char *
 irc_status irc_module_compile(irc_module *module, size_t option_count, const char *const *options, irc_output **output);
 // The same as irc_module_compile() with --emit=mlir.
 irc_status irc_module_print(irc_module *module, irc_output **output);
+
+typedef enum { IRC_PRINT_GENERIC = 1, IRC_PRINT_LOCATIONS = 2 } irc_print_flag;
+
+// Prints one live op as the part "source". If its module is not valid, it is printed in generic form, with no error.
+irc_status irc_op_print(irc_op *op, unsigned flags, irc_output **output);
 
 const char *irc_output_get_part(irc_output *output, size_t index);
 // A zero byte follows it. `size` may be null.

@@ -79,6 +79,21 @@ const char *irc_op_info_get_part_summary(const irc_op_info *info, irc_part_kind 
   return part_of(info, kind, index).summary;
 }
 
+const char *irc_op_info_get_attr_rule(const irc_op_info *info, size_t attr) {
+  return attr < def_of(info)->attr_count ? def_of(info)->attrs[attr].rule->name : NULL;
+}
+
+bool irc_op_info_implies_results(const irc_op_info *info) {
+  const IrcOpDef *def = def_of(info);
+  for (size_t i = 0; i < def->result_count; i++) {
+    const IrcGroupDef *group = &def->results[i];
+    if (group->arity != IRC_ONE || !(group->rule->build || group->rule->derive)) return false;
+  }
+  return true;
+}
+
+bool irc_op_info_is_terminator(const irc_op_info *info) { return def_of(info)->traits & IRC_TRAIT_TERMINATOR; }
+
 const char *irc_op_info_get_enum_case(const irc_op_info *info, size_t attr, size_t index) {
   const IrcOpDef *def = def_of(info);
   const IrcEnumDef *enumeration = attr < def->attr_count ? def->attrs[attr].rule->enumeration : NULL;

@@ -118,6 +118,9 @@ static const IrcType *builtin(irc_type *type) {
 uint32_t irc_type_get_width(irc_type *type) { return irc_is_index(builtin(type)) ? 0 : builtin(type)->width; }
 irc_type *irc_type_get_element(irc_type *type) { return irc_outer_type(builtin(type)->element); }
 
+irc_attr *irc_type_get_layout(irc_type *type) { return irc_outer_attr(builtin(type)->layout); }
+irc_attr *irc_type_get_space(irc_type *type) { return irc_outer_attr(builtin(type)->space); }
+
 const int64_t *irc_type_get_shape(irc_type *type, size_t *rank) {
   static const int64_t no_sizes[1] = {0};
   const IrcType *inner = builtin(type);

@@ -3,6 +3,7 @@
 #include "compiler/emit/emit.h"
 #include "compiler/emit/emitter.h"
 #include "compiler/ir/dense.h"
+#include "compiler/ir/source_map.h"
 
 enum { MOST_LISTED_FUNCTIONS = 8 };
 
@@ -62,6 +63,38 @@ static bool has_stablehlo(const IrcContext *ctx) {
   return false;
 }
 
+static IrcCallee callee_of(IrcContext *ctx, const IrcOp *function, bool has_signed_integers) {
+  IrcCallee callee = {.name = irc_symbol_name(function)->bytes.data, .has_signed_integers = has_signed_integers};
+  add_leaves(ctx, &callee.arguments, irc_signature(function)->members);
+  add_leaves(ctx, &callee.results, irc_signature(function)->results);
+  return callee;
+}
+
+static IrcAttrs argument_names(IrcContext *ctx, const IrcOp *function) {
+  const IrcBlock *entry = irc_entry_block(function);
+  IrcAttrs names = {0};
+  for (size_t i = 0; i < entry->arguments.count; i++) {
+    const IrcValue *argument = entry->arguments.items[i];
+    if (irc_is_tuple(argument->type)) return (IrcAttrs){0};
+
+    IrcStr name = irc_name_in_location(irc_argument_debug_loc(ctx, entry->loc, i));
+    if (!name.length && irc_has_source_name(argument)) name = irc_value_name(argument);
+    IRC_PUSH(&ctx->arena, &names, irc_string_attr(ctx, name));
+  }
+  return names;
+}
+
+IrcCallees irc_public_callees(IrcContext *ctx, const IrcOp *module) {
+  IrcOps functions = public_ones(ctx, defined_functions(ctx, module));
+  bool has_signed_integers = has_stablehlo(ctx);
+  IrcCallees callees = {0};
+  for (size_t i = 0; i < functions.count; i++) {
+    IRC_PUSH(&ctx->arena, &callees, callee_of(ctx, functions.items[i], has_signed_integers));
+    IRC_LAST(callees).argument_names = argument_names(ctx, functions.items[i]);
+  }
+  return callees;
+}
+
 IrcStatus irc_choose_callee(IrcContext *ctx, IrcOp *module, const char *name, bool has_data, IrcCallee *entry) {
   IrcOps functions = defined_functions(ctx, module), candidates = public_ones(ctx, functions);
   IrcOp *function = function_named(functions, name ? name : "main");
@@ -75,10 +108,7 @@ IrcStatus irc_choose_callee(IrcContext *ctx, IrcOp *module, const char *name, bo
   if (ctx->uses_arena) return irc_error(ctx, function->loc, "with --arena, only a @main() can be run; leave that out");
 
   function->attrs[IRC_SYM_VISIBILITY] = NULL;
-  entry->name = irc_symbol_name(function)->bytes.data;
-  entry->has_signed_integers = has_stablehlo(ctx);
-  add_leaves(ctx, &entry->arguments, irc_signature(function)->members);
-  add_leaves(ctx, &entry->results, irc_signature(function)->results);
+  *entry = callee_of(ctx, function, has_stablehlo(ctx));
   return IRC_OK;
 }
 
@@ -98,15 +128,33 @@ static IrcStatus settle_types(IrcContext *ctx, const IrcOp *function, const char
   return IRC_OK;
 }
 
+static bool settle(IrcContext *ctx, const IrcOp *function, IrcCallee *callee) {
+  const IrcType *signature = irc_outer_signature(function);
+  return settle_types(ctx, function, "argument", &callee->arguments, signature->members) == IRC_OK &&
+         settle_types(ctx, function, "result", &callee->results, signature->results) == IRC_OK;
+}
+
+IrcOps irc_settle_callees(IrcContext *ctx, const IrcOp *module, IrcCallees *callees) {
+  IrcOps functions = {0};
+  size_t diagnostic_count = ctx->diagnostics.count;
+  for (size_t i = 0; i < callees->count; i++) {
+    IrcCallee callee = callees->items[i];
+    IrcOp *function = irc_table_lookup(ctx, module, irc_string_attr(ctx, irc_str(callee.name)));
+    if (!function || !irc_is_defined_function(function) || !settle(ctx, function, &callee)) continue;
+    callees->items[functions.count] = callee;
+    IRC_PUSH(&ctx->arena, &functions, function);
+  }
+
+  ctx->diagnostics.count = diagnostic_count;
+  callees->count = functions.count;
+  return functions;
+}
+
 IrcOp *irc_settle_callee(IrcContext *ctx, const IrcOp *module, IrcCallee *entry) {
   IrcOp *function = function_named(defined_functions(ctx, module), entry->name);
   if (!function) {
     report_missing(ctx, module, entry->name, (IrcOps){0});
     return NULL;
   }
-
-  const IrcType *signature = irc_outer_signature(function);
-  bool is_settled = settle_types(ctx, function, "argument", &entry->arguments, signature->members) == IRC_OK &&
-                    settle_types(ctx, function, "result", &entry->results, signature->results) == IRC_OK;
-  return is_settled ? function : NULL;
+  return settle(ctx, function, entry) ? function : NULL;
 }

@@ -6,6 +6,7 @@
 #include "compiler/dialect/op_ids.h"
 #include "compiler/dialect/registry.h"
 #include "compiler/driver/pipeline.h"
+#include "compiler/driver/signatures.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/ir/upgrade.h"
 #include "compiler/ir/verify.h"
@@ -23,6 +24,7 @@ typedef struct {
   const IrcStep *next_step;  // Those before it have been run, or passed over.
   IrcLevel level;
   bool writes_c;
+  IrcCallees callees;  // Those that are to get thunks.
 
   const IrcStep *deferred[MOST_DEFERRED];  // Local passes that are still to run.
   size_t deferred_count;
@@ -148,6 +150,11 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   if (options->needs_entry_point && !emit.called && !irc_entry_point(c->ctx, c->module))
     return irc_error(c->ctx, c->module->loc, "there is no function @main() to run");
 
+  if (options->wants_thunks) {
+    if (options->uses_arena) return irc_error(c->ctx, c->module->loc, "--thunks cannot be combined with --arena");
+    emit.thunks = irc_settle_callees(c->ctx, c->module, &c->callees);
+    irc_put_signatures(&results->signatures, c->module, c->callees, emit.thunks);
+  }
   return irc_emit(c->ctx, c->module, emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);
 }
@@ -192,6 +199,7 @@ IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *o
   IRC_TRY(verify(&c));
   if (options->needs_entry_point && (options->runs_on_data || !has_py(ctx)))
     IRC_TRY(irc_choose_callee(ctx, module, options->entry, options->runs_on_data, &results->entry));
+  if (options->wants_thunks) c.callees = irc_public_callees(ctx, module);
   IRC_TRY(run_chosen_passes(&c));
 
   if (options->emits_mlir) irc_print_module(ctx, &results->output, module, options->is_generic);
@@ -201,8 +209,11 @@ IrcStatus irc_compile_module(IrcContext *ctx, IrcOp *module, const IrcOptions *o
 }
 
 IrcResults irc_empty_results(IrcHeap *heap) {
-  return (IrcResults){
-      .output = irc_text(heap), .header = irc_text(heap), .log = irc_text(heap), .report = irc_text(heap)};
+  return (IrcResults){.output = irc_text(heap),
+                      .header = irc_text(heap),
+                      .log = irc_text(heap),
+                      .signatures = irc_text(heap),
+                      .report = irc_text(heap)};
 }
 
 // Private functions that nothing calls have been removed by now.

@@ -20,6 +20,7 @@ typedef struct {
   bool wants_header, needs_entry_point;
   bool runs_on_data;  // With `needs_entry_point`: even a program is called as a function.
   const char *entry;  // The function that is then called, if it is not @main or the only public one.
+  bool wants_thunks;  // For every public function that takes and gives only data.
   bool times_passes, verifies_each_pass;
   uint32_t index_bits;
   uint32_t mlir_version;  // The release that wrote the source, or 0 if that was not said.
@@ -30,10 +31,11 @@ typedef struct {
 // These are on the heap that the compilation was given.
 typedef struct {
   IrcText output, header;
-  IrcFiles others;  // The parts of --split after the first, and then the file of --weights.
-  IrcText log;      // Diagnostics, and what `print_after` and `times_passes` ask for.
-  IrcText report;   // For --report.
-  IrcCallee entry;  // With `needs_entry_point`.
+  IrcFiles others;     // The parts of --split after the first, and then the file of --weights.
+  IrcText log;         // Diagnostics, and what `print_after` and `times_passes` ask for.
+  IrcText report;      // For --report.
+  IrcCallee entry;     // With `needs_entry_point`.
+  IrcText signatures;  // With `wants_thunks`.
 } IrcResults;
 
 // A zero byte must follow `source`. Running out of memory jumps to the heap's `on_exhaustion`.

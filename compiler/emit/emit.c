@@ -195,6 +195,7 @@ static IrcStatus write_module(IrcEmitter *e, const IrcOp *module, Pieces *pieces
   if (e->profile) irc_define_profile(e);
   if (entry) define_main(e, entry);
   if (e->options.called) irc_define_thunk(e, e->options.called);
+  if (e->options.thunks.count) irc_define_thunk_table(e, e->options.thunks);
 
   e->out = &pieces->shared;
   irc_put_requirements(e, module);

@@ -11,6 +11,7 @@ typedef struct {
   bool has_line_directives;
   bool dispatches;      // Write each kernel for several processors, and pick one at run time.
   const IrcOp *called;  // If set, the function that irc_run_entry() calls, which takes the place of C's main.
+  IrcOps thunks;        // The functions that the table irc_thunks leads to.
   const char *prefix;   // Of the symbols that the module defines for the linker.
   const char *weights;  // If set, the name of a file for the large constants. C's main looks for a raw one there.
   const char *name;     // If set, what @main is called in C.

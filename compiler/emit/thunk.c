@@ -1,4 +1,4 @@
-// The function through which `irc run` calls a module's function of any signature. Its host is in tools/host.c.
+// The host of irc_run_entry() is in tools/host.c, and docs/api.md has the convention of irc_thunks.
 #include "compiler/emit/thunk.h"
 
 #include "compiler/emit/weights.h"
@@ -63,4 +63,52 @@ void irc_define_thunk(IrcEmitter *e, const IrcOp *function) {
     give_result(e, irc_format(&e->ctx->scratch, "irc_run_result%s", member), results.items[i]);
   }
   irc_put(e->out, "}\n");
+}
+
+static void put_argument_at(IrcEmitter *e, size_t position, const IrcType *type) {
+  if (irc_is_memref(type)) {
+    irc_putf(e->out, "irc_arguments[%zu]", position);
+  } else if (irc_is_complex(type)) {
+    const char *part = irc_boundary_c_type(e, type->element);
+    irc_putf(e->out, "((%s *)irc_arguments[%zu])[0], ((%s *)irc_arguments[%zu])[1]", part, position, part, position);
+  } else {
+    irc_putf(e->out, "*(%s *)irc_arguments[%zu]", irc_boundary_c_type(e, type), position);
+  }
+}
+
+static void define_table_entry(IrcEmitter *e, const IrcOp *function, size_t number) {
+  const IrcType *signature = irc_outer_signature(function);
+  size_t result_count = signature->results.count;
+  bool returns_struct = irc_returns_struct(signature);
+  irc_start_function(e, function);
+  irc_putf(e->out, "\nstatic void irc_thunk%zu(void *const *irc_arguments, void *const *irc_results) {\n", number);
+  if (!signature->members.count) irc_put(e->out, "  (void)irc_arguments;\n");
+  if (result_count) irc_putf(e->out, "  %s irc_result;\n", irc_return_c_type(e, signature, true));
+  else irc_put(e->out, "  (void)irc_results;\n");
+
+  irc_putf(e->out, "  %s%s(%s", result_count && !returns_struct ? "irc_result = " : "",
+           irc_has_interface(function) ? irc_interface_name(e, function) : irc_symbol_c_name(e, function),
+           returns_struct ? "&irc_result" : "");
+  for (size_t i = 0; i < signature->members.count; i++) {
+    if (i || returns_struct) irc_put(e->out, ",\n      ");
+    put_argument_at(e, i, signature->members.items[i]);
+  }
+  irc_put(e->out, ");\n");
+
+  for (size_t i = 0; i < result_count; i++) {
+    const char *member = result_count > 1 ? irc_format(&e->ctx->scratch, ".r%zu", i) : "";
+    irc_putf(e->out, "  memcpy(irc_results[%zu], &irc_result%s, sizeof irc_result%s);\n", i, member, member);
+  }
+  irc_put(e->out, "}\n");
+}
+
+void irc_define_thunk_table(IrcEmitter *e, IrcOps functions) {
+  for (size_t i = 0; i < functions.count; i++) define_table_entry(e, functions.items[i], i);
+
+  irc_put(e->out, "\nvoid (*const irc_thunks[])(void *const *, void *const *) = {\n");
+  for (size_t i = 0; i < functions.count; i++) irc_putf(e->out, "    irc_thunk%zu,\n", i);
+  irc_put(e->out, "};\n");
+
+  const char *setter = irc_weights_setter(e);
+  if (setter) irc_putf(e->out, "const char *(*const irc_thunks_set_weights)(const void *, size_t) = %s;\n", setter);
 }

@@ -110,6 +110,8 @@ bool irc_is_in_weights_file(const IrcEmitter *e, const IrcOp *symbol) {
   return e->weights_file && irc_map_get(&e->weights_file->offsets, symbol);
 }
 
+const char *irc_weights_setter(const IrcEmitter *e) { return e->weights_file ? e->weights_file->set : NULL; }
+
 void irc_declare_weights_functions(IrcEmitter *e) {
   const IrcWeightsFile *weights = e->weights_file;
   irc_put(e->out, "/* Call one of these two before any other function. Each gives null, or why it refuses. */\n");

@@ -14,6 +14,9 @@ void irc_declare_weights_functions(IrcEmitter *e);
 void irc_declare_weights_address(IrcEmitter *e);
 void irc_define_weights_functions(IrcEmitter *e);
 
+// The function by which a host hands the file over. Null if there is no file.
+const char *irc_weights_setter(const IrcEmitter *e);
+
 // At the start of a function's body, for irc_put_weight_address(). It writes nothing if the function needs none.
 void irc_fetch_weights(IrcEmitter *e, const IrcOp *function);
 void irc_put_weight_address(IrcEmitter *e, const IrcOp *global);

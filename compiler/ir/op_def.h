@@ -94,7 +94,7 @@ typedef struct {
 
 // An `attribute`, `enum` or `defattr` row.
 typedef struct {
-  const char *summary;
+  const char *name, *summary;
   bool (*accepts)(const IrcAttr *attr);
   const IrcEnumDef *enumeration;
   const IrcType *(*implied_type)(IrcContext *ctx);  // A format leaves this type out.

@@ -47,7 +47,7 @@ static void write_type_rule(IrcText *out, IrcArena *arena, const Row *row) {
 
 static void write_attr_rule(IrcText *out, const Row *row) {
   const char *view = field(row, "view"), *syntax = field(row, "syntax");
-  irc_putf(out, "const IrcAttrRule irc_%s_attr_rule = {.summary = \"%s\", .accepts = irc_is_%s_attr", row->name,
+  irc_putf(out, "const IrcAttrRule irc_%s_attr_rule = {\"%s\", \"%s\", .accepts = irc_is_%s_attr", row->name, row->name,
            doc_of(row), row->name);
   if (view && strcmp(view, "int") == 0) irc_putf(out, ", .implied_type = irc_%s_type", field(row, "of"));
   if (syntax) irc_putf(out, ", .parse = irc_parse_%s_attr, .print = irc_put_%s_attr", syntax, syntax);
@@ -64,7 +64,7 @@ static void write_enum(IrcText *out, IrcArena *arena, const Row *row) {
   irc_putf(out, "NULL}, .is_bits = %d, .width = %s", field(row, "bits") != NULL, stored[0] == 'i' ? stored + 1 : "64");
   if (field(row, "all")) irc_putf(out, ", .all = \"%s\"", field(row, "all"));
   if (stored[0] == '#') irc_putf(out, ", .attribute = \"%s\"", stored);
-  irc_putf(out, "};\nconst IrcAttrRule irc_%s_attr_rule = {.summary = \"%s\", .enumeration = &irc_%s_enum};\n",
+  irc_putf(out, "};\nconst IrcAttrRule irc_%s_attr_rule = {\"%s\", \"%s\", .enumeration = &irc_%s_enum};\n", row->name,
            row->name, doc_of(row), row->name);
 }
 
@@ -215,7 +215,7 @@ static void write_defattr(IrcText *out, const Rows *rows, const Row *row, const 
   irc_put(out, parts.count ? "  },\n};\n" : "};\n");
 
   if (!parts.count) return;
-  irc_putf(out, "const IrcAttrRule irc_%s_attr_rule = {.summary = \"a #%s\", .def = &irc_%s_attr_def};\n", name,
+  irc_putf(out, "const IrcAttrRule irc_%s_attr_rule = {\"%s\", \"a #%s\", .def = &irc_%s_attr_def};\n", name, row->name,
            row->name, name);
 }
 

@@ -253,3 +253,14 @@ void irc_print_module(IrcContext *ctx, IrcText *text, IrcOp *module, bool is_gen
   if (ctx->resources.count) print_resources(text, ctx);
   irc_arena_free(&p.names);
 }
+
+void irc_print_one_op(IrcContext *ctx, IrcText *text, IrcOp *module, const IrcOp *op, bool is_generic) {
+  IRC_WALK(user, module) {
+    for (size_t i = 0; i < user->operand_count; i++) user->operands[i]->note = (void *)"<<UNKNOWN SSA VALUE>>";
+  }
+
+  IrcPrinter p = {.ctx = ctx, .text = text, .names = irc_arena(ctx->heap), .is_generic = is_generic};
+  name_inside(&(Namer){.taken = {.arena = &p.names}}, module);
+  print_op(&p, op);
+  irc_arena_free(&p.names);
+}
