@@ -25,6 +25,7 @@ source_archive(
         "MODULE.bazel",
         "README.md",
         "WORKSPACE",
+        "pyproject.toml",
     ],
     out = "irc.tar.gz",
 )

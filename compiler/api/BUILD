@@ -34,6 +34,20 @@ cc_library(
     deps = ["//compiler/driver"],
 )
 
+filegroup(
+    name = "without_builders",
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["testing.h"],
+    ),
+    visibility = ["//compiler/python:__pkg__"],
+)
+
+exports_files(["interface.h"])
+
 cc_library(
     name = "testing",
     testonly = True,

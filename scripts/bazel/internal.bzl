@@ -7,7 +7,7 @@ WARNINGS = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wmiss
 COMPILER_COPTS = ["-std=c11"] + WARNINGS
 
 # Each package of the compiler may use only those before it.
-_LAYERS = ["support", "opgen", "ir", "text", "bytecode", "rewrite", "dialect", "analysis", "transform", "lower", "emit", "driver", "api", "tools", "testing"]
+_LAYERS = ["support", "opgen", "ir", "text", "bytecode", "rewrite", "dialect", "analysis", "transform", "lower", "emit", "driver", "api", "python", "tools", "testing"]
 
 def visible_above(layer):
     """The visibility that lets only later layers depend on `layer`."""

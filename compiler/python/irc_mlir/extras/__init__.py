@@ -1,0 +1,1 @@
+"""The part of `mlir.extras` that scripts commonly use."""
