@@ -174,3 +174,34 @@ strict_cc -O2 -DIRC_CONFIG='"config.h"' -DIRC_CPU_EXCLUDED=excluded host.c net.c
 if grep -qsw avx2 /proc/cpuinfo && grep -qsw fma /proc/cpuinfo; then
   [ "$(./fast 0)" != "$(./fast 63)" ] || fail "only the plain kernels run"
 fi
+
+echo "under OpenMP, threads share the loops of the version that was picked"
+cat >threads.mlir <<'MLIR'
+func.func @squares(%x: tensor<?x512xi32>) -> tensor<?x512xi32> attributes {no_inline} {
+  %y = arith.muli %x, %x : tensor<?x512xi32>
+  return %y : tensor<?x512xi32>
+}
+func.func @main() {
+  %zero = arith.constant dense<0> : tensor<i32>
+  %rows = arith.constant 1001 : index
+  %x = tensor.generate %rows {
+  ^bb0(%i: index, %j: index):
+    %number = arith.index_cast %i : index to i32
+    tensor.yield %number : i32
+  } : tensor<?x512xi32>
+  %y = func.call @squares(%x) : (tensor<?x512xi32>) -> tensor<?x512xi32>
+  %sum = linalg.reduce { arith.addi } ins(%y : tensor<?x512xi32>) outs(%zero : tensor<i32>) dimensions = [0, 1]
+  %last = arith.constant 1000 : index
+  %column = arith.constant 511 : index
+  %corner = tensor.extract %y[%last, %column] : tensor<?x512xi32>
+  %total = tensor.extract %sum[] : tensor<i32>
+  vector.print %corner : i32
+  vector.print %total : i32
+  return
+}
+MLIR
+"$irc" threads.mlir --dispatch --single-file -o threads.c
+has threads.c '^#pragma omp parallel if '
+has threads.c '^#pragma omp for nowait$'
+strict_cc -O1 -fopenmp threads.c -o threads -lm
+[ "$(OMP_NUM_THREADS=3 ./threads | xargs)" = '1000000 -875939840' ] || fail "the threads' results are wrong"

@@ -172,6 +172,8 @@ const IrcStep irc_pipeline[] = {
     {"cut-functions", irc_cut_functions, "cuts long runs of calls into functions that are quick to compile",
      .takes = IRC_LEVEL_SCALARS, .when = IRC_TO_OPTIMIZE | IRC_WITH_TENSORS_OR_LINALG},
     {.again = "dce,symbol-dce"},
+    {"separate-teams", irc_separate_teams, "gives each parallel loop of a kernel a function, for --dispatch",
+     .takes = IRC_LEVEL_SCALARS, .when = IRC_FOR_DISPATCH},
     {"check-no-heap", irc_check_no_heap, "refuses what would still call malloc or free, for --arena",
      .takes = IRC_LEVEL_SCALARS, .when = IRC_FOR_ARENA},
     {"report-storage", irc_report_storage, "bounds the stack and counts the constants, for --report",

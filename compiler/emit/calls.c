@@ -153,6 +153,7 @@ void irc_emit_call(IrcEmitter *e, const IrcOp *op) {
 
   const char *text = prepare_call(e, &call);
   if (irc_results_are_unused(op)) {
+    irc_start_team(e, op);
     irc_put_line(e, "%s%s;", op->result_count ? "(void)" : "", text);
     return;
   }

@@ -22,19 +22,38 @@ static bool gets_pragma(const IrcOp *op) {
          (symbol->bytes.length == 1 && symbol->bytes.data[0] && strchr("+*&|^", symbol->bytes.data[0]));
 }
 
+// Ends a pragma. `bound` may be null.
+static void put_thread_condition(IrcEmitter *e, const IrcOp *op, const IrcValue *bound) {
+  const IrcAttr *least = irc_dictionary_get(op->discardable, IRC_LEAST_BOUND_ATTR);
+  if (irc_attr_is(least, IRC_ATTR_INTEGER) && bound && !irc_constant_of(bound)) {
+    irc_put(e->out, " if (");
+    irc_put_signed_operand(e, bound);
+    irc_putf(e->out, " >= %d)", (int)irc_attr_int(least));
+  }
+  irc_put(e->out, "\n#endif\n");
+}
+
+void irc_start_team(IrcEmitter *e, const IrcOp *call) {
+  const IrcAttr *team = irc_dictionary_get(call->discardable, IRC_TEAM_ATTR);
+  if (!team) return;
+
+  size_t position = team->kind == IRC_ATTR_INTEGER ? (size_t)irc_attr_int(team) : SIZE_MAX;
+  irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel");
+  put_thread_condition(e, call, position < call->operand_count ? call->operands[position] : NULL);
+}
+
 static void emit_pragma(IrcEmitter *e, const IrcOp *op) {
+  // The team waits at the end of its region.
+  if (irc_dictionary_get(op->discardable, IRC_TEAM_ATTR)) {
+    irc_put(e->out, "#ifdef _OPENMP\n#pragma omp for nowait\n#endif\n");
+    return;
+  }
+
   const IrcAttr *symbol = irc_dictionary_get(op->discardable, IRC_PARALLEL_ATTR);
   irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel for");
   for (size_t i = 0; i < op->result_count; i++)
     irc_putf(e->out, " reduction(%s : %s)", symbol->bytes.data, irc_variable(op->results[i])->text);
-
-  const IrcAttr *least = irc_dictionary_get(op->discardable, IRC_LEAST_BOUND_ATTR);
-  if (irc_attr_is(least, IRC_ATTR_INTEGER) && !irc_constant_of(irc_scf_for_upper_bound(op))) {
-    irc_put(e->out, " if (");
-    irc_put_signed_operand(e, irc_scf_for_upper_bound(op));
-    irc_putf(e->out, " >= %d)", (int)irc_attr_int(least));
-  }
-  irc_put(e->out, "\n#endif\n");
+  put_thread_condition(e, op, irc_scf_for_upper_bound(op));
 }
 
 // Whether the loop counts in one of C's signed types, which vectorises. normalize-loops has made sure that the step

@@ -15,8 +15,16 @@ typedef struct {
   IrcStrs prefixes;  // Of the names that the kernels' headers define, after their STEM.
 } Renaming;
 
+// A kernel may have left all its work to its threads' parts.
+static bool computes(const IrcOp *kernel) {
+  IRC_WALK(op, kernel) {
+    if (op->id == IRC_OP_LOW_STORE || op->id == IRC_OP_LOW_STORE_LANES || op->id == IRC_OP_LOW_CALL) return true;
+  }
+  return false;
+}
+
 bool irc_is_dispatched(const IrcEmitter *e, const IrcOp *function) {
-  return e->options.dispatches && irc_is_kernel(function) && irc_entry_block(function) &&
+  return e->options.dispatches && irc_is_kernel(function) && computes(function) &&
          !irc_signature(function)->results.count && !irc_is_on_boundary(function) &&
          !irc_has_separate_body(e->ctx, function);
 }

@@ -278,6 +278,8 @@ void irc_emit_statements(IrcEmitter *e, const IrcBlock *block);
 void irc_assign(IrcEmitter *e, IrcValues targets, IrcValues sources);
 // A `yield` assigns to `targets`.
 void irc_emit_region(IrcEmitter *e, const IrcRegion *region, IrcValues targets);
+// The pragma before a call that has IRC_TEAM_ATTR; nothing for any other.
+void irc_start_team(IrcEmitter *e, const IrcOp *call);
 typedef void IrcEmitStatement(IrcEmitter *e, const IrcOp *op);
 extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
 
@@ -386,7 +388,7 @@ void irc_comment_on_kernel(IrcEmitter *e, const IrcOp *kernel);
 // Names the layer of a call, if the kernel is named after another.
 void irc_comment_on_layer(IrcEmitter *e, const IrcOp *call, const IrcOp *kernel);
 // Whether that parameter is a kernel's pointer to `const`.
-bool irc_is_const_input(const IrcOp *function, size_t position);
+bool irc_is_const_input(IrcContext *ctx, const IrcOp *function, size_t position);
 // Sets `points_to_const` for such a parameter, and for the addresses that are computed from it.
 void irc_mark_const(const IrcValue *pointer);
 

@@ -79,7 +79,8 @@ const char **irc_put_function_head(IrcEmitter *e, const IrcOp *function, bool is
     const char *type = (is_on_boundary ? irc_boundary_c_type : irc_value_c_type)(e, types.items[i]);
     const IrcAttr *by_value = irc_argument_attr(function, i, IRC_BY_VALUE_ATTR);
     if (irc_attr_is(by_value, IRC_ATTR_TYPE)) type = irc_struct_c_type(e, by_value->type);
-    if (is_read_only[i] || irc_is_const_input(function, i)) type = irc_format(&e->ctx->scratch, "const %s", type);
+    if (is_read_only[i] || irc_is_const_input(e->ctx, function, i))
+      type = irc_format(&e->ctx->scratch, "const %s", type);
     names[i] = irc_local_name(e, entry ? irc_value_name(entry->arguments.items[i]) : irc_str(""));
     irc_put_parameter(e, i, is_definition ? irc_with_restrict(e, function, i, type) : type, names[i]);
   }
@@ -107,7 +108,7 @@ void irc_define_function(IrcEmitter *e, const IrcOp *function) {
   irc_start_function(e, function);
   irc_plan_values(e, function);
   for (size_t i = 0; i < parameters.count && !is_separate; i++)
-    if (irc_is_const_input(function, i)) irc_mark_const(parameters.items[i]);
+    if (irc_is_const_input(e->ctx, function, i)) irc_mark_const(parameters.items[i]);
 
   irc_start_line(e);
   const char **names = is_separate ? irc_open_body(e, function) : irc_put_function_head(e, function, true);

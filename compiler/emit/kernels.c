@@ -54,25 +54,31 @@ static bool derives_address(const IrcOp *op) {
   return (op->id == IRC_OP_LOW_ELEMENT || op->id == IRC_OP_LOW_CAST) && irc_is_low_ptr(irc_result(op)->type);
 }
 
+static bool is_passed_to_const(IrcContext *ctx, const IrcUse *use) {
+  const IrcOp *call = use->user;
+  return call->id == IRC_OP_FUNC_CALL && irc_dictionary_get(call->discardable, IRC_TEAM_ATTR) &&
+         irc_is_const_input(ctx, irc_callee(ctx, call), irc_use_index(use));
+}
+
 // Whether C allows each of its uses if it points to `const`. The runtime's kernels declare their inputs so.
-static bool can_be_const(const IrcValue *pointer) {
+static bool can_be_const(IrcContext *ctx, const IrcValue *pointer) {
   if (irc_is_low_ptr(irc_pointee(pointer->type))) return false;
 
   IRC_FOR_USES(use, pointer) {
     const IrcOp *user = use->user;
     bool reads = user->id == IRC_OP_LOW_LOAD || user->id == IRC_OP_LOW_LOAD_LANES || user->id == IRC_OP_LOW_READ ||
-                 (user->id == IRC_OP_LOW_CALL && !user->result_count);
-    if (derives_address(user) ? !can_be_const(irc_result(user)) : !reads) return false;
+                 (user->id == IRC_OP_LOW_CALL && !user->result_count) || is_passed_to_const(ctx, use);
+    if (derives_address(user) ? !can_be_const(ctx, irc_result(user)) : !reads) return false;
   }
   return true;
 }
 
-bool irc_is_const_input(const IrcOp *function, size_t position) {
+bool irc_is_const_input(IrcContext *ctx, const IrcOp *function, size_t position) {
   if (!irc_is_kernel(function) || !irc_entry_block(function)) return false;
 
   const IrcValue *parameter = irc_entry_block(function)->arguments.items[position];
   return irc_argument_attr(function, position, IRC_READ_ONLY_ATTR) && irc_is_low_ptr(parameter->type) &&
-         can_be_const(parameter);
+         can_be_const(ctx, parameter);
 }
 
 void irc_mark_const(const IrcValue *pointer) {

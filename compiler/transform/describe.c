@@ -1,5 +1,6 @@
 #include "compiler/transform/describe.h"
 
+#include "compiler/analysis/alias.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/ir/affine.h"
@@ -10,10 +11,15 @@ enum { LONGEST_LIST = 6 };  // Of steps or shapes. The rest are left out.
 
 typedef IRC_LIST(const char *) Words;
 
+// A run of equal words is written once, as in "4 x f32[32]".
 static const char *join(IrcContext *ctx, Words words) {
   IrcText text = irc_text(ctx->heap);
-  for (size_t i = 0; i < words.count && i <= LONGEST_LIST; i++)
-    irc_putf(&text, "%s%s", i ? ", " : "", i < LONGEST_LIST ? words.items[i] : "...");
+  for (size_t first = 0, end, written = 0; first < words.count && written <= LONGEST_LIST; first = end, written++) {
+    for (end = first + 1; end < words.count && strcmp(words.items[end], words.items[first]) == 0;) end++;
+    if (written) irc_put(&text, ", ");
+    if (written < LONGEST_LIST && end - first > 1) irc_putf(&text, "%zu x ", end - first);
+    irc_put(&text, written < LONGEST_LIST ? words.items[first] : "...");
+  }
   return irc_text_finish(&text, &ctx->scratch).data;
 }
 
@@ -95,21 +101,19 @@ static int64_t work_of(const IrcOp *generic) {
 
 // Loops and maps.
 
-static bool uses_loop(const IrcAffine *expr, size_t loop) {
-  if (expr->kind == IRC_AFFINE_DIM) return (size_t)expr->value == loop;
-  return expr->lhs && (uses_loop(expr->lhs, loop) || uses_loop(expr->rhs, loop));
-}
-
-// Whether some subscript adds the loop's variable to that of another.
-static bool slides(const IrcOp *generic, size_t loop) {
+// Where a subscript adds the loop's variable to a multiple of another, that multiple; otherwise 0.
+static int64_t window_stride(IrcContext *ctx, const IrcOp *generic, size_t loop) {
+  size_t loop_count = irc_linalg_loop_count(generic);
   for (size_t i = 0; i < generic->operand_count; i++) {
     IrcAffines subscripts = irc_linalg_maps(generic).items[i]->exprs;
     for (size_t dim = 0; dim < subscripts.count; dim++) {
-      const IrcAffine *sum = subscripts.items[dim];
-      if (sum->kind == IRC_AFFINE_ADD && sum->lhs->has_dims && sum->rhs->has_dims && uses_loop(sum, loop)) return true;
+      int64_t *steps = IRC_NEW_ARRAY(&ctx->scratch, int64_t, loop_count), offset = 0;
+      if (!irc_affine_strides(subscripts.items[dim], steps, &offset) || !steps[loop]) continue;
+      for (size_t other = 0; other < loop_count; other++)
+        if (other != loop && steps[other]) return steps[other];
     }
   }
-  return false;
+  return 0;
 }
 
 static const char *size_text(IrcContext *ctx, int64_t size) {
@@ -123,14 +127,20 @@ typedef struct {
 
 static Reduction reduction_of(IrcContext *ctx, const IrcOp *generic) {
   Reduction reduction = {0};
+  bool is_reshape = false;  // One window that leaves no gap and no overlap only splits a dimension.
   for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++) {
     if (irc_has_subscript(IRC_LAST(irc_linalg_maps(generic)), loop)) continue;
 
-    int64_t size = irc_static_loop_size(generic, loop);
-    if (!slides(generic, loop)) reduction.sums_channels = reduction.sums_channels || size != 1;
-    else if (!reduction.window) reduction.window = size_text(ctx, size);
-    else reduction.window = irc_format(&ctx->scratch, "%sx%s", reduction.window, size_text(ctx, size));
+    int64_t size = irc_static_loop_size(generic, loop), stride = window_stride(ctx, generic, loop);
+    if (!stride) {
+      reduction.sums_channels = reduction.sums_channels || size != 1;
+      continue;
+    }
+    is_reshape = !reduction.window && stride == size;
+    reduction.window = reduction.window ? irc_format(&ctx->scratch, "%sx%s", reduction.window, size_text(ctx, size))
+                                        : size_text(ctx, size);
   }
+  if (is_reshape) reduction.window = NULL;
   return reduction;
 }
 
@@ -171,13 +181,21 @@ static const char *name_movement(const IrcOp *generic) {
   return from != to && irc_map_is_permutation(from) ? "transpose" : "copy";
 }
 
+// Where there is no room for all, the reductions say the most.
 static const char *list_steps(IrcContext *ctx, IrcOps generics) {
-  Words steps = {0};
+  Words steps = {0}, reductions = {0};
   for (size_t i = 0; i < generics.count; i++) {
     const IrcOp *generic = generics.items[i];
-    if (irc_has_reductions(generic)) IRC_PUSH(&ctx->scratch, &steps, name_reduction(ctx, generic));
-    else add_arithmetic(ctx, &steps, generic);
+    if (irc_has_reductions(generic)) {
+      IRC_PUSH(&ctx->scratch, &reductions, name_reduction(ctx, generic));
+      IRC_PUSH(&ctx->scratch, &steps, IRC_LAST(reductions));
+    } else {
+      add_arithmetic(ctx, &steps, generic);
+    }
   }
+
+  if (steps.count > LONGEST_LIST && reductions.count && steps.count > reductions.count)
+    return irc_format(&ctx->scratch, "%s, elementwise steps", join(ctx, reductions));
   return steps.count ? join(ctx, steps) : name_movement(IRC_LAST(generics));
 }
 
@@ -193,23 +211,27 @@ const char *irc_shape_text(IrcContext *ctx, const IrcType *memref) {
   return irc_text_finish(&text, &ctx->scratch).data;
 }
 
+static const IrcValue *buffer_of(const IrcValue *operand) { return irc_origin(operand).value; }
+
 // What a later generic reads or updates of an earlier one's output stays inside the group.
 static const char *list_shapes(IrcContext *ctx, IrcOps generics) {
-  IrcTable seen = {.arena = &ctx->scratch}, last_user = {.arena = &ctx->scratch};
+  IrcTable read = {.arena = &ctx->scratch}, written = read, last_user = read;
   for (size_t i = 0; i < generics.count; i++)
     for (size_t j = 0; j < generics.items[i]->operand_count; j++)
-      irc_map_put(&last_user, generics.items[i]->operands[j], generics.items[i]);
+      irc_map_put(&last_user, buffer_of(generics.items[i]->operands[j]), generics.items[i]);
 
   Words inputs = {0}, outputs = {0};
   for (size_t i = 0; i < generics.count; i++) {
     const IrcOp *generic = generics.items[i];
     for (size_t j = 0; j < generic->operand_count; j++) {
       IrcValue *operand = generic->operands[j];
+      if (!irc_is_memref(operand->type)) continue;
+
       bool is_input = j < irc_linalg_generic_inputs(generic).count;
-      bool is_listed = is_input ? !irc_map_get(&seen, operand) : irc_map_get(&last_user, operand) == generic;
-      if (is_listed && irc_is_memref(operand->type))
-        IRC_PUSH(&ctx->scratch, is_input ? &inputs : &outputs, irc_shape_text(ctx, operand->type));
-      irc_map_put(&seen, operand, operand);
+      bool is_listed = is_input ? !irc_map_get(&read, operand) && !irc_map_get(&written, buffer_of(operand))
+                                : irc_map_get(&last_user, buffer_of(operand)) == generic;
+      if (is_listed) IRC_PUSH(&ctx->scratch, is_input ? &inputs : &outputs, irc_shape_text(ctx, operand->type));
+      irc_map_put(is_input ? &read : &written, is_input ? operand : buffer_of(operand), operand);
     }
   }
   return irc_format(&ctx->scratch, "%s%s%s", join(ctx, inputs), inputs.count ? " -> " : "", join(ctx, outputs));

@@ -9,7 +9,8 @@
 IrcLayer irc_describe_generics(IrcContext *ctx, IrcOps generics);
 // Their work as an i64, computed when the program runs.
 IrcValue *irc_build_work(IrcBuilder *b, IrcOps generics);
-// The location that stands for them all: that of the one with the most work, among those with a name if any has one.
+// The location that stands for them all: that of a product, or else a reduction, and among those with a name if any has
+// one.
 IrcLoc irc_location_of_generics(IrcContext *ctx, IrcOps generics);
 // Such as "f32[1,?,16]".
 const char *irc_shape_text(IrcContext *ctx, const IrcType *memref);

@@ -65,6 +65,14 @@ static void capture_block(Capture *c, IrcBlock *block) {
   }
 }
 
+static Capture end_kernel(IrcBuilder end) {
+  IrcArena *scratch = &end.ctx->scratch;
+  irc_func_return(&end, IRC_NO_VALUES);
+  Capture c = {irc_builder_at(&end, end.block, end.block->first), {.arena = scratch}, .numbers = {.arena = scratch}};
+  capture_block(&c, end.block);
+  return c;
+}
+
 // The layer's name as a word of C, or null if it has no letters. Its end says the most.
 static const char *name_after_layer(IrcContext *ctx, IrcLoc loc) {
   IrcStr layer = irc_str(irc_layer_name(ctx, loc));
@@ -112,7 +120,7 @@ static IrcAttrs parameter_attrs(IrcContext *ctx, IrcValues arguments, IrcOps gen
   return attrs;
 }
 
-static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *name, IrcLayer layer) {
+static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *name, const char *summary) {
   IrcContext *ctx = at->ctx;
   IrcOp *caller = at->block->region->op;
   if (!irc_has_trait(caller, IRC_TRAIT_FUNCTION)) caller = irc_enclosing(caller, IRC_TRAIT_FUNCTION);
@@ -123,7 +131,6 @@ static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *
   irc_symbol_make_private(ctx, function);
   irc_func_func_set_no_inline(ctx, function, true);
 
-  const char *summary = irc_layer_summary(ctx, layer);
   function->discardable = irc_dictionary_with(ctx, NULL, IRC_KERNEL_ATTR, irc_string_attr(ctx, irc_str(summary)));
   return function;
 }
@@ -131,10 +138,8 @@ static IrcOp *define_function(const IrcBuilder *at, IrcBlock *body, const char *
 void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource source, IrcTable *kernels) {
   IrcContext *ctx = at->ctx;
   IrcArena *scratch = &ctx->scratch;
-  IrcBuilder end = *kernel, b = *at;
-  irc_func_return(&end, IRC_NO_VALUES);
-  Capture c = {irc_builder_at(at, end.block, end.block->first), {.arena = scratch}, .numbers = {.arena = scratch}};
-  capture_block(&c, end.block);
+  IrcBuilder b = *at;
+  Capture c = end_kernel(*kernel);
 
   IrcLayer layer = source.generics.count ? irc_describe_generics(ctx, source.generics) : source.summary;
   if (source.generics.count) b.loc = irc_location_of_generics(ctx, source.generics);
@@ -144,7 +149,7 @@ void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource s
     entry = irc_names_entry(kernels, irc_str_copy(kernels->arena, key));
     const char *name = name_after_layer(ctx, b.loc);
     if (!name) name = irc_format(scratch, "%s%zu", source.kind, kernels->count);
-    entry->value = define_function(&b, end.block, name, layer);
+    entry->value = define_function(&b, kernel->block, name, irc_layer_summary(ctx, layer));
     irc_set_argument_attrs(ctx, entry->value, parameter_attrs(ctx, c.arguments, source.generics));
   }
 
@@ -152,4 +157,10 @@ void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource s
     irc_call_runtime(&b, IRC_DYNAMIC_WORK, IRC_VALUES(irc_build_work(&b, source.generics)), NULL);
   IrcOp *call = irc_func_call(&b, c.arguments, irc_symbol_attr(ctx, irc_symbol_name(entry->value)), IRC_NO_TYPES);
   if (ctx->profiles || ctx->report) irc_set_layer(ctx, call, layer);
+}
+
+IrcOp *irc_call_part_of_kernel(IrcBuilder *at, const IrcBuilder *part, const char *name, const char *summary) {
+  Capture c = end_kernel(*part);
+  const IrcOp *function = define_function(at, part->block, name, summary);
+  return irc_func_call(at, c.arguments, irc_symbol_attr(at->ctx, irc_symbol_name(function)), IRC_NO_TYPES);
 }

@@ -18,5 +18,7 @@ IrcBuilder irc_begin_kernel(const IrcBuilder *at);
 // Turns those values into parameters, and calls the function at `at`. Nothing that it writes through one pointer may
 // be reached through another. `kernels` holds the module's kernels so far.
 void irc_call_kernel(IrcBuilder *at, const IrcBuilder *kernel, IrcKernelSource source, IrcTable *kernels);
+// The same for a piece of a kernel, which is not shared, and whose parameters get no attributes. Gives the call.
+IrcOp *irc_call_part_of_kernel(IrcBuilder *at, const IrcBuilder *part, const char *name, const char *summary);
 
 #endif

@@ -25,6 +25,7 @@ IrcPass irc_choose_layouts;
 IrcPass irc_optimize_loops;
 IrcPass irc_tile_linalg;
 IrcPass irc_cut_functions;
+IrcPass irc_separate_teams;
 IrcPass irc_approximate_math;
 
 #endif
