@@ -328,9 +328,8 @@ IRC_API void *irc_sparse_read_test_path(uint64_t number) {
   char name[32], message[96];
   snprintf(name, sizeof name, "TENSOR%lu", (unsigned long)number);
   char *const path = getenv(name);
-  if (path) return path;
-
   snprintf(message, sizeof message, "irc: the environment variable %s is not set", name);
-  irc_fail(message);
+  if (!path) irc_fail(message);
+  return path;
 }
 #endif
