@@ -93,6 +93,9 @@ bool irc_is_sparse_tensor(const IrcType *type) {
   return irc_has_sparse_encoding(type) && map_of(type->space)->dim_count == irc_type_rank(type);
 }
 
+bool irc_is_sparse_space(const IrcType *type) { return irc_is_sparse_tensor_iter_space(type); }
+bool irc_is_sparse_iterator(const IrcType *type) { return irc_is_sparse_tensor_iterator(type); }
+bool irc_is_sparse_specifier(const IrcType *type) { return irc_is_sparse_tensor_storage_specifier(type); }
 bool irc_is_sparse_encoding_attr(const IrcAttr *attr) { return irc_attr_is_sparse_tensor_encoding(attr); }
 
 bool irc_is_sparse_buffer(const IrcType *type) { return irc_is_strided_memref(type) && irc_type_rank(type) == 1; }
@@ -114,6 +117,13 @@ const char *irc_sparse_objection(IrcContext *ctx, const IrcType *tensor) {
     if (level->kind == IRC_STRUCTURED_LEVEL && (!level->is_within_block || level->block != level->m))
       return "a level that is structured[n, m] must be a dimension modulo m";
   }
+  return NULL;
+}
+
+// Specifiers, spaces and iterators become indices, whatever their encoding.
+const char *irc_sparse_indices_objection(IrcContext *ctx, const IrcType *type) {
+  (void)ctx;
+  (void)type;
   return NULL;
 }
 

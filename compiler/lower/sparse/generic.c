@@ -23,17 +23,10 @@ static void pass_indices(IrcContext *ctx, IrcOp *generic) {
   IrcBlock *body = irc_generic_body(generic);
   for (size_t loop = 0; loop < irc_linalg_loop_count(generic); loop++) irc_add_argument(ctx, body, ctx->index);
 
-  IrcOps indices = {0};
-  IRC_WALK(op, generic) {
-    const IrcOp *owner = irc_parent(op);
-    while (owner->id != IRC_OP_LINALG_GENERIC) owner = irc_parent(owner);
-    if (op->id == IRC_OP_LINALG_INDEX && owner == generic) IRC_PUSH(&ctx->scratch, &indices, op);
-  }
-  for (size_t i = 0; i < indices.count; i++) {
-    IrcOp *index = indices.items[i];
-    irc_replace_uses(irc_result(index),
-                     body->arguments.items[generic->operand_count + (size_t)irc_linalg_index_dim(index)]);
-    irc_op_erase(index);
+  IRC_FOR_OPS(op, body) {
+    if (op->id != IRC_OP_LINALG_INDEX) continue;
+    irc_replace_uses(irc_result(op), body->arguments.items[generic->operand_count + (size_t)irc_linalg_index_dim(op)]);
+    irc_op_erase(op);
   }
 }
 

@@ -40,6 +40,12 @@ typedef struct {
   bool has_workspace;
   IrcWorkspace workspace;
   IrcValue **element, **is_present;  // Inside that many loops.
+
+  // If the innermost loop runs along a short row of a dense output, and sums are around it: a local copy of that row,
+  // which the C compiler can keep in registers.
+  bool has_row;
+  size_t row_depth;
+  IrcValue **row;
 } IrcKernelOutput;
 
 typedef struct {
@@ -76,6 +82,8 @@ IrcValues irc_subscript_values(IrcKernel *k, IrcAffines subscripts);
 // output.c. `position` is that of the element, for an output that keeps its entries.
 
 void irc_begin_output(IrcKernel *k);
+void irc_begin_row(IrcKernel *k);
+void irc_end_row(IrcKernel *k);
 void irc_begin_element(IrcKernel *k, IrcValue *position);
 void irc_end_element(IrcKernel *k, IrcValue *position);
 void irc_flush_workspace(IrcKernel *k);

@@ -10,9 +10,15 @@
 typedef struct {
   size_t level;  // The next one.
   IrcNode node;
+  IrcValue *value;  // Once it is at a leaf.
 } Place;
 
 static bool is_sparse(const IrcKernelOperand *operand) { return operand->storage && operand->storage->format; }
+
+// Whether the body gets the output's element so far for that operand.
+static bool is_written(const IrcKernel *k, size_t operand) {
+  return operand + 1 == k->operands.count && (k->output.kind != IRC_INSERTS_ENTRIES || !IRC_LAST(k->operands).storage);
+}
 
 // A loop that is not open counts as being at zero.
 IrcValues irc_subscript_values(IrcKernel *k, IrcAffines subscripts) {
@@ -71,6 +77,15 @@ static void search_levels(IrcKernel *k, const IrcKernelOperand *operand, Place *
   }
 }
 
+// An element is read outside the loops that do not change it, since the C compiler cannot tell that no store does.
+static void read_leaves(IrcKernel *k, Place *places) {
+  for (size_t i = 0; i < k->operands.count; i++) {
+    const IrcKernelOperand *operand = &k->operands.items[i];
+    if (is_sparse(operand) && !is_written(k, i) && !places[i].value && places[i].level == operand->subscripts.count)
+      places[i].value = irc_element_at(k->c, operand->storage, places[i].node).value;
+  }
+}
+
 // Whether the operand's next level is sparse, and its subscript is the loop's coordinate plus something that is known.
 static bool can_drive(const IrcKernel *k, const IrcKernelOperand *operand, const Place *place, size_t loop) {
   if (!is_sparse(operand) || place->level == operand->subscripts.count) return false;
@@ -121,19 +136,17 @@ static void open_loop(IrcKernel *k, size_t loop, Place *places) {
 
   k->loops.items[loop].coordinate = irc_open_merge(k->c, &merge);
   for (size_t i = 0; i < merge.cursors.count; i++)
-    places[drivers.operands.items[i]] = (Place){merge.cursors.items[i].level + 1, merge.cursors.items[i].node};
+    places[drivers.operands.items[i]] = (Place){merge.cursors.items[i].level + 1, .node = merge.cursors.items[i].node};
 }
 
 // The body.
 
 static IrcElement read_operand(IrcKernel *k, size_t i, const Place *place) {
   const IrcKernelOperand *operand = &k->operands.items[i];
-  bool is_output = i + 1 == k->operands.count;
-  if (is_output && (k->output.kind != IRC_INSERTS_ENTRIES || !operand->storage))
-    return (IrcElement){*k->output.element, place->node.is_present};
-
+  if (is_written(k, i)) return (IrcElement){*k->output.element, place->node.is_present};
   if (!operand->storage) return operand->fixed;
-  if (is_sparse(operand)) return irc_element_at(k->c, operand->storage, place->node);
+  if (is_sparse(operand)) return (IrcElement){place->value, place->node.is_present};
+
   IrcValues indices = irc_subscript_values(k, operand->subscripts);
   return (IrcElement){irc_tensor_extract(&k->c->b, operand->storage->values, indices), k->c->yes};
 }
@@ -157,7 +170,10 @@ static void write_nest(IrcKernel *k, size_t depth, Place *places) {
   for (size_t i = 0; i < k->operands.count; i++)
     if (is_sparse(&k->operands.items[i])) search_levels(k, &k->operands.items[i], &places[i]);
   open_guard(k, places);
+  read_leaves(k, places);
 
+  bool keeps_row = k->output.has_row && depth == k->output.row_depth;
+  if (keeps_row) irc_begin_row(k);
   IrcValue *output_position = places[k->operands.count - 1].node.position;
   if (depth == k->output.element_depth) irc_begin_element(k, output_position);
 
@@ -172,6 +188,7 @@ static void write_nest(IrcKernel *k, size_t depth, Place *places) {
   }
 
   if (depth == k->output.element_depth) irc_end_element(k, output_position);
+  if (keeps_row) irc_end_row(k);
   if (k->output.has_workspace && depth + 1 == k->output.subscripts.count) irc_flush_workspace(k);
   irc_close_scope(c);
 }

@@ -2,6 +2,7 @@
 #include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low_ops.h"
 #include "compiler/dialect/tensor_ops.h"
+#include "compiler/ir/affine.h"
 #include "compiler/lower/sparse/kernel.h"
 #include "compiler/lower/sparse/sink.h"
 #include "runtime/sparse/sort.h"
@@ -68,6 +69,67 @@ void irc_flush_workspace(IrcKernel *k) {
   *w->count = c->zero;
 }
 
+// Rows.
+
+static IrcKernelLoop *innermost_loop(const IrcKernel *k) { return &k->loops.items[IRC_LAST(k->order)]; }
+
+// Whether a sparse level has the loop in its subscript.
+static bool may_skip_trips(const IrcKernel *k, size_t loop) {
+  for (size_t i = 0; i < k->operands.count; i++) {
+    const IrcKernelOperand *operand = &k->operands.items[i];
+    for (size_t l = 0; operand->storage && operand->storage->format && l < operand->subscripts.count; l++)
+      if (!irc_level_is_dense(&operand->storage->format->levels.items[l]) &&
+          irc_loops_in(operand->subscripts.items[l]) >> loop & 1)
+        return true;
+  }
+  return false;
+}
+
+static void plan_row(IrcKernel *k) {
+  enum { LONGEST_ROW = 64 };
+  int64_t length;
+  if (k->output.kind != IRC_UPDATES_TENSOR || k->order.count < 2 || innermost_loop(k)->is_reduction) return;
+  if (!irc_match_int(innermost_loop(k)->size, &length) || length < 1 || length > LONGEST_ROW) return;
+  if (may_skip_trips(k, (size_t)IRC_LAST(k->order))) return;
+  if (!irc_map_is_projected_permutation(IRC_LAST(irc_linalg_maps(k->op)))) return;
+
+  size_t depth = k->order.count - 1;
+  while (depth && k->loops.items[k->order.items[depth - 1]].is_reduction) depth--;
+  k->output.has_row = depth + 1 < k->order.count;
+  k->output.row_depth = depth;
+}
+
+// Opens a loop along the row, sets *column, and gives the indices of that element in the output.
+static IrcValues open_row(IrcKernel *k, IrcValue **column) {
+  IrcKernelLoop *loop = innermost_loop(k);
+  *column = loop->coordinate = irc_open_for(k->c, k->c->zero, loop->size);
+  IrcValues indices = irc_subscript_values(k, k->output.subscripts);
+  loop->coordinate = NULL;
+  return indices;
+}
+
+void irc_begin_row(IrcKernel *k) {
+  IrcCode *c = k->c;
+  const IrcStorage *s = k->output.storage;
+  int64_t length = irc_attr_int(irc_constant_of(innermost_loop(k)->size));
+  const IrcType *type = irc_tensor_type(c->ctx, IRC_INTS(length), s->element);
+  k->output.row = irc_new_variable(c, irc_tensor_empty(&c->b, IRC_NO_VALUES, type));
+
+  IrcValue *column;
+  IrcValues indices = open_row(k, &column);
+  irc_set_item(c, k->output.row, column, irc_tensor_extract(&c->b, s->values, indices));
+  irc_close_scope(c);
+}
+
+void irc_end_row(IrcKernel *k) {
+  IrcCode *c = k->c;
+  IrcStorage *s = k->output.storage;
+  IrcValue *column;
+  IrcValues indices = open_row(k, &column);
+  s->values = irc_tensor_insert(&c->b, irc_item(c, *k->output.row, column), s->values, indices);
+  irc_close_scope(c);
+}
+
 // Elements.
 
 // What a sum starts from in a new entry.
@@ -91,8 +153,9 @@ static bool is_reduced_at_once(const IrcKernel *k) {
 static IrcValue *load_element(IrcKernel *k, IrcValue *position) {
   IrcCode *c = k->c;
   const IrcKernelOutput *out = &k->output;
-  IrcValues subscripts = irc_subscript_values(k, out->subscripts);
+  if (out->has_row) return irc_item(c, *out->row, innermost_loop(k)->coordinate);
 
+  IrcValues subscripts = irc_subscript_values(k, out->subscripts);
   if (out->kind != IRC_INSERTS_ENTRIES) {
     // As in MLIR, a sparse_tensor.reduce that is done in one go starts from its identity, whatever the output held.
     if (k->expression.identity && !out->storage->format && is_reduced_at_once(k)) return k->expression.identity;
@@ -115,6 +178,11 @@ void irc_begin_element(IrcKernel *k, IrcValue *position) {
 void irc_end_element(IrcKernel *k, IrcValue *position) {
   IrcCode *c = k->c;
   const IrcKernelOutput *out = &k->output;
+  if (out->has_row) {
+    irc_set_item(c, out->row, innermost_loop(k)->coordinate, *out->element);
+    return;
+  }
+
   IrcStorage *s = out->storage;
   IrcValues subscripts = irc_subscript_values(k, out->subscripts);
   if (out->kind != IRC_INSERTS_ENTRIES) {
@@ -146,6 +214,7 @@ void irc_begin_output(IrcKernel *k) {
   if (!k->expression.reads_output && !k->expression.is_everywhere)
     s->values = irc_fill(&c->b, irc_zero_element(c, s->element), s->values);
   irc_track_variable(c, &s->values);
+  plan_row(k);
 }
 
 static void sink_all(IrcCode *c, const IrcSink *sink, const IrcStorage *s) {
