@@ -27,6 +27,7 @@ program_tests(
         "observe_test",
         "run_on_data_test",
         "shipping_test",
+        "sparse_input_test",
     ]
 ]
 
