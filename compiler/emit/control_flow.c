@@ -232,4 +232,6 @@ IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT] = {
     [IRC_OP_SCF_WHILE] = emit_while,
     [IRC_OP_SCF_INDEX_SWITCH] = emit_index_switch,
     [IRC_OP_SCF_EXECUTE_REGION] = emit_execute_region,
+    [IRC_OP_LOW_DIRECTIVE] = irc_emit_directive,
+    [IRC_OP_LOW_SHARED_LOOP] = irc_emit_shared_loop,
 };

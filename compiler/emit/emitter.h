@@ -283,6 +283,10 @@ void irc_start_team(IrcEmitter *e, const IrcOp *call);
 typedef void IrcEmitStatement(IrcEmitter *e, const IrcOp *op);
 extern IrcEmitStatement *const irc_control_flow_writers[IRC_OP_COUNT];
 
+// directives.c
+
+IrcEmitStatement irc_emit_directive, irc_emit_shared_loop;
+
 // flat_if.c
 
 IrcEmitStatement irc_emit_flat_if;

@@ -15,8 +15,9 @@ static void give_variables(IrcEmitter *e, IrcValues values) {
   }
 }
 
-// Loops and switches look at some operands more than once.
+// Loops, switches and pragmas look at some operands more than once.
 static bool evaluates_once(const IrcOp *op, size_t operand) {
+  if (op->id == IRC_OP_LOW_DIRECTIVE || op->id == IRC_OP_LOW_SHARED_LOOP) return false;
   if (op->id == IRC_OP_SCF_FOR) return operand != IRC_SCF_FOR_UPPER_BOUND && operand != IRC_SCF_FOR_STEP;
   return op->id != IRC_OP_CF_SWITCH || operand != IRC_CF_SWITCH_FLAG;
 }

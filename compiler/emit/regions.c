@@ -108,6 +108,7 @@ static void emit_terminator(IrcEmitter *e, const IrcOp *op, const Exits *exits) 
     case IRC_OP_CF_SWITCH: emit_switch(e, op, exits); break;
     case IRC_OP_UB_UNREACHABLE: irc_put_line(e, "for (;;) irc_fail(\"irc: reached ub.unreachable\");"); break;
     case IRC_OP_CF_COND_BR: emit_conditional_branch(e, op, exits); break;
+    case IRC_OP_LOW_END: break;
     case IRC_OP_SCF_YIELD:
       irc_assign(e, exits->targets, irc_operands(op));
       if (exits->end_label) irc_put_line(e, "goto %s;", exits->end_label);

@@ -24,7 +24,8 @@ static bool is_header(size_t file) { return irc_str_ends_with(irc_str(irc_runtim
 // Few modules need these headers, so they are not in irc_rt.h. Each file of C holds those that it uses.
 static bool is_optional(size_t file) {
   IrcStr name = irc_str(irc_runtime_files[file].name);
-  return irc_str_starts_with(name, "numerics/") || irc_str_starts_with(name, "weights/");
+  return irc_str_starts_with(name, "numerics/") || irc_str_starts_with(name, "weights/") ||
+         irc_str_starts_with(name, "omp/");
 }
 
 // A file comes after those that it includes, and a header's source straight after it.

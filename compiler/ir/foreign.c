@@ -47,7 +47,6 @@ static const struct {
     {"transform",
      "it is part of a schedule, which irc does not need; remove that with: "
      "mlir-opt --test-transform-dialect-erase-schedule (after --transform-interpreter, to apply it)"},
-    {"omp", "give irc the module from before --convert-scf-to-openmp: it writes OpenMP pragmas for scf.parallel"},
     {"gpu", ONLY_CPUS},
     {"nvgpu", ONLY_CPUS},
     {"nvvm", ONLY_CPUS},

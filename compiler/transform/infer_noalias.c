@@ -22,6 +22,8 @@ static bool reaches_other_memory(const IrcOp *op) {
 }
 
 static bool is_alone(const IrcOp *call, size_t position) {
+  if (irc_may_fork(call)) return false;
+
   IrcValues arguments = irc_call_arguments(call);
   IrcOriginKind origin = irc_origin(arguments.items[position]).kind;
   if (origin != IRC_ORIGIN_ALLOCATION && origin != IRC_ORIGIN_NOALIAS_ARGUMENT) return false;

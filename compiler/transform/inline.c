@@ -2,6 +2,7 @@
 // compile, and the C compiler can still inline them.
 #include "compiler/analysis/call_graph.h"
 #include "compiler/dialect/linalg/structured.h"
+#include "compiler/dialect/low_ops.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/transform/passes.h"
 
@@ -25,6 +26,8 @@ static bool can_inline(const IrcOp *call, const IrcOp *callee) {
   IRC_WALK(op, callee) {
     // Stack buffers would pile up in the caller's loops, and affine ops need their symbols defined at the top.
     if (op == call || irc_has_trait(op, IRC_TRAIT_STACK | IRC_TRAIT_LOOP | IRC_TRAIT_SYMBOL)) return false;
+    // C compilers refuse some pragmas inside others, even where they would never run.
+    if (op->id == IRC_OP_LOW_DIRECTIVE) return false;
     if (has_affine_operands(op) && !keeps_affine_scope) return false;
     size += !irc_has_trait(op, IRC_TRAIT_CONSTANT);
     if (size > LARGEST_INLINED) return false;

@@ -51,6 +51,9 @@ static inline bool irc_is_opaque_reference(const IrcType *type) {
   return type->def && !irc_is_low_ptr(type) && irc_refers_to_memory(type);
 }
 
+// Whether several threads may make this call at once, or one may make it after the caller has gone on.
+static inline bool irc_may_fork(const IrcOp *call) { return irc_parent(call)->id == IRC_OP_LOW_DIRECTIVE; }
+
 // A float that C has no type for, and that is held as its bits.
 static inline bool irc_is_narrow_float(const IrcType *type) { return irc_is_float(type) && type->width < 32; }
 

@@ -33,6 +33,9 @@ IrcOldSyntax irc_parse_typed_access, irc_parse_typed_atomic, irc_parse_typed_cal
 IrcUpgradeStep irc_upgrade_alloca, irc_upgrade_call, irc_upgrade_cond_br, irc_upgrade_getelementptr,
     irc_upgrade_overflow_flags, irc_upgrade_constant_operands;
 
+// omp.c. The dialect's own parser reads the older clauses and loops.
+IrcUpgradeStep irc_upgrade_reduction_regions;
+
 // vector.c
 IrcOldSyntax irc_parse_splat, irc_parse_old_extract, irc_parse_old_insert, irc_parse_flat_matrices;
 IrcUpgradeStep irc_upgrade_position, irc_upgrade_element_position, irc_upgrade_transpose, irc_upgrade_flat_transpose,

@@ -6,6 +6,7 @@
 #include "compiler/dialect/llvm_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/older/older.h"
+#include "compiler/dialect/omp_ops.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/dialect/stablehlo_ops.h"
 #include "compiler/dialect/tensor_ops.h"
@@ -53,6 +54,10 @@ static const IrcOpUpgrade OPS[] = {
      .adapt = irc_upgrade_expand_shape},
     {"tensor.expand_shape", &irc_tensor_expand_shape_def, irc_parse_old_expand_shape,
      .adapt = irc_upgrade_expand_shape},
+    {"omp.cancellationpoint", .def = &irc_omp_cancellation_point_def},
+    {"omp.ordered_region", .def = &irc_omp_ordered_region_def},
+    {"omp.reduction.declare", &irc_omp_declare_reduction_def, .adapt = irc_upgrade_reduction_regions},
+    {"omp.simdloop", .def = &irc_omp_simd_def},
     // 19
     {"llvm.add", &irc_llvm_add_def, .adapt = irc_upgrade_overflow_flags},
     {"llvm.sub", &irc_llvm_sub_def, .adapt = irc_upgrade_overflow_flags},
@@ -83,6 +88,7 @@ static const IrcOpUpgrade OPS[] = {
     {"linalg.winograd_output_transform", &irc_linalg_winograd_output_transform_def, irc_parse_old_winograd,
      .adapt = irc_upgrade_winograd},
     // 21
+    {"omp.declare_reduction", &irc_omp_declare_reduction_def, .adapt = irc_upgrade_reduction_regions},
     {"llvm.intr.lifetime.start", &irc_llvm_intr_lifetime_start_def, .parse = irc_parse_old_address},
     {"llvm.intr.lifetime.end", &irc_llvm_intr_lifetime_end_def, .parse = irc_parse_old_address},
     {"linalg.map", &irc_linalg_map_def, .adapt = irc_upgrade_map},

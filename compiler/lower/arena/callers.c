@@ -1,12 +1,13 @@
 // Moves what an internal function allocates on every call, its workspace and its results, to its callers.
 #include "compiler/dialect/func_ops.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/arena/arena.h"
 
 bool irc_callers_can_allocate(const IrcCallNode *node) {
   for (size_t i = 0; i < node->callers.count; i++)
-    if (node->callers.items[i]->id != IRC_OP_FUNC_CALL) return false;
+    if (node->callers.items[i]->id != IRC_OP_FUNC_CALL || irc_may_fork(node->callers.items[i])) return false;
   return node->callers.count && irc_is_internal(node);
 }
 

@@ -53,6 +53,7 @@ bool irc_may_take_operand(const IrcOp *op, size_t operand) {
 }
 
 bool irc_call_borrows(IrcContext *ctx, const IrcTable *borrowed, const IrcOp *op, size_t operand) {
+  if (irc_may_fork(op)) return false;
   const IrcBlock *entry = op->id == IRC_OP_FUNC_CALL ? irc_entry_block(irc_callee(ctx, op)) : NULL;
   return entry && operand < entry->arguments.count && irc_map_get(borrowed, entry->arguments.items[operand]);
 }
