@@ -142,6 +142,14 @@ typedef uint32_t irc_uindex;
 #define IRC_OUTER_LOOP
 #endif
 
+/* Goes before a loop of 8 or 16 trips. gcc -O3 would unroll it first, and then often fail to vectorise it. With this
+ * limit it is unrolled only once vectors have made it shorter. */
+#if IRC_GNU && IRC_GCC >= 8
+#define IRC_SHORT_LOOP _Pragma("GCC unroll 4")
+#else
+#define IRC_SHORT_LOOP
+#endif
+
 /* A function value of any type. A call casts it back. */
 typedef void (*irc_function)(void);
 

@@ -92,6 +92,7 @@ static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
     irc_putf(e->out, "for (%s = ", name);
   } else {
     if (irc_dictionary_get(op->discardable, IRC_OUTER_LOOP_ATTR)) irc_put_line(e, "IRC_OUTER_LOOP");
+    if (irc_dictionary_get(op->discardable, IRC_SHORT_LOOP_ATTR)) irc_put_line(e, "IRC_SHORT_LOOP");
     irc_start_line(e);
     irc_putf(e->out, "for (%s %s = ", c_type, name);
   }

@@ -126,7 +126,8 @@ def bench_decode(irc: str) -> None:
         return x.block_until_ready()
 
     steps = {"XLA, with donation": xla}
-    for options in (["--in-place"], ["--in-place", "--fp=fast"], []):
+    variants: list[list[str]] = [["--in-place"], ["--in-place", "--fp=fast"], []]
+    for options in variants:
         steps[" ".join(["irc", *options])] = step = compiled_step(irc, options, arguments)
         np.testing.assert_allclose(step(), xla(), atol=1e-4)
 
@@ -165,7 +166,8 @@ def bench_weights(irc: str) -> None:
         ready, finished, result = map(float, subprocess.check_output(["./model"]).split())
         np.testing.assert_allclose(result, wanted, atol=1e-3)
         print(f"{source}, {os.path.getsize(source) / 1e6:.0f} MB: irc {translating:.1f} s, cc {compiling:.1f} s; "
-              f"{os.path.getsize('model.c') / 1e3:.0f} KB of C, {os.path.getsize('model.bin') / 1e6:.0f} MB of weights; "
+              f"{os.path.getsize('model.c') / 1e3:.0f} KB of C, "
+              f"{os.path.getsize('model.bin') / 1e6:.0f} MB of weights; "
               f"ready after {ready * 1000:.1f} ms, first result after {finished * 1000:.0f} ms")
 
 

@@ -22,6 +22,8 @@
 // On a call that every thread of a new team makes, and on the parallel loop that they then share. If the call has
 // IRC_LEAST_BOUND_ATTR too, this may be the position of the argument that is the loop's bound.
 #define IRC_TEAM_ATTR "low.team"
+// On a short scf.for that the C compiler should vectorise before it unrolls it.
+#define IRC_SHORT_LOOP_ATTR "low.short_loop"
 // On a declaration that the host defines as _mlir_ciface_NAME, or a private function that the host may call so.
 #define IRC_C_INTERFACE_ATTR "llvm.emit_c_interface"
 // On a public function that gets no _mlir_ciface_NAME.

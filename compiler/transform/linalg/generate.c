@@ -149,6 +149,8 @@ static void generate_strip(IrcBuilder b, const Generator *g, Position at) {
     at.point[nest->reductions.items[i]] = irc_enter_loop(&in, NULL, nest->sizes[nest->reductions.items[i]], 1);
   if (transposes) irc_enter_transposed_rows(&in, &staged, at.point, strip);
   if (g->packed) irc_read_packed_inputs(&in, &staged, at.point, strip, g->packed);
+  if (!g->schedule.staging && !g->schedule.jammed && !strip.start && nest->reductions.count)
+    irc_read_ahead(&in, nest, at.point, IRC_LAST(nest->reductions), loop);
   lane = irc_enter_strip(&in, nest, at.point, strip);
   store_sums(&in, arrays, lane, next_sums(&in, g, &staged, at, load_sums(&in, arrays, lane)));
 
@@ -170,6 +172,9 @@ static void generate_tile(IrcBuilder b, const Generator *g, Position at) {
     generate_strip(b, g, at);
     return;
   }
+
+  if (order.count && g->nest->reductions.count == 1 && !g->schedule.jammed && !g->schedule.unrolls)
+    irc_read_ahead(&b, g->nest, at.point, IRC_LAST(order), IRC_LAST(g->nest->reductions));
   store_results(&b, g, at, reduce(&b, g, at, 0, first_sums(&b, g, at)));
 
   bool is_plain = order.count && !g->nest->reductions.count && !is_tiled && !g->schedule.jammed;

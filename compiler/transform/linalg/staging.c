@@ -2,6 +2,7 @@
 
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/low/low.h"
+#include "compiler/ir/dense.h"
 #include "compiler/transform/linalg/packing.h"
 #include "compiler/transform/linalg/schedule.h"
 #include "compiler/transform/loop_building.h"
@@ -10,6 +11,9 @@ enum {
   STAGED_DEPTH = 64,  // How much of each row is transposed at a time.
   NIBBLE_BITS = 4,
 };
+
+// For irc_read_ahead(). A longer row's prefetches would come in a burst, and a shorter run gains nothing from them.
+enum { SHORTEST_ROW_BYTES = 128, LONGEST_ROW_BYTES = 4 << 10, SHORTEST_RUN_BYTES = 64 << 10 };
 
 void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
                          IrcValue *rows, IrcValue *columns) {
@@ -88,5 +92,29 @@ void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStr
                                              : irc_set_packed_steps(b, nest, input, strip.length);
     input->steps[across] = irc_const_index(b, 1);
     input->steps[strip.loop] = irc_const_index(b, 0);
+  }
+}
+
+// 0 if the input is not worth prefetching.
+static int64_t streamed_row_bytes(const IrcNest *nest, const IrcStream *input, size_t walk, size_t along) {
+  int64_t length;
+  if (!input->memref || !irc_has_static_shape(input->memref->type) || !irc_match_int(nest->sizes[along], &length))
+    return 0;
+  if (!irc_is_int_constant(input->steps[along], 1) || !irc_is_int_constant(input->steps[walk], length)) return 0;
+
+  int64_t size = (int64_t)irc_element_bytes(input->memref->type->element);
+  bool is_far = irc_element_count(input->memref->type) > IRC_L2_BYTES / size;
+  if (!is_far || size > SHORTEST_ROW_BYTES || length < SHORTEST_ROW_BYTES / size || length > LONGEST_ROW_BYTES / size)
+    return 0;
+  return irc_estimate(nest->sizes[walk]) >= SHORTEST_RUN_BYTES / (length * size) ? length * size : 0;
+}
+
+void irc_read_ahead(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t walk, size_t along) {
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++) {
+    int64_t bytes = streamed_row_bytes(nest, input, walk, along);
+    if (!bytes) continue;
+
+    IrcValue *row = irc_stream_address(b, nest, input, point);
+    irc_call_runtime(b, "irc_prefetch_stream", IRC_VALUES(row, irc_const_index(b, bytes)), NULL);
   }
 }

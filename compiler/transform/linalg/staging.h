@@ -22,6 +22,10 @@ IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int6
 // `b` and `point` are inside the reductions.
 void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies);
 
+// `b` is in the loop `walk`, each trip of which reads a whole row, along the loop `along`. This prefetches the inputs
+// whose rows follow on from each other, if they are too large to be in the cache. It changes no stream.
+void irc_read_ahead(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t walk, size_t along);
+
 // `to[j * to_step + i] = from[i * from_step + j]`
 void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
                          IrcValue *rows, IrcValue *columns);

@@ -62,6 +62,14 @@ static IrcValue *end_of_runs(IrcBuilder *b, const IrcOp *loop, int64_t width) {
   return irc_arith_addi(b, lower, irc_arith_andi(b, trips, irc_const_index(b, -width)));
 }
 
+static IrcValue *enter_lanes(IrcBuilder *b, int64_t count) {
+  IrcValue *lane = irc_enter_lanes(b, irc_const_index(b, count));
+  IrcOp *loop = b->block->region->op;
+  if (count == 8 || count == 16)
+    loop->discardable = irc_dictionary_with(b->ctx, loop->discardable, IRC_SHORT_LOOP_ATTR, irc_unit_attr(b->ctx));
+  return lane;
+}
+
 static IrcValues start_arrays(IrcBuilder *b, const IrcBlock *body, int64_t width) {
   IrcValues sums = sums_of(body), arrays = irc_values_copy(b->ctx, sums);
   for (size_t i = 0; i < sums.count; i++) {
@@ -72,7 +80,7 @@ static IrcValues start_arrays(IrcBuilder *b, const IrcBlock *body, int64_t width
     // Adding +0 would turn a sum of -0 into +0.
     IrcValue *neutral = kind == IRC_ATOMIC_ADDF ? irc_const_float(b, type, -0.0) : irc_neutral_value(b, kind, type);
     IrcBuilder in = *b;
-    IrcValue *lane = irc_enter_lanes(&in, irc_const_index(b, width));
+    IrcValue *lane = enter_lanes(&in, width);
     irc_store_lane(&in, neutral, arrays.items[i], lane);
   }
   return arrays;
@@ -80,8 +88,8 @@ static IrcValues start_arrays(IrcBuilder *b, const IrcBlock *body, int64_t width
 
 static void deal_out(IrcBuilder b, const IrcOp *loop, IrcValue *end, IrcValues arrays, int64_t width) {
   const IrcBlock *body = irc_loop_body(loop);
-  IrcValue *count = irc_const_index(&b, width), *start = irc_enter_loop(&b, irc_scf_for_lower_bound(loop), end, width);
-  IrcValue *lane = irc_enter_lanes(&b, count);
+  IrcValue *start = irc_enter_loop(&b, irc_scf_for_lower_bound(loop), end, width);
+  IrcValue *lane = enter_lanes(&b, width);
   IrcTable copies = {.arena = &b.ctx->scratch};
   irc_map_put(&copies, irc_loop_variable(loop), irc_add_indices(&b, start, lane));
   for (size_t i = 0; i < arrays.count; i++)
@@ -94,7 +102,7 @@ static void deal_out(IrcBuilder b, const IrcOp *loop, IrcValue *end, IrcValues a
 static IrcValue *combine_pairs(IrcBuilder *b, int64_t kind, IrcValue *array, int64_t width) {
   for (int64_t half = width / 2; half; half /= 2) {
     IrcBuilder in = *b;
-    IrcValue *distance = irc_const_index(&in, half), *lane = irc_enter_lanes(&in, distance);
+    IrcValue *distance = irc_const_index(&in, half), *lane = enter_lanes(&in, half);
     IrcValue *own = irc_load_lane(&in, array, lane);
     IrcValue *other = irc_load_lane(&in, array, irc_add_indices(&in, distance, lane));
     irc_store_lane(&in, irc_combine(&in, kind, own, other), array, lane);
