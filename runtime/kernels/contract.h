@@ -58,12 +58,20 @@ typedef struct {
 /* The cast rounds the product where floats are computed as doubles. */
 #define IRC_CONTRACT_EXACT_ADD(name, sum, factor, across) sum += (irc_contract_vector_##name)(factor * across);
 #define IRC_CONTRACT_FUSED_ADD IRC_CONTRACT_EXACT_ADD
+#if IRC_GNU && IRC_GCC && IRC_SIMD_BYTES == 64
+/* gcc would split the lanes up. The last two arguments choose them all, and the current rounding mode. */
 #define IRC_CONTRACT_FMA_ADD(name, sum, factor, across) \
-  irc_contract_number_##name lanes[LANES], others[LANES]; \
-  memcpy(lanes, &sum, sizeof lanes); \
-  memcpy(others, &across, sizeof others); \
-  for (int lane = 0; lane < LANES; lane++) lanes[lane] = irc_contract_one_##name(factor, others[lane], lanes[lane]); \
-  memcpy(&sum, lanes, sizeof lanes);
+  sum = irc_contract_all_##name(factor - (irc_contract_vector_##name){0}, across, sum);
+#define irc_contract_all_fma_f32(x, y, z) __builtin_ia32_vfmaddps512_mask(x, y, z, -1, 4)
+#define irc_contract_all_fma_f64(x, y, z) __builtin_ia32_vfmaddpd512_mask(x, y, z, 0xFF, 4)
+#elif IRC_GNU && IRC_SIMD_BYTES && (!defined(__arm__) || defined(IRC_FAST_MATH))
+#define IRC_CONTRACT_FMA_ADD(name, sum, factor, across) \
+  irc_contract_vector_##name before = sum, after; \
+  for (int lane = 0; lane < LANES; lane++) after[lane] = irc_contract_one_##name(factor, across[lane], before[lane]); \
+  sum = after;
+#else
+#define IRC_CONTRACT_FMA_ADD(name, sum, factor, across) sum = irc_contract_one_##name(factor, across, sum);
+#endif
 #define irc_contract_one_fma_f32 fmaf
 #define irc_contract_one_fma_f64 fma
 

@@ -164,7 +164,7 @@ static IrcStream widen_block(IrcBuilder *b, const Plan *plan, IrcProductBlock bl
   wide.steps[plan->column] = irc_const_index(b, 0);
 
   IrcBuilder in = *b;
-  IrcStrip strip = {plan->column, block.origin[plan->column], block.lengths[plan->column]};
+  IrcStrip strip = {plan->column, block.origin[plan->column], block.lengths[plan->column], plan->width};
   IrcPoint point = irc_arena_copy(&b->ctx->scratch, block.origin, narrow.loop_count, sizeof *block.origin);
   for (size_t i = 0; i < narrow.reductions.count; i++)
     point[narrow.reductions.items[i]] = irc_enter_loop(&in, NULL, narrow.sizes[narrow.reductions.items[i]], 1);

@@ -133,8 +133,8 @@ static void store_sums(IrcBuilder *b, IrcValues arrays, IrcValue *lane, IrcValue
 static void generate_strip(IrcBuilder b, const Generator *g, Position at) {
   const IrcNest *nest = g->nest;
   size_t loop = IRC_LAST(g->schedule.order);
-  IrcStrip strip = {loop, at.point[loop], at.lengths[loop]};
   int64_t width = g->schedule.tiles[loop];
+  IrcStrip strip = {loop, at.point[loop], at.lengths[loop], width};
   IrcValues arrays = local_sums(&b, g, at, irc_estimate(strip.length) < width ? irc_estimate(strip.length) : width);
 
   IrcBuilder in = b;

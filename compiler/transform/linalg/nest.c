@@ -109,7 +109,7 @@ static IrcStream stream_of(IrcBuilder *b, const IrcNest *nest, const IrcNestStag
   const IrcAttr *shifting_map = offset == zero ? NULL : map;
   IrcValue *pointer = pointer_to(b, nest, memref, shifting_map, offset);
   if (!pointer->name_length) irc_set_name(pointer, irc_str(irc_is_destination(stage->generic, operand) ? "out" : "in"));
-  return (IrcStream){memref, pointer, steps, offset, NULL, shifting_map, may_be_empty(stage->generic, operand)};
+  return (IrcStream){memref, pointer, steps, offset, 0, shifting_map, may_be_empty(stage->generic, operand)};
 }
 
 // An elementwise stage's loops are matched with the main one's through the dimensions of the sums.
@@ -293,16 +293,30 @@ static IrcValue *load(const IrcBuilder *b, const IrcNest *nest, const IrcStream 
   bool may_change = is_written(&nest->main, stream->memref) || is_written(&nest->finish, stream->memref);
   while (!may_change && !stream->may_be_empty && at.block->region->op && !any_is_defined_in(terms, at.block))
     at = irc_builder_before(b->ctx, at.block->region->op);
-
-  IrcValue *loaded = irc_low_load(&at, stream->pointer, terms);
-  if (!stream->nibble) return loaded;
-  at = *b;
-  return irc_arith_trunci(&at, irc_arith_shrui(&at, loaded, stream->nibble), stream->memref->type->element);
+  return irc_low_load(&at, stream->pointer, terms);
 }
 
 static IrcValue *index_at(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t loop) {
   IrcValue *index = loop != SIZE_MAX && point[loop] ? point[loop] : irc_const_index(b, 0);
   return loop != SIZE_MAX && nest->corner && nest->corner[loop] ? irc_add_indices(b, nest->corner[loop], index) : index;
+}
+
+// The spare loop along the rows has the first column of the block.
+static IrcValue *load_nibble(IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
+  enum { NIBBLE_BITS = 4 };
+  size_t along = irc_spare_loop(nest, IRC_ALONG_ROWS);
+  IrcValue *one = irc_const_index(b, 1), *width = irc_const_index(b, stream->paired_width);
+  IrcValue *block = irc_arith_divui(b, point[along] ? point[along] : irc_const_index(b, 0), width);
+
+  IrcPoint in_pairs = irc_arena_copy(&b->ctx->scratch, point, nest->loop_count, sizeof *point);
+  in_pairs[along] = irc_multiply_indices(b, irc_arith_shrui(b, block, one), width);
+  IrcValue *byte = irc_low_load(b, stream->pointer, terms_of(b->ctx, nest, stream, in_pairs));
+
+  // gcc vectorises a shift of words, but not one of bytes.
+  const IrcType *word = irc_i32_type(b->ctx);
+  IrcValue *half = irc_arith_andi(b, block, one);
+  IrcValue *shift = irc_convert_int(b, irc_multiply_indices(b, half, irc_const_index(b, NIBBLE_BITS)), word, false);
+  return irc_arith_trunci(b, irc_arith_shrui(b, irc_arith_extui(b, byte, word), shift), stream->memref->type->element);
 }
 
 // Gives the copies of `wanted`. `sums` stand for the main stage's outputs, unless there are none.
@@ -316,6 +330,7 @@ static IrcValues copy_body(IrcBuilder *b, const IrcNest *nest, const IrcNestStag
     if (!body->arguments.items[i]->first_use) continue;
     if (sums.count && element == nest->sums) element = sums.items[0];
     else if (sums.count && stage == &nest->main && i >= first_output) element = sums.items[i - first_output];
+    else if (stage->streams[i].paired_width) element = load_nibble(b, nest, &stage->streams[i], point);
     else if (stage->streams[i].memref) element = load(b, nest, &stage->streams[i], point);
     irc_map_put(&copies, body->arguments.items[i], element);
   }

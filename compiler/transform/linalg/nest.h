@@ -12,7 +12,7 @@ typedef struct {
   IrcValue *pointer;            // The element at the origin of the loops.
   IrcValue **steps;             // By loop, in elements.
   IrcValue *offset;             // Of `pointer` from the memref's first element.
-  IrcValue *nibble;             // If each byte holds two elements: how far right to shift it, as an i8.
+  int64_t paired_width;         // If it is packed in blocks of this width, two to a byte. Otherwise 0.
   const IrcAttr *shifting_map;  // Its map, if that does not start at the first element.
   bool may_be_empty;            // The element at the origin need not exist if some loop makes no trips.
 } IrcStream;

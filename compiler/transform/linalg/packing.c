@@ -46,20 +46,13 @@ static IrcStr packed_bytes(IrcContext *ctx, const IrcNest *nest, const IrcStream
   return irc_str_n(bytes, (size_t)(row - bytes));
 }
 
-// Each block has an even number of rows once it is padded.
-static IrcStr paired_rows(IrcContext *ctx, IrcStr bytes, int64_t columns, int64_t most_width) {
-  int64_t depth = (int64_t)bytes.length / columns, pairs = irc_round_up(depth, 2) / 2;
-  unsigned char *paired = IRC_NEW_ARRAY(&ctx->arena, unsigned char, (size_t)(pairs * columns));
-
-  for (int64_t left = 0; left < columns; left += most_width) {
-    int64_t width = columns - left < most_width ? columns - left : most_width;
-    for (int64_t k = 0; k < depth; k++) {
-      const unsigned char *row = (const unsigned char *)bytes.data + left * depth + k * width;
-      for (int64_t j = 0; j < width; j++)
-        paired[left * pairs + k / 2 * width + j] |= (unsigned char)((row[j] & 0xF) << k % 2 * 4);
-    }
-  }
-  return irc_str_n((const char *)paired, (size_t)(pairs * columns));
+static IrcStr paired_blocks(IrcContext *ctx, IrcStr bytes, size_t blocks) {
+  size_t size = bytes.length / blocks, length = (blocks + 1) / 2 * size;
+  unsigned char *paired = IRC_NEW_ARRAY(&ctx->arena, unsigned char, length);
+  for (size_t block = 0; block < blocks; block++)
+    for (size_t i = 0; i < size; i++)
+      paired[block / 2 * size + i] |= (unsigned char)((bytes.data[block * size + i] & 0xF) << block % 2 * 4);
+  return irc_str_n((const char *)paired, length);
 }
 
 IrcValue *irc_pack_columns(IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPacking packing,
@@ -70,7 +63,7 @@ IrcValue *irc_pack_columns(IrcBuilder *b, const IrcNest *nest, const IrcStream *
   IRC_PUSH(&ctx->scratch, &loops, packing.column);
 
   IrcInts description = {0};
-  IRC_PUSH_ALL(&ctx->scratch, &description, IRC_INTS(packing.width, packing.padding, packing.pairs_rows));
+  IRC_PUSH_ALL(&ctx->scratch, &description, IRC_INTS(packing.width, packing.padding, packing.pairs_blocks));
   for (size_t i = 0; i < loops.count; i++) {
     IRC_PUSH(&ctx->scratch, &description, irc_estimate(nest->sizes[loops.items[i]]));
     IRC_PUSH(&ctx->scratch, &description, irc_estimate(stream->steps[loops.items[i]]));
@@ -80,8 +73,9 @@ IrcValue *irc_pack_columns(IrcBuilder *b, const IrcNest *nest, const IrcStream *
   IrcValue *pointer = irc_find_packed(b, packed, key);
   if (!pointer) {
     IrcStr bytes = packed_bytes(ctx, nest, stream, packing);
-    if (packing.pairs_rows) bytes = paired_rows(ctx, bytes, irc_estimate(nest->sizes[packing.column]), packing.width);
-    pointer = irc_add_packed(b, packed, key, packing.pairs_rows ? irc_i8_type(ctx) : weights->type->element, bytes);
+    size_t blocks = (size_t)(irc_round_up(irc_estimate(nest->sizes[packing.column]), packing.width) / packing.width);
+    if (packing.pairs_blocks) bytes = paired_blocks(ctx, bytes, blocks);
+    pointer = irc_add_packed(b, packed, key, packing.pairs_blocks ? irc_i8_type(ctx) : weights->type->element, bytes);
   }
 
   irc_set_name(pointer, irc_str("weights"));

@@ -6,10 +6,11 @@
 #include "compiler/transform/linalg/nest.h"
 
 typedef struct {
-  size_t column;    // The loop that is cut into blocks.
-  int64_t width;    // Of a block.
-  int64_t padding;  // The last block is padded with zeros, to a multiple of this.
-  bool pairs_rows;  // For elements of 4 bits: each byte has an even row in its lower half, and the next row above.
+  size_t column;      // The loop that is cut into blocks.
+  int64_t width;      // Of a block.
+  int64_t padding;    // The last block is padded with zeros, to a multiple of this.
+  bool pairs_blocks;  // For elements of 4 bits: an even block is in the low halves of bytes, and the next in the high.
+                      // They are all padded to their width.
 } IrcPacking;
 
 // Whether the stream reads constants at static places, and moves in `column` and in no other parallel loop.

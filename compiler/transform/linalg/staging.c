@@ -58,25 +58,9 @@ IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int6
   IrcValue **copies = IRC_NEW_ARRAY(&b->ctx->scratch, IrcValue *, nest->main.generic->operand_count);
   for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
     if (irc_can_pack(b->ctx, nest, input, loop))
-      copies[input - nest->main.streams] =
-          irc_pack_columns(b, nest, input, (IrcPacking){loop, width, 1, has_nibbles(input)}, packed);
+      copies[input - nest->main.streams] = irc_pack_columns(
+          b, nest, input, (IrcPacking){loop, width, has_nibbles(input) ? width : 1, has_nibbles(input)}, packed);
   return copies;
-}
-
-// Moves the stream to the pair of rows that holds the one at `point`. Returns the number of pairs in a block.
-static IrcValue *find_nibbles(IrcBuilder *b, const IrcNest *nest, IrcStream *input, IrcPoint point, IrcValue *width) {
-  IrcValue *zero = irc_const_index(b, 0), *one = irc_const_index(b, 1), *row = zero;
-  IrcValue *rows = irc_set_packed_steps(b, nest, input, one);
-  for (const size_t *loop = nest->reductions.items; loop < nest->reductions.items + nest->reductions.count; loop++) {
-    row = irc_add_indices(b, row, irc_multiply_indices(b, point[*loop], input->steps[*loop]));
-    input->steps[*loop] = zero;
-  }
-
-  IrcValue *pair = irc_arith_shrui(b, row, one), *half = irc_arith_andi(b, row, one);
-  input->pointer = irc_low_element(b, input->pointer, IRC_VALUES(pair, width));
-  input->nibble =
-      irc_convert_int(b, irc_multiply_indices(b, half, irc_const_index(b, NIBBLE_BITS)), irc_i8_type(b->ctx), false);
-  return irc_divide_up(b, rows, irc_const_index(b, 2));
 }
 
 void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies) {
@@ -88,8 +72,9 @@ void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStr
     if (!copies[i]) continue;
     IrcStream *input = &nest->main.streams[i];
     input->pointer = copies[i];
-    input->steps[block] = has_nibbles(input) ? find_nibbles(b, nest, input, point, strip.length)
-                                             : irc_set_packed_steps(b, nest, input, strip.length);
+    input->paired_width = has_nibbles(input) ? strip.width : 0;
+    input->steps[block] =
+        irc_set_packed_steps(b, nest, input, has_nibbles(input) ? irc_const_index(b, strip.width) : strip.length);
     input->steps[across] = irc_const_index(b, 1);
     input->steps[strip.loop] = irc_const_index(b, 0);
   }

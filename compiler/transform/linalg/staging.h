@@ -9,6 +9,7 @@ typedef struct {
   size_t loop;
   IrcValue *start;  // Null for 0.
   IrcValue *length;
+  int64_t width;  // The length of all the strips but the last.
 } IrcStrip;
 
 // Moves `b` and `point` into the loop over the strip's lanes, and gives its variable.
@@ -19,7 +20,6 @@ void irc_enter_transposed_rows(IrcBuilder *b, IrcNest *nest, IrcPoint point, Irc
 
 // By operand of the main stage: a copy that is packed for strips of `width` along `loop`, or null.
 IrcValue **irc_pack_inputs(IrcBuilder *b, const IrcNest *nest, size_t loop, int64_t width, IrcTable *packed);
-// `b` and `point` are inside the reductions.
 void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStrip strip, IrcValue **copies);
 
 // `b` is in the loop `walk`, each trip of which reads a whole row, along the loop `along`. This prefetches the inputs
