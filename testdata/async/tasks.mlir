@@ -139,14 +139,8 @@ func.func private @spin() {
   memref.store %zero, %released[] : memref<i32>
   %token = async.execute {
     %0 = memref.atomic_rmw assign %one, %started[] : (i32, memref<i32>) -> i32
-    %seen = scf.while : () -> i32 {
-      %now = memref.atomic_rmw addi %zero, %released[] : (i32, memref<i32>) -> i32
-      %is_clear = arith.cmpi eq, %now, %zero : i32
-      scf.condition(%is_clear) %now : i32
-    } do {
-    ^bb0(%now: i32):
-      scf.yield
-    }
+    func.call @wait_for(%released) : (memref<i32>) -> ()
+    %seen = memref.load %released[] : memref<i32>
     vector.print %seen : i32
     async.yield
   }

@@ -20,9 +20,9 @@
 
 // spin_loops.c
 
-// Stands in a loop that may be waiting for another task to write memory.
-#define IRC_ASYNC_POLL "irc_async_poll"
+// Puts a poll in each loop that may be waiting for another task to write memory.
 void irc_async_mark_spin_loops(IrcContext *ctx, IrcOp *module);
+bool irc_async_is_poll(const IrcOp *op);
 
 // tasks.c
 

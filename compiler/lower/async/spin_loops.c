@@ -2,6 +2,13 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/lower/async/lowering.h"
 
+// In ops. No call grows its task by more than this.
+enum { LARGEST_INLINED = 256 };
+
+bool irc_async_is_poll(const IrcOp *op) {
+  return op->id == IRC_OP_LOW_CALL && irc_str_is(irc_low_call_function(op), "irc_async_poll");
+}
+
 static bool reads_shared_memory(const IrcOp *op) {
   if (irc_results_are_unused(op)) return false;
   if (op->id != IRC_OP_LOW_CALL)
@@ -21,7 +28,7 @@ static bool may_read_shared_memory(const IrcOp *root) {
 
 static void poll_before(IrcContext *ctx, IrcOp *op) {
   IrcBuilder b = irc_builder_before(ctx, op);
-  irc_call_runtime(&b, IRC_ASYNC_POLL, IRC_NO_VALUES, NULL);
+  irc_call_runtime(&b, "irc_async_poll", IRC_NO_VALUES, NULL);
 }
 
 static void mark_cycles(IrcContext *ctx, const IrcRegion *region) {
@@ -32,6 +39,35 @@ static void mark_cycles(IrcContext *ctx, const IrcRegion *region) {
     while (op && !may_read_shared_memory(op)) op = op->next;
     if (op) poll_before(ctx, op);
   }
+}
+
+// Whether it has such a loop, and would mean the same as a part of a task.
+static bool should_inline(const IrcOp *function) {
+  size_t size = 0;
+  bool spins = false;
+  IRC_WALK(op, function) {
+    bool is_of_async = irc_str_starts_with(irc_str(op->def->name), "async.");
+    if (++size > LARGEST_INLINED || is_of_async || op->id == IRC_OP_CF_ASSERT || irc_has_trait(op, IRC_TRAIT_STACK))
+      return false;
+    spins = spins || irc_async_is_poll(op);
+  }
+  return spins && function->id == IRC_OP_FUNC_FUNC;
+}
+
+static bool is_in_task(const IrcOp *op) {
+  do op = irc_parent(op);
+  while (irc_async_can_flatten(op));
+  return op->id == IRC_OP_ASYNC_EXECUTE || op->id == IRC_OP_ASYNC_FUNC;
+}
+
+// A task cannot be suspended inside a function that it calls, and so could not let the code that started it go on.
+static void inline_into_tasks(IrcContext *ctx, const IrcOp *module) {
+  IrcOps calls = {0};
+  IRC_WALK(op, module) {
+    if (op->id == IRC_OP_FUNC_CALL && is_in_task(op) && should_inline(irc_callee(ctx, op)))
+      IRC_PUSH(&ctx->scratch, &calls, op);
+  }
+  for (size_t i = 0; i < calls.count; i++) irc_inline_call(ctx, calls.items[i], irc_callee(ctx, calls.items[i]));
 }
 
 void irc_async_mark_spin_loops(IrcContext *ctx, IrcOp *module) {
@@ -47,4 +83,5 @@ void irc_async_mark_spin_loops(IrcContext *ctx, IrcOp *module) {
     for (size_t j = 0; j < op->region_count; j++)
       if (op->regions[j]->first != op->regions[j]->last) mark_cycles(ctx, op->regions[j]);
   }
+  inline_into_tasks(ctx, module);
 }

@@ -104,13 +104,9 @@ static Task begin_function(IrcContext *ctx, IrcOp *function) {
 
 // Where a task waits or fails.
 
-static bool is_poll(const IrcOp *op) {
-  return op->id == IRC_OP_LOW_CALL && irc_str_is(irc_low_call_function(op), IRC_ASYNC_POLL);
-}
-
 static bool interrupts(const IrcOp *op) {
   return op->id == IRC_OP_ASYNC_AWAIT || op->id == IRC_OP_ASYNC_AWAIT_ALL || op->id == IRC_OP_ASYNC_RUNTIME_AWAIT ||
-         op->id == IRC_OP_CF_ASSERT || is_poll(op);
+         op->id == IRC_OP_CF_ASSERT || irc_async_is_poll(op);
 }
 
 static void lower_wait(IrcBuilder *b, const Task *task, IrcOp *op, IrcBlock *rest) {
@@ -136,7 +132,7 @@ static void lower_interruption(IrcContext *ctx, const Task *task, IrcOp *op) {
   IrcBuilder b = irc_builder_before(ctx, op);
   if (op->id == IRC_OP_CF_ASSERT) {
     irc_cf_cond_br(&b, irc_cf_assert_arg(op), rest, IRC_NO_VALUES, task->failure, IRC_NO_VALUES);
-  } else if (is_poll(op)) {
+  } else if (irc_async_is_poll(op)) {
     irc_call_runtime(&b, "irc_async_resume_in_turn", IRC_VALUES(task->handle), NULL);
     suspend(&b, task, rest);
   } else {
