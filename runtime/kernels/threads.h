@@ -7,7 +7,7 @@
 
 #if defined(_OPENMP) && defined(IRC_MODULE)
 /* <omp.h> would clash with a module's own declarations of its other functions. */
-int omp_get_max_threads(void);
+IRC_HOST int omp_get_max_threads(void);
 #define irc_threads_up_to(most) (omp_get_max_threads() < (most) ? (irc_index)omp_get_max_threads() : (irc_index)(most))
 #else
 #define irc_threads_up_to(most) ((irc_index)1)
