@@ -88,6 +88,19 @@
 
 #define IRC_INLINE static inline IRC_MAYBE_UNUSED
 
+/* C++ has neither `restrict` nor the address of a compound literal. A record lasts at least for the call that has it.
+ */
+#ifdef __cplusplus
+#define IRC_RECORD(type, ...) (&static_cast<const type &>(type{__VA_ARGS__}))
+#else
+#define IRC_RECORD(type, ...) (&(const type){__VA_ARGS__})
+#endif
+#if defined(__cplusplus) || defined(_MSC_VER)
+#define IRC_RESTRICT __restrict
+#else
+#define IRC_RESTRICT restrict
+#endif
+
 /* A single-file module keeps its copy of the runtime to itself, so that several can be linked. */
 #if defined(IRC_SINGLE_FILE)
 #define IRC_API static IRC_MAYBE_UNUSED

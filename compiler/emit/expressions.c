@@ -102,7 +102,7 @@ static void put_list(IrcEmitter *e, IrcValues values) {
   }
 }
 
-// `(x, y, &(const record){.size = 1, .steps = {2, 3}})`
+// `(x, y, IRC_RECORD(record, .size = 1, .steps = {2, 3}))`
 static void put_arguments_with_record(IrcEmitter *e, const IrcOp *call) {
   IRC_LIST(IrcStr) words = {0};
   for (IrcStr rest = irc_low_call_members(call); rest.length;) {
@@ -113,20 +113,19 @@ static void put_arguments_with_record(IrcEmitter *e, const IrcOp *call) {
   size_t plain_count = call->operand_count - words.count;
   irc_put_char(e->out, '(');
   put_list(e, irc_values_slice(irc_operands(call), 0, plain_count));
-  irc_put(e->out, plain_count ? ", &(const " : "&(const ");
+  irc_put(e->out, plain_count ? ", IRC_RECORD(" : "IRC_RECORD(");
   irc_put_str(e->out, irc_low_call_record(call));
-  irc_put(e->out, "){");
 
   for (size_t first = 0, end; first < words.count; first = end) {
     for (end = first + 1; end < words.count && irc_str_equals(words.items[end], words.items[first]);) end++;
     bool is_array = end - first > 1;
-    irc_put(e->out, first ? ", ." : ".");
+    irc_put(e->out, ", .");
     irc_put_str(e->out, words.items[first]);
     irc_put(e->out, is_array ? " = {" : " = ");
     put_list(e, irc_values_slice(irc_operands(call), plain_count + first, end - first));
     if (is_array) irc_put_char(e->out, '}');
   }
-  irc_put(e->out, "})");
+  irc_put(e->out, "))");
 }
 
 void irc_put_runtime_call(IrcEmitter *e, const IrcOp *op) {

@@ -35,8 +35,9 @@ IRC_INLINE void irc_dot_scattered(int32_t *sums, const irc_dot_block *block, con
 #endif
 
 /* One quad of every column. `sources` says where each of its bytes is. */
-IRC_DOT_PART void irc_dot_pack_quad(int8_t *restrict packed, int32_t *restrict sums, const int8_t *restrict weights,
-                                    const int32_t *sources, irc_index column_step, int flip, irc_index columns) {
+IRC_DOT_PART void irc_dot_pack_quad(int8_t *IRC_RESTRICT packed, int32_t *IRC_RESTRICT sums,
+                                    const int8_t *IRC_RESTRICT weights, const int32_t *sources, irc_index column_step,
+                                    int flip, irc_index columns) {
   const int8_t *from[IRC_DOT_QUAD];
   int masks[IRC_DOT_QUAD];
   IRC_DOT_UNROLL for (int k = 0; k < IRC_DOT_QUAD; k++) {
