@@ -45,6 +45,7 @@
 #pragma clang diagnostic ignored "-Wformat-security"
 #pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
 #pragma clang diagnostic ignored "-Wxor-used-as-pow"
+#pragma clang diagnostic ignored "-Wpass-failed"
 #elif defined(IRC_MODULE)
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wtype-limits"
@@ -161,6 +162,16 @@ typedef uint32_t irc_uindex;
 #define IRC_SHORT_LOOP _Pragma("GCC unroll 4")
 #else
 #define IRC_SHORT_LOOP
+#endif
+
+/* Goes before an innermost loop whose trips are independent. A C compiler would test its addresses instead, and clang
+ * tests those of the whole nest at once, which fails if the nest works in place. */
+#if IRC_GNU && defined(__clang__)
+#define IRC_VECTOR_LOOP _Pragma("clang loop vectorize(assume_safety)")
+#elif IRC_GNU && IRC_GCC >= 5
+#define IRC_VECTOR_LOOP _Pragma("GCC ivdep")
+#else
+#define IRC_VECTOR_LOOP
 #endif
 
 /* A function value of any type. A call casts it back. */

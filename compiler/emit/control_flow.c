@@ -93,6 +93,8 @@ static void emit_for_head(IrcEmitter *e, const IrcOp *op, IrcValue *variable) {
   } else {
     if (irc_dictionary_get(op->discardable, IRC_OUTER_LOOP_ATTR)) irc_put_line(e, "IRC_OUTER_LOOP");
     if (irc_dictionary_get(op->discardable, IRC_SHORT_LOOP_ATTR)) irc_put_line(e, "IRC_SHORT_LOOP");
+    if (irc_dictionary_get(op->discardable, IRC_VECTOR_LOOP_ATTR) && !op->result_count)
+      irc_put_line(e, "IRC_VECTOR_LOOP");
     irc_start_line(e);
     irc_putf(e->out, "for (%s %s = ", c_type, name);
   }

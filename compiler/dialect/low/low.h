@@ -17,6 +17,8 @@
 #define IRC_LEAST_BOUND_ATTR "low.least_bound"
 // On a memref.alloc whose buffer never leaves the module, and on every memref.dealloc of it.
 #define IRC_TEMPORARY_ATTR "low.temporary"
+// On an innermost scf.for whose trips are independent.
+#define IRC_VECTOR_LOOP_ATTR "low.vector_loop"
 // On an scf.for that the C compiler should not vectorise, since the loops inside it are the ones that suit vectors.
 #define IRC_OUTER_LOOP_ATTR "low.outer_loop"
 // On a call that every thread of a new team makes, and on the parallel loop that they then share. If the call has

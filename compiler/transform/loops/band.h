@@ -7,6 +7,8 @@
 
 // reshape.c. All but fusion keep the order of every op.
 
+// Sets one of the attributes that tell the C compiler about a loop.
+void irc_mark_loop(IrcContext *ctx, IrcOp *loop, const char *attribute);
 // `upper` less `lower`, or zero.
 IrcValue *irc_count_trips(IrcBuilder *b, IrcValue *lower, IrcValue *upper);
 // How many of them fill whole strips. `size` is a power of two.
@@ -16,11 +18,11 @@ IrcValue *irc_larger_bound(IrcBuilder *b, IrcValue *x, IrcValue *y);
 // and holds a copy of the body. Gives the latter, and leaves `loop` as it is.
 IrcOp *irc_strip_mine(IrcBuilder *b, const IrcOp *loop, IrcValue *trips, int64_t size);
 // Index-set splitting. A copy takes the trips before `point`, or those from `point` on, and the loop keeps the others.
-void irc_split_off_head(IrcContext *ctx, IrcOp *loop, IrcValue *point);
+IrcOp *irc_split_off_head(IrcContext *ctx, IrcOp *loop, IrcValue *point);
 void irc_split_off_tail(IrcContext *ctx, IrcOp *loop, IrcValue *point);
 // Splits the loop in three: the trips before `point`, that trip, and those after it, which the loop keeps. It carries
-// no values.
-void irc_isolate_trip(IrcContext *ctx, IrcOp *loop, IrcValue *point);
+// no values. Gives the first.
+IrcOp *irc_isolate_trip(IrcContext *ctx, IrcOp *loop, IrcValue *point);
 // Adds `factor` times `outer` to the loop's bounds, and takes it from its variable again.
 void irc_skew(IrcContext *ctx, IrcOp *loop, IrcValue *outer, int64_t factor);
 // Replaces sibling loops by one, in which each body runs its `shift` trips late. They carry no values, their bounds are

@@ -169,9 +169,8 @@ static void copy_guard(Interchange *x, IrcBuilder b, const IrcOp *guard) {
 static void copy_trips(Interchange *x, IrcBuilder b, const IrcOp *loop, IrcValue *lower, IrcValue *upper, int64_t jam) {
   IrcValue *variable = irc_enter_loop(&b, lower, upper, jam);
   irc_inherit_name(variable, irc_loop_variable(loop));
-  IrcOp *copy = irc_loop_of(variable);
   if (irc_constant_of(irc_scf_for_upper_bound(x->lockstep->lanes)))
-    copy->discardable = irc_dictionary_with(x->ctx, copy->discardable, IRC_OUTER_LOOP_ATTR, irc_unit_attr(x->ctx));
+    irc_mark_loop(x->ctx, irc_loop_of(variable), IRC_OUTER_LOOP_ATTR);
 
   Run run = begin_run(x, &b);
   for (int64_t i = 0; i < jam; i++) {
@@ -180,6 +179,8 @@ static void copy_trips(Interchange *x, IrcBuilder b, const IrcOp *loop, IrcValue
     run.copies = (IrcTable){.arena = &x->ctx->scratch};
     copy_body(x, &b, &run, loop);
   }
+  if (x->jams && run.lane && !irc_has_inner_loop(loop))
+    irc_mark_loop(x->ctx, irc_loop_of(run.lane), IRC_VECTOR_LOOP_ATTR);
 }
 
 static bool is_worth_jamming(const IrcOp *loop) {

@@ -1,6 +1,6 @@
 // Reorders nests of scf.for for the cache and the vector units, and gives threads to those that have enough work.
 #include "compiler/analysis/alias.h"
-#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf/build.h"
 #include "compiler/rewrite/canonicalize.h"
 #include "compiler/transform/loop_building.h"
@@ -103,12 +103,14 @@ static void finish_jammed_loop(IrcContext *ctx, IrcOp *loop) {
     irc_keep_rows_apart(ctx, loop);
 }
 
-// This keeps the order, so it needs no test for overlaps.
 static void isolate_crossing(Root *root, IrcOp *loop) {
   IrcValue *crossing = loop != root->loop ? irc_choose_crossing(root->ctx, loop) : NULL;
   if (!crossing) return;
-  irc_isolate_trip(root->ctx, loop, crossing);
-  *root->has_changed = true;
+
+  begin_change(root);
+  IrcOp *sides[] = {irc_isolate_trip(root->ctx, loop, crossing), loop};
+  for (size_t i = 0; i < IRC_COUNT(sides); i++)
+    if (irc_trips_are_independent(root->ctx, sides[i])) irc_mark_loop(root->ctx, sides[i], IRC_VECTOR_LOOP_ATTR);
 }
 
 static void optimize(Root *root, IrcOp *loop, Place place) {

@@ -4,6 +4,10 @@
 #include "compiler/transform/loop_building.h"
 #include "compiler/transform/loops/band.h"
 
+void irc_mark_loop(IrcContext *ctx, IrcOp *loop, const char *attribute) {
+  loop->discardable = irc_dictionary_with(ctx, loop->discardable, attribute, irc_unit_attr(ctx));
+}
+
 // Folds the case of two indices that differ by a constant.
 static IrcValue *extreme(IrcBuilder *b, IrcValue *x, IrcValue *y, bool is_least) {
   IrcLinear gap = irc_linear_difference(x, y);
@@ -51,11 +55,12 @@ static void split(IrcBuilder *b, IrcOp *head, IrcOp *tail, IrcValue *point) {
   irc_set_segment(b->ctx, tail, IRC_SCF_FOR_INIT_ARGS, irc_results(head));
 }
 
-void irc_split_off_head(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
+IrcOp *irc_split_off_head(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
   IrcBuilder b = irc_builder_before(ctx, loop);
   IrcOp *head = irc_clone_op(&b, loop, &(IrcTable){.arena = &ctx->scratch});
   b.before = head;
   split(&b, head, loop, point);
+  return head;
 }
 
 void irc_split_off_tail(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
@@ -66,8 +71,8 @@ void irc_split_off_tail(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
   split(&b, loop, tail, point);
 }
 
-void irc_isolate_trip(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
-  irc_split_off_head(ctx, loop, point);
+IrcOp *irc_isolate_trip(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
+  IrcOp *head = irc_split_off_head(ctx, loop, point);
 
   // Under this test, the trip after `point` cannot overflow.
   IrcBuilder b = irc_builder_before(ctx, loop), inside;
@@ -76,6 +81,7 @@ void irc_isolate_trip(IrcContext *ctx, IrcOp *loop, IrcValue *point) {
   irc_op_move(loop, inside.block, NULL);
   irc_scf_yield(&inside, IRC_NO_VALUES);
   irc_split_off_head(ctx, loop, next);
+  return head;
 }
 
 void irc_skew(IrcContext *ctx, IrcOp *loop, IrcValue *outer, int64_t factor) {
