@@ -99,7 +99,8 @@ static void apply(Root *root, IrcOp *loop, const IrcStripSchedule *schedule, Pla
 
 static void finish_jammed_loop(IrcContext *ctx, IrcOp *loop) {
   irc_promote_among_distinct_memrefs(ctx, loop);
-  if (!ctx->has_fast_floats && irc_estimate_loop(loop) >= FEWEST_HOT_TRIPS && irc_has_chain(ctx, loop))
+  int64_t trips = irc_estimate_loop(loop);
+  if (trips >= FEWEST_HOT_TRIPS && !irc_can_split_sums(ctx, irc_loop_body(loop), trips) && irc_has_chain(ctx, loop))
     irc_keep_rows_apart(ctx, loop);
 }
 

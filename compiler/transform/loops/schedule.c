@@ -6,7 +6,7 @@
 #include "compiler/transform/loops/band.h"
 #include "compiler/transform/promote_reductions.h"
 
-enum { ANY_DEPTH = 64, FEWEST_PROMOTED_TRIPS = 8, FAR_FROM_OVERFLOW = 1 << 30 };
+enum { ANY_DEPTH = 64, FEWEST_PROMOTED_TRIPS = 8, HUGE_BOUND = 1 << 24 };
 
 // A schedule being built.
 typedef struct {
@@ -31,11 +31,15 @@ static IrcValue *unless(IrcBuilder *b, IrcValue *condition, IrcValue *trips) {
   return irc_arith_select(b, condition, zero, trips);
 }
 
-// Shifts and skews add to the bounds of inner loops. A loop that makes no trip may have any bounds at all.
-static IrcValue *unless_near_overflow(IrcBuilder *b, IrcValue *bound, IrcValue *trips) {
+// A loop that makes no trip may have any bounds at all. Skewing would overflow on them, and fusion run all the way
+// there.
+static IrcValue *unless_huge(IrcBuilder *b, IrcValue *bound, IrcValue *trips) {
   int64_t known;
-  if (irc_match_int(bound, &known) && known < FAR_FROM_OVERFLOW) return trips;
-  return unless(b, irc_arith_cmpi(b, bound, irc_const_index(b, FAR_FROM_OVERFLOW), IRC_CMPI_SGE), trips);
+  if (irc_match_int(bound, &known) && known >= -HUGE_BOUND && known <= HUGE_BOUND) return trips;
+
+  IrcValue *is_low = irc_arith_cmpi(b, bound, irc_const_index(b, -HUGE_BOUND), IRC_CMPI_SLT);
+  IrcValue *is_high = irc_arith_cmpi(b, bound, irc_const_index(b, HUGE_BOUND), IRC_CMPI_SGT);
+  return unless(b, irc_arith_ori(b, is_low, is_high), trips);
 }
 
 static bool is_chosen(const IrcStripSchedule *schedule, size_t nest) {
@@ -53,8 +57,8 @@ static void strip_mine(Band *band, IrcOp *loop, bool yields_to_threads) {
   IrcOps nests = irc_inner_nests(band->ctx, loop);
   for (size_t i = 0; schedule->skews && i < nests.count; i++) {
     if (!is_chosen(schedule, i)) continue;
-    trips = unless_near_overflow(&b, irc_scf_for_lower_bound(nests.items[i]), trips);
-    trips = unless_near_overflow(&b, irc_scf_for_upper_bound(nests.items[i]), trips);
+    trips = unless_huge(&b, irc_scf_for_lower_bound(nests.items[i]), trips);
+    trips = unless_huge(&b, irc_scf_for_upper_bound(nests.items[i]), trips);
   }
 
   band->trips = trips;
