@@ -104,7 +104,6 @@ static unsigned conditions(const Compilation *c) {
   if (c->writes_c) met |= IRC_FOR_C;
   if (options->adds_checks) met |= IRC_FOR_CHECKS;
   if (options->reports) met |= IRC_FOR_REPORT;
-  if (options->emit.dispatches) met |= IRC_FOR_DISPATCH;
   if (options->profiles) met |= IRC_FOR_PROFILE;
   if (!options->passes) met |= IRC_WITHOUT_CHOSEN_PASSES | (options->optimizes ? IRC_TO_OPTIMIZE : 0);
   if (irc_may_have_op(c->ctx, IRC_OP_LINALG_GENERIC)) met |= IRC_WITH_LINALG;

@@ -17,9 +17,8 @@ enum {
   IRC_WITHOUT_CHOSEN_PASSES = 1 << 8,
   IRC_FOR_REPORT = 1 << 9,
   IRC_FOR_PROFILE = 1 << 10,
-  IRC_FOR_DISPATCH = 1 << 11,
-  IRC_WITH_TENSORS_OR_LINALG = 1 << 12,  // Now or earlier.
-  IRC_ONLY_AGAIN = 1 << 13,              // Never holds: the step only declares a pass for others to run `again`.
+  IRC_WITH_TENSORS_OR_LINALG = 1 << 11,  // Now or earlier.
+  IRC_ONLY_AGAIN = 1 << 12,              // Never holds: the step only declares a pass for others to run `again`.
 };
 
 // Either a pass, or, if it has no `run`, a list of passes to run again.

@@ -38,8 +38,13 @@ void irc_start_team(IrcEmitter *e, const IrcOp *call) {
   if (!team) return;
 
   size_t position = team->kind == IRC_ATTR_INTEGER ? (size_t)irc_attr_int(team) : SIZE_MAX;
+  if (position >= call->operand_count) {
+    irc_put_line(e, "IRC_THREADS_ENTER");
+    return;
+  }
+
   irc_put(e->out, "#ifdef _OPENMP\n#pragma omp parallel");
-  put_thread_condition(e, call, position < call->operand_count ? call->operands[position] : NULL);
+  put_thread_condition(e, call, call->operands[position]);
 }
 
 static void emit_pragma(IrcEmitter *e, const IrcOp *op) {

@@ -40,7 +40,7 @@ void irc_withdraw_threads(IrcContext *ctx, IrcOp *op) {
 
 IrcValue *irc_count_shares(IrcBuilder *b, int64_t most) {
   IrcValue *limit = irc_const_index(b, most);
-  return most == 1 ? limit : irc_read_runtime(b, "irc_threads_up_to", IRC_VALUES(limit), b->ctx->index);
+  return most == 1 ? limit : irc_read_runtime(b, IRC_COUNT_SHARES, IRC_VALUES(limit), b->ctx->index);
 }
 
 IrcValue *irc_enter_shared_loop(IrcBuilder *b, IrcValue *count, int64_t most, IrcValue **share) {

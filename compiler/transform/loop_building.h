@@ -17,6 +17,7 @@ void irc_withdraw_threads(IrcContext *ctx, IrcOp *op);
 // and *share is that thread's number, by which it can find scratch space of its own.
 IrcValue *irc_enter_shared_loop(IrcBuilder *b, IrcValue *count, int64_t most, IrcValue **share);
 // The number of threads that such a loop gets: from 1 to `most`.
+#define IRC_COUNT_SHARES "irc_threads_up_to"
 IrcValue *irc_count_shares(IrcBuilder *b, int64_t most);
 // Whether it is a function of libm that processors have no instruction for.
 bool irc_is_slow_call(const IrcOp *op);

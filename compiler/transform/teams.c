@@ -1,11 +1,14 @@
-// For --dispatch. clang compiles the body of an OpenMP region for the plain target, whatever its function's target is.
-// So each parallel loop of a kernel becomes a kernel of its own, in which it shares out its trips among the threads
-// that are running; and the region is only the call of that.
+// A C compiler moves the body of an OpenMP region to a function of its own, which has neither the kernel's `restrict`
+// pointers nor its target, and often does not vectorise. So a region only ever holds a call. The whole team enters
+// the callee, whose loop shares out its trips among them.
 #include "compiler/analysis/alias.h"
+#include "compiler/dialect/arith/build.h"
+#include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/low/layer.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/scf_ops.h"
 #include "compiler/ir/symbol.h"
+#include "compiler/transform/loop_building.h"
 #include "compiler/transform/outline.h"
 #include "compiler/transform/passes.h"
 
@@ -67,15 +70,54 @@ static void give_to_team(IrcContext *ctx, const IrcOp *kernel, IrcOp *loop) {
   call->discardable = irc_dictionary_with(ctx, call->discardable, IRC_LEAST_BOUND_ATTR, least);
 }
 
+// Whether every thread can run the whole kernel: it ends with its one parallel loop, and writes nothing before that.
+// A loop that may be too short for threads needs a test, which its callers could not make.
+static IrcOp *loop_of_whole_team(const IrcOp *kernel) {
+  IrcOp *loop = irc_entry_block(kernel)->last->previous;
+  if (kernel->regions[0]->first->next || !loop || !is_parallel(loop)) return NULL;
+  const IrcAttr *least = irc_dictionary_get(loop->discardable, IRC_LEAST_BOUND_ATTR);
+  if (irc_attr_is(least, IRC_ATTR_INTEGER) && irc_attr_int(least) > 2 &&
+      !irc_constant_of(irc_scf_for_upper_bound(loop)))
+    return NULL;
+
+  for (const IrcOp *op = loop->previous; op; op = op->previous) {
+    IrcOrigin origin = op->id == IRC_OP_LOW_LOAD ? irc_origin(op->operands[0]) : (IrcOrigin){0};
+    bool reads_input = origin.kind == IRC_ORIGIN_NOALIAS_ARGUMENT &&
+                       irc_argument_attr(kernel, origin.value->index, IRC_READ_ONLY_ATTR);
+    bool is_query = op->id == IRC_OP_LOW_READ && irc_str_is(irc_low_read_function(op), IRC_COUNT_SHARES);
+    if (!reads_input && !is_query && (op->region_count || !irc_has_trait(op, IRC_TRAIT_PURE))) return NULL;
+  }
+  return loop;
+}
+
+static void split_into_parts(IrcContext *ctx, IrcOp *kernel) {
+  IrcOps loops = {0};
+  for (IrcOp *op = irc_walk_next(kernel, kernel); op;
+       op = (is_parallel(op) ? irc_walk_past : irc_walk_next)(kernel, op))
+    if (is_parallel(op) && !irc_dictionary_get(op->discardable, IRC_TEAM_ATTR)) IRC_PUSH(&ctx->scratch, &loops, op);
+  for (size_t i = 0; i < loops.count; i++) give_to_team(ctx, kernel, loops.items[i]);
+}
+
+static void mark_team(IrcContext *ctx, IrcOp *op) {
+  op->discardable = irc_dictionary_with(ctx, op->discardable, IRC_TEAM_ATTR, irc_unit_attr(ctx));
+}
+
 IrcStatus irc_separate_teams(IrcContext *ctx, IrcOp *module) {
+  IrcTable whole = {.arena = &ctx->scratch};
   IRC_FOR_OPS(kernel, module->regions[0]->first) {
     if (!irc_is_defined_function(kernel) || !irc_is_kernel(kernel)) continue;
+    IrcOp *loop = loop_of_whole_team(kernel);
+    if (!loop) {
+      split_into_parts(ctx, kernel);
+    } else if (!irc_dictionary_get(loop->discardable, IRC_TEAM_ATTR)) {
+      mark_team(ctx, loop);
+      irc_map_put(&whole, kernel, kernel);
+    }
+  }
+  if (!whole.count) return IRC_OK;
 
-    IrcOps loops = {0};
-    for (IrcOp *op = irc_walk_next(kernel, kernel); op;
-         op = (is_parallel(op) ? irc_walk_past : irc_walk_next)(kernel, op))
-      if (is_parallel(op) && !irc_dictionary_get(op->discardable, IRC_TEAM_ATTR)) IRC_PUSH(&ctx->scratch, &loops, op);
-    for (size_t i = 0; i < loops.count; i++) give_to_team(ctx, kernel, loops.items[i]);
+  IRC_WALK(op, module) {
+    if (op->id == IRC_OP_FUNC_CALL && irc_map_get(&whole, irc_callee(ctx, op))) mark_team(ctx, op);
   }
   return IRC_OK;
 }

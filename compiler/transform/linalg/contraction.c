@@ -24,7 +24,7 @@ enum {
   FEWEST_COLUMNS = 4,
   FEWEST_ROWS = 3,
   FEWEST_ROWS_TO_WIDEN = 6,  // Fewer do better in a strip, which widens the weights in registers.
-  PRODUCTS_AS_ONE_OP = 8,    // For irc_offer_threads().
+  PRODUCTS_AS_ONE_OP = 16,   // For irc_offer_threads().
   CYCLE = 4096,              // The unit of costs is a fraction of one.
 };
 

@@ -9,7 +9,7 @@
 
 enum {
   TRANSPOSED_BAND = 4 * IRC_SQUARE,  // The rows that one call of the runtime transposes.
-  OPS_AS_ONE = 4,  // A kernel is vectorised, so it needs more ops than other loops to gain from threads.
+  OPS_AS_ONE = 8,  // A kernel is vectorised, so it needs more ops than other loops to gain from threads.
 };
 
 typedef struct {

@@ -39,7 +39,7 @@ static int64_t scratch_elements(const IrcGroup *group, const IrcGroupBuffer *buf
 static int64_t most_shares(const IrcContext *ctx, const IrcGroup *group) {
   int64_t cycles = 0, tiles = irc_count_tiles(group);
   for (size_t i = 0; i < group->members.count; i++) cycles += group->members.items[i].footprint->cycles;
-  if (ctx->uses_arena || cycles < 2 * IRC_FORK_CYCLES) return 1;
+  if (ctx->uses_arena || cycles < 8 * IRC_FORK_CYCLES) return 1;
 
   int64_t bytes = 1;
   for (const IrcGroupBuffer *buffer = group->buffers.items; buffer < group->buffers.items + group->buffers.count;
