@@ -21,12 +21,14 @@ typedef struct {
 } irc_depthwise_block;
 
 #if IRC_INTS_LANES
+/* Helium has only eight registers. */
+enum { IRC_DEPTHWISE_ROWS = IRC_DOT_HELIUM ? 4 : 6 };
+
 /* One vector of channels, in `height` rows that share its weights. */
 IRC_DOT_PART void irc_depthwise_tile(int height, bool are_unsigned, int32_t *out, irc_depthwise_block block,
                                      irc_index row, irc_index column) {
-  enum { TALLEST = 4 };
-  irc_ints_unsigned sums[TALLEST] = {{0}};
-  const int8_t *inputs[TALLEST] = {0};
+  irc_ints_unsigned sums[IRC_DEPTHWISE_ROWS] = {{0}}, weight_sums = {0};
+  const int8_t *inputs[IRC_DEPTHWISE_ROWS] = {0};
   IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
     sums[r] = (irc_ints_unsigned)irc_ints_load(block.starts + column);
     inputs[r] = block.rows[row + r] + column;
@@ -37,12 +39,13 @@ IRC_DOT_PART void irc_depthwise_tile(int height, bool are_unsigned, int32_t *out
     IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
       irc_ints x = irc_ints_widen(inputs[r] + tap[IRC_DEPTHWISE_INPUT]);
       if (are_unsigned) x &= UINT8_MAX;
-      sums[r] += (irc_ints_unsigned)irc_ints_multiply_small(x - block.zero_point, weights);
+      sums[r] = irc_ints_add_products(sums[r], x, weights);
     }
+    weight_sums += (irc_ints_unsigned)weights;
   }
 
   IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
-    const irc_ints_unsigned sum = sums[r];
+    const irc_ints_unsigned sum = sums[r] - weight_sums * (uint32_t)block.zero_point;
     memcpy(out + (row + r) * IRC_DOT_BLOCK_COLUMNS + column, &sum, sizeof sum);
   }
 }
@@ -56,7 +59,8 @@ IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *sums, co
   for (irc_index next = 0; next < copy.columns; next += IRC_INTS_LANES) {
     const irc_index column = next < last ? next : last;
     irc_index row = 0;
-    for (; row + 4 <= copy.row_count; row += 4) irc_depthwise_tile(4, are_unsigned, sums, copy, row, column);
+    for (; row + IRC_DEPTHWISE_ROWS <= copy.row_count; row += IRC_DEPTHWISE_ROWS)
+      irc_depthwise_tile(IRC_DEPTHWISE_ROWS, are_unsigned, sums, copy, row, column);
     for (; row < copy.row_count; row++) irc_depthwise_tile(1, are_unsigned, sums, copy, row, column);
   }
   return copy.columns;

@@ -1,38 +1,66 @@
 /* A block of a product of bytes, for the kernels that the translator builds:
  *   sums[row, column] = the sum over k of (inputs[row, k] - zero_point) * weights[k, column]
- * Stack: 2048 4096
+ * Stack: 2048 8704
  * Provides: irc_dot_ */
 #ifndef IRC_RT_DOT_H
 #define IRC_RT_DOT_H
 
 #include "runtime/kernels/dot_small.h"
 
-#if !IRC_DOT_BYTES
-/* Copies the quads of a few rows together, which is how a small core takes them. */
-IRC_INLINE void irc_dot_scattered(int32_t *sums, const irc_dot_block *block, const int32_t *offsets, uint32_t flip) {
-  uint32_t patch[IRC_DOT_SMALL_ROWS][IRC_DOT_SMALL_QUADS];
-  const int8_t *rows[IRC_DOT_SMALL_ROWS];
-  for (irc_index row = 0; row < block->row_count; row += IRC_DOT_SMALL_ROWS) {
-    irc_dot_block part = *block;
-    part.rows = rows;
-    part.row_count = block->row_count - row < IRC_DOT_SMALL_ROWS ? block->row_count - row : IRC_DOT_SMALL_ROWS;
+/* Of the arrays that whole vectors are stored in. */
+#define IRC_DOT_ALIGNMENT (IRC_DOT_BYTES ? IRC_DOT_BYTES : IRC_DOT_QUAD)
 
-    for (irc_index first = 0; first < block->quads; first += part.quads) {
-      part.quads = block->quads - first < IRC_DOT_SMALL_QUADS ? block->quads - first : IRC_DOT_SMALL_QUADS;
-      part.weights = block->weights + first * block->columns * IRC_DOT_QUAD;
-      for (irc_index r = 0; r < part.row_count; r++) {
-        rows[r] = (const int8_t *)patch[r];
-        for (irc_index quad = 0; quad < part.quads; quad++)
-          patch[r][quad] = irc_dot_load_quad(block->rows[row + r] + offsets[first + quad]) ^ flip;
-      }
-
-      irc_dot_small(sums + row * IRC_DOT_BLOCK_COLUMNS, &part);
-      part.starts = sums + row * IRC_DOT_BLOCK_COLUMNS;
-      part.starts_step = IRC_DOT_BLOCK_COLUMNS;
-    }
+/* Copies quads that follow each other, and applies `flip`. They may stay where they are. */
+IRC_DOT_PART void irc_dot_copy(int8_t *to, const int8_t *from, irc_index quads, uint32_t flip) {
+  irc_index at = 0;
+#if IRC_DOT_BYTES
+  for (; at + IRC_DOT_BYTES <= quads * IRC_DOT_QUAD; at += IRC_DOT_BYTES) {
+    irc_dot_words words;
+    memcpy(&words, from + at, sizeof words);
+    words ^= flip;
+    memcpy(to + at, &words, sizeof words);
+  }
+#endif
+  for (; at < quads * IRC_DOT_QUAD; at += IRC_DOT_QUAD) {
+    const uint32_t quad = irc_dot_load_quad(from + at) ^ flip;
+    memcpy(to + at, &quad, sizeof quad);
   }
 }
-#endif
+
+/* Multiplies the block, and leaves it ready for the quads that follow. */
+IRC_DOT_PART void irc_dot_continue(int32_t *sums, irc_dot_block *block) {
+  irc_dot_multiply(sums, block);
+  block->weights += block->quads * block->columns * IRC_DOT_QUAD;
+  block->starts = sums;
+  block->starts_step = IRC_DOT_BLOCK_COLUMNS;
+}
+
+/* The quads of a row are in runs, each of which is two words: its offset from the row's start, and its length. */
+enum { IRC_DOT_RUN_OFFSET, IRC_DOT_RUN_QUADS, IRC_DOT_RUN };
+
+typedef struct {
+  const int32_t *run;
+  irc_index done; /* Of its quads. */
+} irc_dot_cursor;
+
+/* Points `to` at the next `quads` of each row. They are copied to `patches`, unless they can be used as they are. */
+IRC_DOT_PART void irc_dot_gather(const int8_t **to, int8_t (*patches)[IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD],
+                                 const int8_t *inputs, const irc_index *rows, irc_index row_count,
+                                 irc_dot_cursor *cursor, irc_index quads, uint32_t flip) {
+  for (irc_index done = 0, count; done < quads; done += count) {
+    const int8_t *from = inputs + cursor->run[IRC_DOT_RUN_OFFSET] + cursor->done * IRC_DOT_QUAD;
+    count = irc_dot_min(cursor->run[IRC_DOT_RUN_QUADS] - cursor->done, quads - done);
+    for (irc_index row = 0; row < row_count; row++) {
+      const bool is_in_place = count == quads && !flip;
+      if (!is_in_place) irc_dot_copy(patches[row] + done * IRC_DOT_QUAD, from + rows[row], count, flip);
+      to[row] = is_in_place ? from + rows[row] : patches[row];
+    }
+
+    if ((cursor->done += count) < cursor->run[IRC_DOT_RUN_QUADS]) continue;
+    cursor->run += IRC_DOT_RUN;
+    cursor->done = 0;
+  }
+}
 
 /* One quad of every column. `sources` says where each of its bytes is. */
 IRC_DOT_PART void irc_dot_pack_quad(int8_t *IRC_RESTRICT packed, int32_t *IRC_RESTRICT sums,
@@ -70,30 +98,30 @@ IRC_SIMD_FUNCTION IRC_INLINE void irc_dot_pack(int8_t *packed, int32_t *sums, co
   }
 }
 
-/* `sums` has room for IRC_DOT_MOST_ROWS. `rows` has the start of each row in `inputs`, `offsets` that of each quad in
- * a row, and `weight_sums` the sum of each column of weights. */
-IRC_SIMD_FUNCTION IRC_INLINE void irc_dot_i8(int32_t *sums, const int8_t *inputs, const irc_index *rows,
-                                             irc_index row_count, const int32_t *offsets, irc_index quads,
-                                             bool are_unsigned, uint32_t zero_point, const int8_t *weights,
-                                             const int32_t *weight_sums, irc_index columns) {
+/* `sums` has room for IRC_DOT_MOST_ROWS. `rows` has the start of each row in `inputs`, and `weight_sums` the sum of
+ * each column of weights. */
+IRC_DOT_KERNEL void irc_dot_i8(int32_t *sums, const int8_t *inputs, const irc_index *rows, irc_index row_count,
+                               const int32_t *runs, irc_index quads, bool are_unsigned, uint32_t zero_point,
+                               const int8_t *weights, const int32_t *weight_sums, irc_index columns) {
   const uint32_t flip = are_unsigned != IRC_DOT_UNSIGNED ? IRC_DOT_FLIP : 0;
   if (flip) zero_point = are_unsigned ? zero_point - 128 : zero_point + 128;
-
-  const int8_t *pointers[IRC_DOT_MOST_ROWS];
-  for (irc_index row = 0; row < row_count; row++) pointers[row] = inputs + rows[row];
 
   enum { GROUP = IRC_DOT_SLACK / sizeof(int32_t) };
   int32_t starts[IRC_DOT_BLOCK_COLUMNS];
   for (irc_index first = 0; first < columns; first += GROUP)
     for (int i = 0; i < GROUP; i++) starts[first + i] = (int32_t)((0 - zero_point) * (uint32_t)weight_sums[first + i]);
 
-  const irc_dot_block block = {pointers, row_count, columns, quads, weights, starts, 0};
-#if IRC_DOT_BYTES
-  const irc_dot_reading reading = {offsets, flip};
-  if (offsets) irc_dot_vectors(sums, block, reading); /* Always so, which the compiler then need not test again. */
-#else
-  irc_dot_scattered(sums, &block, offsets, flip);
-#endif
+  int8_t patches[IRC_DOT_BLOCK_ROWS][IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
+  const int8_t *pointers[IRC_DOT_BLOCK_ROWS];
+  for (irc_index row = 0; row < row_count; row += IRC_DOT_BLOCK_ROWS) {
+    irc_dot_block block = {pointers, irc_dot_min(row_count - row, IRC_DOT_BLOCK_ROWS), columns, 0, weights, starts, 0};
+    irc_dot_cursor cursor = {runs, 0};
+    for (irc_index first = 0; first < quads; first += block.quads) {
+      block.quads = irc_dot_min(quads - first, IRC_DOT_BLOCK_QUADS);
+      irc_dot_gather(pointers, patches, inputs, rows + row, block.row_count, &cursor, block.quads, flip);
+      irc_dot_continue(sums + row * IRC_DOT_BLOCK_COLUMNS, &block);
+    }
+  }
 }
 
 #endif

@@ -1,7 +1,11 @@
 /* One block of a product of bytes, summed in 32 bits:
  *   sums[row, column] = starts[row, column] + the sum over k of inputs[row, k] * weights[k, column]
  * Processors multiply four neighbouring values of k at once, so k is counted in such quads. The weights of a block
- * are packed as [quad][column][4], in the same way for every target. */
+ * are packed as [quad][column][4], in the same way for every target.
+ *
+ * dot_vector.h or dot_small.h, whichever suits the target, defines irc_dot_multiply(sums, block). It takes up to
+ * IRC_DOT_BLOCK_ROWS rows of IRC_DOT_BLOCK_QUADS quads, and may write that many rows of sums. The inputs are signed,
+ * unless IRC_DOT_UNSIGNED. */
 #ifndef IRC_RT_DOT_BLOCK_H
 #define IRC_RT_DOT_BLOCK_H
 
@@ -15,7 +19,7 @@ enum {
 };
 
 typedef struct {
-  const int8_t *const *rows; /* Where each starts in the inputs. */
+  const int8_t *const *rows; /* The quads of each follow each other. */
   irc_index row_count, columns, quads;
   const int8_t *weights; /* Aligned to a quad. */
   const int32_t *starts;
@@ -62,6 +66,8 @@ typedef struct {
 
 /* Changes the signedness of the four bytes of a quad, which moves their zero point by 128. */
 #define IRC_DOT_FLIP 0x80808080u
+
+IRC_DOT_PART irc_index irc_dot_min(irc_index x, irc_index y) { return x < y ? x : y; }
 
 IRC_DOT_PART uint32_t irc_dot_load_quad(const int8_t *bytes) {
   uint32_t quad;

@@ -1,13 +1,12 @@
-/* A block of a product of bytes, on a microcontroller: with Helium, with the DSP extension, or in plain C.
- * Inputs are signed, and the quads of a row follow each other. */
+/* A block of a product of bytes, on a microcontroller: with Helium, with the DSP extension, or in plain C. */
 #ifndef IRC_RT_DOT_SMALL_H
 #define IRC_RT_DOT_SMALL_H
 
 #include "runtime/kernels/dot_vector.h"
 
 #if !IRC_DOT_BYTES
-/* The most that irc_dot_small() takes at once. They size its callers' arrays, so they are kept low. */
-enum { IRC_DOT_SMALL_ROWS = 4, IRC_DOT_SMALL_QUADS = IRC_DOT_HELIUM ? 64 : 32 };
+/* These size arrays on the stack, so they are kept low. */
+enum { IRC_DOT_BLOCK_ROWS = 4, IRC_DOT_BLOCK_QUADS = IRC_DOT_HELIUM ? 64 : 32 };
 
 #if IRC_DOT_HELIUM
 typedef uint32_t irc_dot_words __attribute__((vector_size(16)));
@@ -20,11 +19,11 @@ typedef uint32_t irc_dot_words __attribute__((vector_size(16)));
   "letp lr, " \
   "1b"
 
-IRC_DOT_KERNEL void irc_dot_small(int32_t *sums, const irc_dot_block *block) {
+IRC_DOT_KERNEL void irc_dot_multiply(int32_t *sums, const irc_dot_block *block) {
   const uint32_t quad_bytes = (uint32_t)block->columns * IRC_DOT_QUAD, depth = (uint32_t)block->quads * IRC_DOT_QUAD;
   const irc_dot_words gather = {0, quad_bytes, 2 * quad_bytes, 3 * quad_bytes};
-  const int8_t *rows[IRC_DOT_SMALL_ROWS];
-  for (int r = 0; r < IRC_DOT_SMALL_ROWS; r++) rows[r] = block->rows[r < block->row_count ? r : 0];
+  const int8_t *rows[IRC_DOT_BLOCK_ROWS];
+  for (int r = 0; r < IRC_DOT_BLOCK_ROWS; r++) rows[r] = block->rows[r < block->row_count ? r : 0];
 
   for (irc_index column = 0; column < block->columns; column++, sums++) {
     const int8_t *weights = block->weights + column * IRC_DOT_QUAD, *row0 = rows[0];
@@ -189,8 +188,8 @@ IRC_DOT_PART void irc_dot_rows(int height, int32_t *out, const irc_dot_block *bl
   } while ((weights += 2 * IRC_DOT_QUAD) < weights_end);
 }
 
-IRC_DOT_KERNEL void irc_dot_small(int32_t *sums, const irc_dot_block *block) {
-  irc_dot_input arranged[2 * IRC_DOT_SMALL_QUADS * IRC_DOT_INPUTS_PER_QUAD];
+IRC_DOT_KERNEL void irc_dot_multiply(int32_t *sums, const irc_dot_block *block) {
+  irc_dot_input arranged[2 * IRC_DOT_BLOCK_QUADS * IRC_DOT_INPUTS_PER_QUAD];
   irc_index row = 0;
   for (; row + 1 < block->row_count; row += 2) irc_dot_rows(2, sums, block, row, arranged);
   if (row < block->row_count) irc_dot_rows(1, sums, block, row, arranged);

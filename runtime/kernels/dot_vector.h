@@ -46,6 +46,7 @@ enum { IRC_DOT_ROWS = 4, IRC_DOT_VECTORS = 2 };
 #if IRC_DOT_BYTES
 typedef uint32_t irc_dot_words __attribute__((vector_size(IRC_DOT_BYTES)));
 enum { IRC_DOT_LANES = IRC_DOT_BYTES / IRC_DOT_QUAD };
+enum { IRC_DOT_BLOCK_ROWS = IRC_DOT_MOST_ROWS, IRC_DOT_BLOCK_QUADS = 128 };
 
 #if defined(IRC_DOT_PAIRS)
 typedef short irc_dot_halves __attribute__((vector_size(IRC_DOT_BYTES)));
@@ -84,15 +85,9 @@ IRC_DOT_PART irc_dot_words irc_dot_add(irc_dot_words sums, irc_dot_quads inputs,
 }
 #endif
 
-/* How a tile reads a row of inputs. */
-typedef struct {
-  const int32_t *offsets; /* Of each quad from the row's start, or null if they follow each other. */
-  uint32_t flip;          /* IRC_DOT_FLIP, or 0. */
-} irc_dot_reading;
-
 /* `height` rows and `width` vectors, which stay in registers. Past the block's last row, rows repeat the first. */
-IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_block block, irc_dot_reading reading,
-                               irc_index row, irc_index column) {
+IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_block block, irc_index row,
+                               irc_index column) {
   const irc_dot_words zero = {0};
   const int8_t *inputs[IRC_DOT_ROWS] = {0}, *weights = block.weights + column * IRC_DOT_QUAD;
   irc_dot_words sums[IRC_DOT_ROWS * IRC_DOT_VECTORS] = {0};
@@ -107,7 +102,6 @@ IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_bloc
   }
 
   for (irc_index quad = 0; quad < block.quads; quad++, weights += block.columns * IRC_DOT_QUAD) {
-    const irc_index at = reading.offsets ? reading.offsets[quad] : quad * IRC_DOT_QUAD;
     irc_dot_quads across[IRC_DOT_VECTORS];
     IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
       irc_dot_words words;
@@ -116,7 +110,7 @@ IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_bloc
     }
 
     IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
-      const irc_dot_quads down = irc_dot_unpack((zero + irc_dot_load_quad(inputs[r] + at)) ^ reading.flip);
+      const irc_dot_quads down = irc_dot_unpack(zero + irc_dot_load_quad(inputs[r] + quad * IRC_DOT_QUAD));
       IRC_DOT_UNROLL for (int v = 0; v < width; v++) {
         sums[r * IRC_DOT_VECTORS + v] = irc_dot_add(sums[r * IRC_DOT_VECTORS + v], down, across[v]);
       }
@@ -132,26 +126,25 @@ IRC_DOT_PART void irc_dot_tile(int height, int width, int32_t *out, irc_dot_bloc
 }
 
 /* All the rows of `width` vectors. A row or two that are left over go singly. */
-IRC_DOT_PART void irc_dot_strip(int width, int32_t *out, irc_dot_block block, irc_dot_reading reading,
-                                irc_index column) {
+IRC_DOT_PART void irc_dot_strip(int width, int32_t *out, irc_dot_block block, irc_index column) {
   irc_index row = 0;
   for (; 2 * (block.row_count - row) >= IRC_DOT_ROWS; row += IRC_DOT_ROWS)
-    irc_dot_tile(IRC_DOT_ROWS, width, out, block, reading, row, column);
-  for (; row < block.row_count; row++) irc_dot_tile(1, width, out, block, reading, row, column);
+    irc_dot_tile(IRC_DOT_ROWS, width, out, block, row, column);
+  for (; row < block.row_count; row++) irc_dot_tile(1, width, out, block, row, column);
 }
 
-/* `sums` has room for IRC_DOT_MOST_ROWS. */
-IRC_DOT_PART void irc_dot_vectors(int32_t *sums, irc_dot_block block, irc_dot_reading reading) {
+IRC_DOT_KERNEL void irc_dot_multiply(int32_t *sums, const irc_dot_block *described) {
+  const irc_dot_block block = *described;
   enum { WIDEST = IRC_DOT_VECTORS * IRC_DOT_LANES, PAIR = 2 * IRC_DOT_LANES };
   irc_index column = 0;
   for (; block.columns - column > WIDEST - IRC_DOT_LANES; column += WIDEST)
-    irc_dot_strip(IRC_DOT_VECTORS, sums, block, reading, column);
+    irc_dot_strip(IRC_DOT_VECTORS, sums, block, column);
 
   if (WIDEST > PAIR && block.columns - column > IRC_DOT_LANES) {
-    irc_dot_strip(2, sums, block, reading, column);
+    irc_dot_strip(2, sums, block, column);
     column += PAIR;
   }
-  if (column < block.columns) irc_dot_strip(1, sums, block, reading, column);
+  if (column < block.columns) irc_dot_strip(1, sums, block, column);
 }
 #endif
 

@@ -4,24 +4,19 @@
  * The output is made in blocks of a few pixels and channels, whose sums never leave the stack. Padding is never stored.
  * A call makes a range of the output's rows, counted through the batch. Layers can therefore take turns, and keep
  * between them only a *ring* of the latest rows, in which row y is at `y % rows`.
- * Stack: 2816 18432
+ * Stack: 2816 12288
  * Provides: irc_int8_ */
 #ifndef IRC_RT_INT8_H
 #define IRC_RT_INT8_H
 
 #include "runtime/kernels/depthwise.h"
-#include "runtime/kernels/dot_small.h"
+#include "runtime/kernels/dot.h"
 #include "runtime/kernels/requantize.h"
 
 enum {
   IRC_INT8_THREADED = 1 << 20, /* The products that are worth threads. */
-#if IRC_DOT_BYTES
-  IRC_INT8_PIXELS = IRC_DOT_MOST_ROWS,
-  IRC_INT8_DEPTH = 1024 /* The bytes of each pixel's window that are gathered at once. */
-#else
-  IRC_INT8_PIXELS = IRC_DOT_SMALL_ROWS,
-  IRC_INT8_DEPTH = IRC_DOT_SMALL_QUADS * IRC_DOT_QUAD
-#endif
+  IRC_INT8_PIXELS = IRC_DOT_BLOCK_ROWS,
+  IRC_INT8_DEPTH = IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD /* The bytes of each pixel's window that are gathered at once. */
 };
 
 typedef struct {
@@ -45,8 +40,6 @@ IRC_INLINE void irc_int8_begin(irc_int8_call *call, const void *description, con
   const irc_index stored_row = layer->output_ring ? first_row % layer->output_ring : first_row;
   call->output = (int8_t *)output + stored_row * layer->x.outputs * layer->output_channels;
 }
-
-IRC_DOT_PART irc_index irc_int8_min(irc_index x, irc_index y) { return x < y ? x : y; }
 
 IRC_DOT_PART const int32_t *irc_int8_table(const irc_int8_call *call, int table, irc_index channel) {
   return call->tables + table * call->layer.output_channels + channel;
@@ -120,13 +113,13 @@ IRC_INLINE const int8_t *irc_int8_gather(const irc_int8_layer *layer, const irc_
   for (int32_t done = 0; done < length; within = 0) {
     const int32_t row = irc_int8_row_offset(layer, window->top + tap_y * layer->y.dilation);
     const int32_t start = (window->left + tap_x * layer->x.dilation) * layer->input_channels + within;
-    const int32_t count = (int32_t)irc_int8_min(run_bytes - within, length - done);
+    const int32_t count = (int32_t)irc_dot_min(run_bytes - within, length - done);
 
     if (row >= 0 && start >= 0 && start + count <= row_bytes) {
       if (count == length && start + filled <= row_bytes) return window->image + row + start;
       memcpy(patch + done, window->image + row + start, (size_t)count);
     } else {
-      const int32_t from = start < 0 ? 0 : start, to = (int32_t)irc_int8_min(start + count, row_bytes);
+      const int32_t from = start < 0 ? 0 : start, to = (int32_t)irc_dot_min(start + count, row_bytes);
       memset(patch + done, layer->zero_point, (size_t)count);
       if (row >= 0 && from < to) memcpy(patch + done + (from - start), window->image + row + from, (size_t)(to - from));
     }
@@ -141,27 +134,18 @@ IRC_INLINE const int8_t *irc_int8_gather(const irc_int8_layer *layer, const irc_
   return patch;
 }
 
-IRC_DOT_PART void irc_int8_multiply(int32_t *sums, const irc_dot_block *block) {
-#if IRC_DOT_BYTES
-  const irc_dot_reading reading = {NULL, IRC_DOT_UNSIGNED ? IRC_DOT_FLIP : 0};
-  irc_dot_vectors(sums, *block, reading);
-#else
-  irc_dot_small(sums, block);
-#endif
-}
-
 IRC_DOT_KERNEL void irc_int8_convolve_block(const irc_int8_call *call, irc_index pixel, irc_index pixels,
                                             irc_index channel) {
   const irc_int8_layer *layer = &call->layer;
   const int32_t depth = layer->y.taps * layer->x.taps * layer->input_channels;
-  const irc_index channels = irc_int8_min(layer->output_channels - channel, IRC_DOT_BLOCK_COLUMNS);
+  const irc_index channels = irc_dot_min(layer->output_channels - channel, IRC_DOT_BLOCK_COLUMNS);
   irc_int8_window windows[IRC_INT8_PIXELS];
   irc_int8_find_windows(call, windows, pixel, pixels);
 
-  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS];
-  int8_t patches[IRC_INT8_PIXELS][IRC_INT8_DEPTH];
+  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
+  int8_t patches[IRC_INT8_PIXELS][IRC_INT8_DEPTH] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
   const int8_t *rows[IRC_INT8_PIXELS], *weights = call->weights + channel * ((depth + 3) / IRC_DOT_QUAD * IRC_DOT_QUAD);
-  irc_dot_block block = {rows, pixels, channels, 0, NULL, irc_int8_table(call, IRC_INT8_BIAS, channel), 0};
+  irc_dot_block block = {rows, pixels, channels, 0, weights, irc_int8_table(call, IRC_INT8_BIAS, channel), 0};
 
 #if IRC_DOT_UNSIGNED
   /* Flipping adds 128 to each input. */
@@ -176,14 +160,15 @@ IRC_DOT_KERNEL void irc_int8_convolve_block(const irc_int8_call *call, irc_index
 #endif
 
   for (int32_t first = 0; first < depth; first += IRC_INT8_DEPTH) {
-    const int32_t length = (int32_t)irc_int8_min(depth - first, IRC_INT8_DEPTH);
-    for (irc_index i = 0; i < pixels; i++) rows[i] = irc_int8_gather(layer, &windows[i], first, length, patches[i]);
-
+    const int32_t length = (int32_t)irc_dot_min(depth - first, IRC_INT8_DEPTH);
     block.quads = (length + 3) / IRC_DOT_QUAD;
-    block.weights = weights + first * channels;
-    irc_int8_multiply(sums, &block);
-    block.starts = sums;
-    block.starts_step = IRC_DOT_BLOCK_COLUMNS;
+    for (irc_index i = 0; i < pixels; i++) {
+      rows[i] = irc_int8_gather(layer, &windows[i], first, length, patches[i]);
+      if (!IRC_DOT_UNSIGNED) continue;
+      irc_dot_copy(patches[i], rows[i], block.quads, IRC_DOT_FLIP);
+      rows[i] = patches[i];
+    }
+    irc_dot_continue(sums, &block);
   }
   irc_int8_store(call, sums, pixel, pixels, channel, channels);
 }
@@ -205,7 +190,7 @@ IRC_DOT_KERNEL void irc_int8_convolve(const void *description, const void *weigh
 #endif
   for (block = 0; block < blocks; block++) {
     const irc_index pixel = block % down * IRC_INT8_PIXELS;
-    irc_int8_convolve_block(&call, pixel, irc_int8_min(pixels - pixel, IRC_INT8_PIXELS),
+    irc_int8_convolve_block(&call, pixel, irc_dot_min(pixels - pixel, IRC_INT8_PIXELS),
                             block / down * IRC_DOT_BLOCK_COLUMNS);
   }
 }
@@ -248,7 +233,8 @@ IRC_DOT_KERNEL void irc_int8_depthwise_row(const irc_int8_call *call, irc_index 
   const irc_int8_layer *layer = &call->layer;
   const int32_t channels = layer->input_channels, y = (int32_t)((call->first_row + row) % layer->y.outputs);
   const int8_t *image = irc_int8_image(call, (call->first_row + row) / layer->y.outputs), *rows[IRC_INT8_PIXELS];
-  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS], taps[IRC_INT8_MOST_TAPS * IRC_DEPTHWISE_TAP];
+  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
+  int32_t taps[IRC_INT8_MOST_TAPS * IRC_DEPTHWISE_TAP];
   irc_depthwise_block block = {rows, 0, 0, taps, taps, NULL, NULL, layer->zero_point};
   irc_int8_span listed = {0, 0};
 
@@ -261,13 +247,13 @@ IRC_DOT_KERNEL void irc_int8_depthwise_row(const irc_int8_call *call, irc_index 
 
     int32_t left = span.first < span.end ? x * layer->x.stride - layer->x.padding + span.first * layer->x.dilation : 0;
     const irc_index most =
-        span.end - span.first < layer->x.taps ? 1 : irc_int8_min(layer->x.outputs - x, IRC_INT8_PIXELS);
+        span.end - span.first < layer->x.taps ? 1 : irc_dot_min(layer->x.outputs - x, IRC_INT8_PIXELS);
     block.row_count = 0;
     do rows[block.row_count++] = image + left * channels;
     while (block.row_count < most && (left += layer->x.stride) <= last_whole);
 
     for (irc_index channel = 0;; channel += IRC_DOT_BLOCK_COLUMNS) {
-      block.columns = irc_int8_min(channels - channel, IRC_DOT_BLOCK_COLUMNS);
+      block.columns = irc_dot_min(channels - channel, IRC_DOT_BLOCK_COLUMNS);
       block.weights = call->weights + channel;
       block.starts = irc_int8_table(call, IRC_INT8_BIAS, channel);
       irc_int8_depthwise_sum(sums, &block);

@@ -5,7 +5,7 @@
 
 #include "runtime/kernels/dot_block.h"
 
-#if IRC_GNU && defined(__AVX512F__)
+#if IRC_GNU && defined(__AVX512BW__)
 #define IRC_INTS_LANES 16
 #define IRC_INTS_X86 "v" /* The constraint for a register. */
 #elif IRC_GNU && defined(__AVX2__)
@@ -62,13 +62,19 @@ IRC_DOT_PART irc_ints irc_ints_widen(const int8_t *bytes) {
   return lanes;
 }
 
-/* Of numbers that fit in 16 bits. */
-IRC_DOT_PART irc_ints irc_ints_multiply_small(irc_ints x, irc_ints y) {
-#if defined(__SSE2__) && !defined(__SSE4_1__)
+/* `sums + x * y`, where the factors fit in 16 bits. x86 is quicker at multiplying those. */
+IRC_DOT_PART irc_ints_unsigned irc_ints_add_products(irc_ints_unsigned sums, irc_ints x, irc_ints y) {
+#if IRC_INTS_LANES == 16 && defined(__AVX512VNNI__)
+  __asm__("vpdpwssd {%2, %1, %0|%0, %1, %2}" : "+v"(sums) : "v"(x), "v"(y & UINT16_MAX));
+  return sums;
+#elif defined(IRC_INTS_X86)
+  IRC_INTS_BINARY("vpmaddwd", x, x, y & UINT16_MAX);
+  return sums + (irc_ints_unsigned)x;
+#elif defined(__SSE2__)
   typedef short halves __attribute__((vector_size(sizeof x)));
-  return (irc_ints)__builtin_ia32_pmaddwd128((halves)x, (halves)(y & 0xFFFF));
+  return sums + (irc_ints_unsigned)__builtin_ia32_pmaddwd128((halves)x, (halves)(y & UINT16_MAX));
 #else
-  return x * y;
+  return sums + (irc_ints_unsigned)(x * y);
 #endif
 }
 #endif
@@ -107,7 +113,7 @@ IRC_DOT_PART irc_ints irc_ints_clamp(irc_ints x, irc_ints least, irc_ints most) 
 
 /* Stores numbers that fit in signed bytes. */
 IRC_DOT_PART void irc_ints_narrow(int8_t *bytes, irc_ints lanes) {
-#if defined(__AVX512F__)
+#if IRC_INTS_LANES == 16
   __asm__("vpmovdb {%1, %0|%0, %1}" : "=m"(*(irc_ints_bytes *)bytes) : "v"(lanes));
 #elif IRC_DOT_HELIUM
   __asm__("vstrb.32 %q2, [%1]" : "=m"(*(irc_ints_bytes *)bytes) : "l"(bytes), "w"(lanes));

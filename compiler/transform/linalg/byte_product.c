@@ -38,7 +38,7 @@ bool irc_is_byte_product(IrcContext *ctx, IrcOp *generic) {
 
 typedef struct {
   IrcValue *weights, *sums;
-  IrcValue *offsets;  // Of each quad, or of each tap of a depthwise convolution.
+  IrcValue *offsets;  // The runs of quads, or the taps of a depthwise convolution.
   IrcValue *ones;     // A column of weights that sums a row's inputs, if their zero point is not all folded in.
 } Tables;
 
@@ -78,6 +78,16 @@ static IrcValue *word_table(const Packer *p, const char *name, IrcInts numbers) 
   if (!table) table = irc_add_packed(p->b, p->packed, key, irc_i32_type(ctx), words_of(ctx, numbers));
   irc_set_name(table, irc_str(name));
   return table;
+}
+
+// The offset and the length of each run of quads that follow each other.
+static IrcValue *runs_table(const Packer *p) {
+  IrcInts quads = p->plan->quads, runs = {0};
+  for (size_t i = 0; i < quads.count; i++) {
+    if (i && quads.items[i] == quads.items[i - 1] + IRC_QUAD) IRC_LAST(runs)++;
+    else IRC_PUSH_ALL(&p->b->ctx->scratch, &runs, IRC_INTS(quads.items[i], 1));
+  }
+  return word_table(p, "runs", runs);
 }
 
 static IrcValue *ones_table(const Packer *p) {
@@ -195,7 +205,7 @@ static Tables product_tables(const Packer *p) {
   Tables tables = plan->elements ? pack_ahead(p) : make_room(p);
   irc_set_name(tables.weights, irc_str("weights"));
   irc_set_name(tables.sums, irc_str("weight_sums"));
-  tables.offsets = word_table(p, "offsets", plan->quads);
+  tables.offsets = runs_table(p);
 
   IrcValue *zero_point = plan->weights.zero_point;
   if (zero_point ? !irc_is_int_constant(zero_point, plan->centre) : plan->centre != 0) {
