@@ -99,8 +99,11 @@ IRC_DOT_PART void irc_depthwise_quad(bool are_unsigned, uint32_t *sums, const in
 #endif
   do {
     const int8_t *x = inputs + tap[IRC_DEPTHWISE_INPUT], *w = weights + tap[IRC_DEPTHWISE_WEIGHT];
+#if IRC_GNU
+    __asm__("" : "+r"(x), "+r"(w)); /* Or gcc adds them up again for each channel. */
+#endif
     IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) {
-      sums[c] += (uint32_t)(((are_unsigned ? (uint8_t)x[c] : x[c]) - zero_point) * w[c]);
+      sums[c] = irc_dot_accumulate(sums[c], (are_unsigned ? (uint8_t)x[c] : x[c]) - zero_point, w[c]);
     }
   } while ((tap += IRC_DEPTHWISE_TAP) != *end);
 }

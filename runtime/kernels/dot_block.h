@@ -69,6 +69,15 @@ typedef struct {
 
 IRC_DOT_PART irc_index irc_dot_min(irc_index x, irc_index y) { return x < y ? x : y; }
 
+/* `sum + x * y`, then and there. gcc would regroup the sums of a tile, load all their factors first, and spill them. */
+IRC_DOT_PART uint32_t irc_dot_accumulate(uint32_t sum, int32_t x, int32_t y) {
+  sum += (uint32_t)(x * y);
+#if IRC_GNU && !IRC_SIMD_BYTES
+  __asm__ volatile("" : "+r"(sum));
+#endif
+  return sum;
+}
+
 IRC_DOT_PART uint32_t irc_dot_load_quad(const int8_t *bytes) {
   uint32_t quad;
   memcpy(&quad, bytes, sizeof quad);

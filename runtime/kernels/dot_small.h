@@ -106,8 +106,8 @@ IRC_DOT_PART const irc_dot_input *irc_dot_step(int height, irc_dot_pair *sums, c
   IRC_DOT_UNROLL for (int k = 0; k < IRC_DOT_QUAD; k++) {
     const int32_t left = weights[k], right = weights[IRC_DOT_QUAD + k];
     IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
-      sums[r].left += (uint32_t)(inputs[k * height + r] * left);
-      sums[r].right += (uint32_t)(inputs[k * height + r] * right);
+      sums[r].left = irc_dot_accumulate(sums[r].left, inputs[k * height + r], left);
+      sums[r].right = irc_dot_accumulate(sums[r].right, inputs[k * height + r], right);
     }
   }
   return inputs + height * IRC_DOT_INPUTS_PER_QUAD;

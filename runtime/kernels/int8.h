@@ -1,5 +1,5 @@
 /* A layer of an int8 network: a convolution of an image [batch, y, x, channel], requantised to bytes. A dense layer
- * is one whose images have a single pixel.
+ * is one whose images have a single pixel. A pool of maxima is a layer too.
  *
  * The output is made in blocks of a few pixels and channels, whose sums never leave the stack. Padding is never stored.
  * A call makes a range of the output's rows, counted through the batch. Layers can therefore take turns, and keep
@@ -174,8 +174,8 @@ IRC_DOT_KERNEL void irc_int8_convolve_block(const irc_int8_call *call, irc_index
 }
 
 /* The weights are the blocks of dot_block.h, one after another. */
-IRC_DOT_KERNEL void irc_int8_convolve(const void *description, const void *weights, const void *tables,
-                                      const void *input, irc_index first_row, irc_index row_count, void *output) {
+IRC_DOT_KERNEL void irc_int8_convolve(const void *description, const void *input, irc_index first_row,
+                                      irc_index row_count, const void *weights, const void *tables, void *output) {
   irc_int8_call call;
   irc_int8_begin(&call, description, weights, tables, input, first_row, output);
   const irc_int8_layer *layer = &call.layer;
@@ -195,7 +195,7 @@ IRC_DOT_KERNEL void irc_int8_convolve(const void *description, const void *weigh
   }
 }
 
-/* Depthwise convolutions. */
+/* Windows whose channels stay apart. They are walked by lists of taps, as depthwise.h has them. */
 
 /* The taps of one window that are inside the image, along one axis. */
 typedef struct {
@@ -224,32 +224,68 @@ IRC_DOT_PART int32_t *irc_int8_list_taps(const irc_int8_layer *layer, int32_t y,
   return taps;
 }
 
+/* A window on its way along one row of the output. */
+typedef struct {
+  const int8_t *image;
+  int32_t y;
+  irc_int8_span inside; /* What `taps` is the list for. */
+  int32_t taps[IRC_INT8_MOST_TAPS * IRC_DEPTHWISE_TAP], *end;
+} irc_int8_sweep;
+
+/* `row` counts from the call's first. */
+IRC_DOT_PART void irc_int8_begin_sweep(irc_int8_sweep *sweep, const irc_int8_call *call, irc_index row) {
+  sweep->image = irc_int8_image(call, (call->first_row + row) / call->layer.y.outputs);
+  sweep->y = (int32_t)((call->first_row + row) % call->layer.y.outputs);
+  sweep->inside.first = sweep->inside.end = 0;
+  sweep->end = sweep->taps;
+}
+
+/* Gives the column of the input that the taps then count from. */
+IRC_DOT_PART int32_t irc_int8_move_to(irc_int8_sweep *sweep, const irc_int8_layer *layer, int32_t x) {
+  const irc_int8_span inside = irc_int8_inside(&layer->x, x);
+  if (inside.first != sweep->inside.first || inside.end != sweep->inside.end)
+    sweep->end = irc_int8_list_taps(layer, sweep->y, inside, sweep->taps);
+  sweep->inside = inside;
+  return inside.first < inside.end ? x * layer->x.stride - layer->x.padding + inside.first * layer->x.dilation : 0;
+}
+
+IRC_DOT_PART void irc_int8_each_row(const irc_int8_call *call, irc_index row_count,
+                                    void (*make)(const irc_int8_call *call, irc_index row)) {
+  irc_index row;
+#ifdef _OPENMP
+  /* An output takes as long as this many of a convolution's products. */
+  enum { COST = 64 };
+  const int32_t row_bytes = call->layer.x.outputs * call->layer.output_channels;
+#pragma omp parallel for if (row_count >= IRC_INT8_THREADED / COST / row_bytes && row_count > 1)
+#endif
+  for (row = 0; row < row_count; row++) make(call, row);
+}
+
+/* Depthwise convolutions. */
+
 IRC_DOT_KERNEL void irc_int8_depthwise_sum(int32_t *sums, const irc_depthwise_block *block) {
   irc_depthwise_sum(false, sums, block);
 }
 
-/* `row` counts from the call's first. A block is neighbouring pixels that have the same taps. */
+/* A block is neighbouring pixels whose windows are whole, or else one pixel. */
 IRC_DOT_KERNEL void irc_int8_depthwise_row(const irc_int8_call *call, irc_index row) {
   const irc_int8_layer *layer = &call->layer;
-  const int32_t channels = layer->input_channels, y = (int32_t)((call->first_row + row) % layer->y.outputs);
-  const int8_t *image = irc_int8_image(call, (call->first_row + row) / layer->y.outputs), *rows[IRC_INT8_PIXELS];
-  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
-  int32_t taps[IRC_INT8_MOST_TAPS * IRC_DEPTHWISE_TAP];
-  irc_depthwise_block block = {rows, 0, 0, taps, taps, NULL, NULL, layer->zero_point};
-  irc_int8_span listed = {0, 0};
-
-  /* A window is whole if it starts at this column, or before. */
+  const int32_t channels = layer->input_channels;
   const int32_t last_whole = layer->x.inputs - 1 - (layer->x.taps - 1) * layer->x.dilation;
-  for (int32_t x = 0; x < layer->x.outputs; x += (int32_t)block.row_count) {
-    const irc_int8_span span = irc_int8_inside(&layer->x, x);
-    if (span.first != listed.first || span.end != listed.end)
-      block.taps_end = irc_int8_list_taps(layer, y, listed = span, taps);
+  irc_int8_sweep sweep;
+  irc_int8_begin_sweep(&sweep, call, row);
 
-    int32_t left = span.first < span.end ? x * layer->x.stride - layer->x.padding + span.first * layer->x.dilation : 0;
-    const irc_index most =
-        span.end - span.first < layer->x.taps ? 1 : irc_dot_min(layer->x.outputs - x, IRC_INT8_PIXELS);
+  int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
+  const int8_t *rows[IRC_INT8_PIXELS];
+  irc_depthwise_block block = {rows, 0, 0, sweep.taps, NULL, NULL, NULL, layer->zero_point};
+
+  for (int32_t x = 0; x < layer->x.outputs; x += (int32_t)block.row_count) {
+    int32_t left = irc_int8_move_to(&sweep, layer, x);
+    const bool is_whole = sweep.inside.end - sweep.inside.first == layer->x.taps;
+    const irc_index most = is_whole ? irc_dot_min(layer->x.outputs - x, IRC_INT8_PIXELS) : 1;
+    block.taps_end = sweep.end;
     block.row_count = 0;
-    do rows[block.row_count++] = image + left * channels;
+    do rows[block.row_count++] = sweep.image + left * channels;
     while (block.row_count < most && (left += layer->x.stride) <= last_whole);
 
     for (irc_index channel = 0;; channel += IRC_DOT_BLOCK_COLUMNS) {
@@ -266,19 +302,67 @@ IRC_DOT_KERNEL void irc_int8_depthwise_row(const irc_int8_call *call, irc_index 
 }
 
 /* The weights are [y, x, channel]. */
-IRC_DOT_KERNEL void irc_int8_depthwise(const void *description, const void *weights, const void *tables,
-                                       const void *input, irc_index first_row, irc_index row_count, void *output) {
+IRC_DOT_KERNEL void irc_int8_depthwise(const void *description, const void *input, irc_index first_row,
+                                       irc_index row_count, const void *weights, const void *tables, void *output) {
   irc_int8_call call;
   irc_int8_begin(&call, description, weights, tables, input, first_row, output);
+  irc_int8_each_row(&call, row_count, irc_int8_depthwise_row);
+}
 
-  irc_index row;
-#ifdef _OPENMP
-  /* An output takes as long as this many of a convolution's products. */
-  enum { COST = 64 };
-  const int32_t row_bytes = call.layer.x.outputs * call.layer.output_channels;
-#pragma omp parallel for if (row_count >= IRC_INT8_THREADED / COST / row_bytes && row_count > 1)
+/* Pools. */
+
+/* The greatest input of each channel, among the taps. */
+IRC_DOT_KERNEL void irc_int8_maxima(int8_t *out, const int8_t *inputs, const int32_t *taps, const int32_t *end,
+                                    irc_index channels) {
+  irc_index c = 0;
+#if IRC_INTS_LANES
+  typedef int8_t bytes __attribute__((vector_size(16)));
+  for (; c + (irc_index)sizeof(bytes) <= channels; c += (irc_index)sizeof(bytes)) {
+    bytes most = {0}, x;
+    most += INT8_MIN;
+    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP) {
+      memcpy(&x, inputs + tap[IRC_DEPTHWISE_INPUT] + c, sizeof x);
+      most ^= (most ^ x) & (bytes)(x > most);
+    }
+    memcpy(out + c, &most, sizeof most);
+  }
 #endif
-  for (row = 0; row < row_count; row++) irc_int8_depthwise_row(&call, row);
+#if IRC_DOT_DSP
+  for (; c + IRC_DOT_QUAD <= channels; c += IRC_DOT_QUAD) {
+    uint32_t most = (uint8_t)INT8_MIN * 0x01010101u, difference;
+    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP)
+      __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2"
+              : "+r"(most), "=&r"(difference)
+              : "r"(irc_dot_load_quad(inputs + tap[IRC_DEPTHWISE_INPUT] + c))
+              : "cc");
+    memcpy(out + c, &most, sizeof most);
+  }
+#endif
+  for (; c < channels; c++) {
+    int8_t most = INT8_MIN;
+    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP)
+      if (inputs[tap[IRC_DEPTHWISE_INPUT] + c] > most) most = inputs[tap[IRC_DEPTHWISE_INPUT] + c];
+    out[c] = most;
+  }
+}
+
+IRC_DOT_KERNEL void irc_int8_max_pool_row(const irc_int8_call *call, irc_index row) {
+  const irc_int8_layer *layer = &call->layer;
+  irc_int8_sweep sweep;
+  irc_int8_begin_sweep(&sweep, call, row);
+
+  for (int32_t x = 0; x < layer->x.outputs; x++) {
+    const int8_t *inputs = sweep.image + irc_int8_move_to(&sweep, layer, x) * layer->input_channels;
+    int8_t *out = call->output + (row * layer->x.outputs + x) * layer->input_channels;
+    irc_int8_maxima(out, inputs, sweep.taps, sweep.end, layer->input_channels);
+  }
+}
+
+IRC_DOT_KERNEL void irc_int8_max_pool(const void *description, const void *input, irc_index first_row,
+                                      irc_index row_count, void *output) {
+  irc_int8_call call;
+  irc_int8_begin(&call, description, NULL, NULL, input, first_row, output);
+  irc_int8_each_row(&call, row_count, irc_int8_max_pool_row);
 }
 
 #endif

@@ -31,7 +31,7 @@ enum { IRC_INT8_BIAS, IRC_INT8_MULTIPLIERS, IRC_INT8_SHIFTS, IRC_INT8_WEIGHT_SUM
 
 enum {
   IRC_INT8_SHIFT = 33,    /* Shifts are stored less this. */
-  IRC_INT8_MOST_TAPS = 49 /* Of a depthwise layer. */
+  IRC_INT8_MOST_TAPS = 49 /* Of a depthwise layer or a pool. */
 };
 #define IRC_INT8_NUDGE INT32_C(0x40000000)
 

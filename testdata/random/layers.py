@@ -109,6 +109,24 @@ def convolve(p: Program, image: Tensor) -> Tensor:
     return requantize(p, sums, depth)
 
 
+def pool(p: Program, image: Tensor) -> Tensor:
+    if p.chance(0.15):
+        image = pad(p, image, -128)
+
+    kernel, strides, padding, sizes = [], [], [], []
+    for size in image.shape[1:3]:
+        taps = p.random.randint(1, min(size, 3))
+        low, high = p.random.randrange(taps), p.random.randrange(taps)
+        stride = p.random.choice([step for step in (1, 2, 2, 3) if (size + low + high - taps) % step == 0])
+        kernel.append(taps)
+        strides.append(stride)
+        padding += [low, high]
+        sizes.append((size + low + high - taps) // stride + 1)
+
+    attributes = f"kernel = {array(kernel)}, pad = {array(padding)}, stride = {array(strides)}"
+    return tosa(p, "max_pool2d", [image.value], attributes, [image.shape[0], *sizes, image.shape[3]], "i8")
+
+
 def multiply(p: Program, image: Tensor) -> Tensor:
     """Each row of the image is one of a matrix."""
     rows, depth, columns = math.prod(image.shape[:2]), math.prod(image.shape[2:]), p.random.choice(CHANNELS[:8])
@@ -133,7 +151,7 @@ def print_network(p: Program, is_streamed: bool) -> None:
     for _ in range(p.random.randint(3, 6) if is_streamed else p.random.randint(1, 2)):
         if p.chance(0.1):
             p.print_digest(image.value, image.shape, "i8")
-        image = convolve(p, image)
+        image = pool(p, image) if p.chance(0.2) else convolve(p, image)
     p.print_digest(image.value, image.shape, "i8")
 
     if "?" not in image.value.type and not is_streamed and p.chance(0.3):

@@ -14,7 +14,13 @@
 #include "compiler/transform/outline.h"
 #include "compiler/transform/overlap.h"
 
-static const char CONVOLVE[] = "irc_int8_convolve", DEPTHWISE[] = "irc_int8_depthwise";
+static const struct {
+  const char *function, *kernel, *computes;
+} KINDS[IRC_LAYER_KINDS] = {
+    [IRC_CONVOLUTION_LAYER] = {"irc_int8_convolve", "convolution", "convolution"},
+    [IRC_DEPTHWISE_LAYER] = {"irc_int8_depthwise", "depthwise", "depthwise convolution"},
+    [IRC_MAX_POOL_LAYER] = {"irc_int8_max_pool", "pool", "max pool"},
+};
 
 enum { DESCRIPTION_WORDS = sizeof(irc_int8_layer) / sizeof(int32_t) };
 
@@ -46,12 +52,16 @@ static const IrcAttr *elements_of(IrcContext *ctx, const IrcValue *array) {
   return irc_memref_global_initial_value(irc_lookup_symbol(ctx, get, irc_memref_get_global_name(get)));
 }
 
-static bool calls(const IrcOp *op, const char *function) {
-  return op->id == IRC_OP_LOW_ROUTINE && irc_str_is(irc_low_routine_function(op), function);
+// IRC_LAYER_KINDS for any other op.
+static IrcTosaLayerKind kind_of(const IrcOp *op) {
+  if (op->id != IRC_OP_LOW_ROUTINE || op->operand_count <= IRC_LAYER_ROW_COUNT) return IRC_LAYER_KINDS;
+  IrcTosaLayerKind kind = IRC_CONVOLUTION_LAYER;
+  while (kind < IRC_LAYER_KINDS && !irc_str_is(irc_low_routine_function(op), KINDS[kind].function)) kind++;
+  return kind;
 }
 
 bool irc_read_int8_layer(IrcContext *ctx, const IrcOp *op, irc_int8_layer *description) {
-  if ((!calls(op, CONVOLVE) && !calls(op, DEPTHWISE)) || op->operand_count != IRC_LAYER_OPERANDS) return false;
+  if (kind_of(op) == IRC_LAYER_KINDS) return false;
   const IrcAttr *elements = elements_of(ctx, op->operands[IRC_LAYER_DESCRIPTION]);
   if (!irc_attr_is(elements, IRC_ATTR_DENSE) || elements->bytes.length != sizeof *description) return false;
 
@@ -62,18 +72,20 @@ bool irc_read_int8_layer(IrcContext *ctx, const IrcOp *op, irc_int8_layer *descr
   return true;
 }
 
+static bool is_depthwise(const IrcTosaLayer *layer) { return layer->kind == IRC_DEPTHWISE_LAYER; }
+
 // Also sums each channel.
 static IrcValue *pack_weights(IrcBuilder *b, const IrcTosaLayer *layer, int64_t *sums) {
   IrcContext *ctx = b->ctx;
   int64_t depth = layer->weights.depth, channels = layer->description.output_channels;
   IrcBytePacking packing = {(depth + IRC_QUAD - 1) / IRC_QUAD, channels};
-  int64_t size = layer->is_depthwise ? depth * channels : irc_packed_bytes(packing);
+  int64_t size = is_depthwise(layer) ? depth * channels : irc_packed_bytes(packing);
   char *bytes = IRC_NEW_ARRAY(&ctx->arena, char, (size_t)size);
 
   for (int64_t channel = 0; channel < channels; channel++) {
     for (int64_t k = 0; k < depth; k++) {
       int64_t weight = irc_tosa_weight(&layer->weights, k, channel);
-      bytes[layer->is_depthwise ? k * channels + channel : irc_packed_position(packing, k, channel)] = (char)weight;
+      bytes[is_depthwise(layer) ? k * channels + channel : irc_packed_position(packing, k, channel)] = (char)weight;
       sums[channel] += weight;
     }
   }
@@ -84,7 +96,7 @@ static IrcValue *pack_weights(IrcBuilder *b, const IrcTosaLayer *layer, int64_t 
 
 static IrcValue *build_tables(IrcBuilder *b, const IrcTosaLayer *layer, const int64_t *weight_sums) {
   size_t channels = (size_t)layer->description.output_channels;
-  size_t count = layer->is_depthwise ? IRC_INT8_WEIGHT_SUMS * channels
+  size_t count = is_depthwise(layer) ? IRC_INT8_WEIGHT_SUMS * channels
                                      : IRC_INT8_TABLES * channels + IRC_PACKING_SLACK / sizeof(int32_t);
   int64_t *words = IRC_NEW_ARRAY(&b->ctx->scratch, int64_t, count);
 
@@ -93,7 +105,7 @@ static IrcValue *build_tables(IrcBuilder *b, const IrcTosaLayer *layer, const in
     column[IRC_INT8_BIAS * channels] = layer->bias.items[channel];
     column[IRC_INT8_MULTIPLIERS * channels] = layer->multipliers.items[channel];
     column[IRC_INT8_SHIFTS * channels] = layer->shifts.items[channel] - IRC_INT8_SHIFT;
-    if (layer->is_depthwise) continue;
+    if (is_depthwise(layer)) continue;
 
     // Sums wrap, so the order of their terms does not matter.
     column[IRC_INT8_BIAS * channels] -= layer->description.zero_point * weight_sums[channel];
@@ -125,20 +137,25 @@ static void erase_back_to(const IrcValue *input, IrcValue *value) {
 
 IrcStatus irc_tosa_lower_layer(IrcBuilder *b, const IrcTosaLayer *layer) {
   IrcContext *ctx = b->ctx;
-  IrcOp *last = layer->clamp ? layer->clamp : layer->rescale;
-  IrcLoopSpace space = irc_loop_space(ctx, layer->product);
+  IrcOp *last = layer->last;
+  IrcLoopSpace space = irc_loop_space(ctx, layer->first);
   IrcValues sizes = irc_tosa_result_sizes(b, &space);
 
   // A row is all but the channels, and the pixels of an image's width.
   IrcValue *rows = sizes.items[0], *first_row = irc_const_index(b, 0);
-  if (layer->product->id != IRC_OP_TOSA_FULLY_CONNECTED) rows = irc_multiply_indices(b, rows, sizes.items[1]);
+  if (layer->first->id != IRC_OP_TOSA_FULLY_CONNECTED) rows = irc_multiply_indices(b, rows, sizes.items[1]);
 
-  int64_t *sums = IRC_NEW_ARRAY(&ctx->scratch, int64_t, (size_t)layer->description.output_channels);
-  IrcValue *description = irc_describe_int8_layer(b, &layer->description), *weights = pack_weights(b, layer, sums);
-  IrcValue *tables = build_tables(b, layer, sums), *empty = irc_hlo_empty(b, sizes, irc_result(last)->type->element);
+  IrcValue *description = irc_describe_int8_layer(b, &layer->description);
+  IrcValues arguments = irc_values_copy(ctx, IRC_VALUES(description, layer->input, first_row, rows));
+  if (layer->kind != IRC_MAX_POOL_LAYER) {
+    int64_t *sums = IRC_NEW_ARRAY(&ctx->scratch, int64_t, (size_t)layer->description.output_channels);
+    IRC_PUSH(&ctx->scratch, &arguments, pack_weights(b, layer, sums));
+    IRC_PUSH(&ctx->scratch, &arguments, build_tables(b, layer, sums));
+  }
+
+  IrcValue *empty = irc_hlo_empty(b, sizes, irc_result(last)->type->element);
   IrcOp *routine =
-      irc_low_routine(b, IRC_VALUES(description, weights, tables, layer->input, first_row, rows), IRC_VALUES(empty),
-                      irc_str(layer->is_depthwise ? DEPTHWISE : CONVOLVE), IRC_TYPES(empty->type));
+      irc_low_routine(b, arguments, IRC_VALUES(empty), irc_str(KINDS[layer->kind].function), IRC_TYPES(empty->type));
 
   IrcValue *before_last = last->operands[0];
   IrcBuilder at_last = irc_builder_before(ctx, last);
@@ -151,15 +168,18 @@ IrcStatus irc_tosa_lower_layer(IrcBuilder *b, const IrcTosaLayer *layer) {
 
 static IrcLayer summarize(IrcContext *ctx, const IrcOp *routine, const irc_int8_layer *layer) {
   IrcArena *arena = &ctx->scratch;
-  bool is_depthwise = calls(routine, DEPTHWISE), is_streamed = layer->input_ring || layer->output_ring;
-  const char *computes = irc_format(arena, "%sconvolution %dx%d, rescale%s", is_depthwise ? "depthwise " : "",
-                                    layer->y.taps, layer->x.taps, is_streamed ? ", by rows" : "");
+  IrcTosaLayerKind kind = kind_of(routine);
+  bool is_pool = kind == IRC_MAX_POOL_LAYER, is_streamed = layer->input_ring || layer->output_ring;
+  const char *computes = irc_format(arena, "%s %dx%d%s%s", KINDS[kind].computes, layer->y.taps, layer->x.taps,
+                                    is_pool ? "" : ", rescale", is_streamed ? ", by rows" : "");
   const char *shapes = irc_format(arena, "i8[%d,%d,%d] -> i8[%d,%d,%d]", layer->y.inputs, layer->x.inputs,
                                   layer->input_channels, layer->y.outputs, layer->x.outputs, layer->output_channels);
 
-  int64_t rows, depth = (int64_t)layer->y.taps * layer->x.taps * (is_depthwise ? 1 : layer->input_channels);
-  int64_t row_work = 2 * depth * layer->x.outputs * layer->output_channels;
-  bool is_known = irc_match_int(routine->operands[IRC_LAYER_ROW_COUNT], &rows) && rows < INT64_MAX / row_work;
+  int64_t rows,
+      depth = (int64_t)layer->y.taps * layer->x.taps * (kind == IRC_CONVOLUTION_LAYER ? layer->input_channels : 1);
+  int64_t row_work = (is_pool ? 1 : 2) * depth * layer->x.outputs * layer->output_channels;
+  bool is_known =
+      irc_match_int(routine->operands[IRC_LAYER_ROW_COUNT], &rows) && row_work > 0 && rows < INT64_MAX / row_work;
 
   // A profile adds up the calls. A report has each once.
   if (is_streamed && !ctx->profiles) rows = layer->y.outputs;
@@ -167,18 +187,18 @@ static IrcLayer summarize(IrcContext *ctx, const IrcOp *routine, const irc_int8_
 }
 
 static void outline(IrcContext *ctx, IrcOp *routine, const irc_int8_layer *layer, IrcTable *kernels) {
-  static const char *const NAMES[] = {"layer", "weights", "channels", "in", "first_row", "row_count", "out"};
+  static const char *const NAMES[] = {"layer", "in", "first_row", "row_count", "weights", "channels"};
   IrcBuilder b = irc_builder_before(ctx, routine);
   IrcValues arguments = irc_values_copy(ctx, irc_operands(routine));
   for (size_t i = 0; i < arguments.count; i++) {
     if (irc_is_memref(arguments.items[i]->type)) arguments.items[i] = irc_first_element(&b, arguments.items[i]);
-    if (!irc_constant_of(arguments.items[i])) irc_set_name(arguments.items[i], irc_str(NAMES[i]));
+    const char *name = i + 1 < arguments.count && i < IRC_COUNT(NAMES) ? NAMES[i] : "out";
+    if (!irc_constant_of(arguments.items[i])) irc_set_name(arguments.items[i], irc_str(name));
   }
 
   IrcBuilder kernel = irc_begin_kernel(&b);
   IrcOp *call = irc_low_call(&kernel, arguments, irc_low_routine_function(routine), IRC_NO_TYPES);
-  IrcKernelSource source = {calls(routine, DEPTHWISE) ? "depthwise" : "convolution",
-                            .summary = summarize(ctx, routine, layer)};
+  IrcKernelSource source = {KINDS[kind_of(routine)].kernel, .summary = summarize(ctx, routine, layer)};
 
   // Only layers that its comment is true of may share a kernel.
   const IrcAttr *summary = irc_string_attr(ctx, irc_str(irc_layer_summary(ctx, source.summary)));

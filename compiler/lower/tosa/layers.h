@@ -1,5 +1,6 @@
 // The layers of an int8 network, as converters write them: a convolution or a product with constant weights, a rescale
-// to bytes, and perhaps a clamp. Each becomes one low.routine, which runtime/kernels/int8.h implements.
+// to bytes, and perhaps a clamp; or a max_pool2d of bytes. Each becomes one low.routine, which
+// runtime/kernels/int8.h implements.
 #ifndef IRC_LOWER_TOSA_LAYERS_H
 #define IRC_LOWER_TOSA_LAYERS_H
 
@@ -12,10 +13,12 @@ typedef struct {
   int64_t depth, depth_step, channel_step, zero_point;
 } IrcTosaWeights;
 
+typedef enum { IRC_CONVOLUTION_LAYER, IRC_DEPTHWISE_LAYER, IRC_MAX_POOL_LAYER, IRC_LAYER_KINDS } IrcTosaLayerKind;
+
 typedef struct {
-  IrcOp *product, *rescale, *clamp;  // The clamp may be null.
-  IrcValue *input;                   // Before any padding that the layer takes over.
-  bool is_depthwise;
+  IrcTosaLayerKind kind;
+  IrcOp *first, *last;
+  IrcValue *input;  // Before any padding that the layer takes over.
   irc_int8_layer description;
   IrcTosaWeights weights;
   IrcInts bias, multipliers, shifts;  // By output channel.
@@ -31,17 +34,8 @@ int64_t irc_tosa_weight(const IrcTosaWeights *weights, int64_t k, int64_t channe
 // Replaces all the layer's ops.
 IrcStatus irc_tosa_lower_layer(IrcBuilder *b, const IrcTosaLayer *layer);
 
-// The operands of a layer's routine.
-enum {
-  IRC_LAYER_DESCRIPTION,
-  IRC_LAYER_WEIGHTS,
-  IRC_LAYER_TABLES,
-  IRC_LAYER_INPUT,
-  IRC_LAYER_FIRST_ROW,
-  IRC_LAYER_ROW_COUNT,
-  IRC_LAYER_OUTPUT,
-  IRC_LAYER_OPERANDS,
-};
+// The first operands of a layer's routine. Its weights and tables follow, if it has any, and then its output.
+enum { IRC_LAYER_DESCRIPTION, IRC_LAYER_INPUT, IRC_LAYER_FIRST_ROW, IRC_LAYER_ROW_COUNT };
 
 // Whether it is such a routine. If so, gives its description.
 bool irc_read_int8_layer(IrcContext *ctx, const IrcOp *op, irc_int8_layer *description);

@@ -63,7 +63,7 @@ static bool weights_fit(const IrcTosaWeights *weights, int64_t channels) {
 }
 
 static bool read_zero_points(IrcContext *ctx, IrcTosaLayer *layer) {
-  const IrcOp *op = layer->product;
+  const IrcOp *op = layer->first;
   int64_t input = 0, *weight = &layer->weights.zero_point;
   if (op->id != IRC_OP_TOSA_FULLY_CONNECTED) {
     // They are the last two operands.
@@ -98,9 +98,9 @@ static const int64_t *take_over_padding(IrcTosaLayer *layer) {
 }
 
 static bool match_window(IrcContext *ctx, IrcTosaLayer *layer) {
-  IrcLoopSpace space = irc_loop_space(ctx, layer->product);
+  IrcLoopSpace space = irc_loop_space(ctx, layer->first);
   IrcWindow window = irc_tosa_window(&space);
-  IrcInts padded = layer->input->type->shape, result = irc_result(layer->product)->type->shape;
+  IrcInts padded = layer->input->type->shape, result = irc_result(layer->first)->type->shape;
   const int64_t *added = take_over_padding(layer);
 
   // An image with all its padding is small, which bounds each of an axis's numbers.
@@ -129,13 +129,13 @@ static bool match_weights(IrcTosaLayer *layer, IrcInts shape) {
   int64_t taps = (int64_t)description->y.taps * description->x.taps, channels = description->output_channels;
 
   // With one input channel, a depthwise convolution is a plain one.
-  layer->is_depthwise = layer->product->id == IRC_OP_TOSA_DEPTHWISE_CONV2D && description->input_channels > 1;
-  if (layer->is_depthwise && (channels != description->input_channels || taps > IRC_INT8_MOST_TAPS)) return false;
-  if (layer->product->id == IRC_OP_TOSA_MATMUL && shape.items[0] != 1) return false;
+  bool is_depthwise = layer->first->id == IRC_OP_TOSA_DEPTHWISE_CONV2D && description->input_channels > 1;
+  layer->kind = is_depthwise ? IRC_DEPTHWISE_LAYER : IRC_CONVOLUTION_LAYER;
+  if (is_depthwise && (channels != description->input_channels || taps > IRC_INT8_MOST_TAPS)) return false;
+  if (layer->first->id == IRC_OP_TOSA_MATMUL && shape.items[0] != 1) return false;
 
-  bool has_channels_last =
-      layer->product->id == IRC_OP_TOSA_DEPTHWISE_CONV2D || layer->product->id == IRC_OP_TOSA_MATMUL;
-  weights->depth = layer->is_depthwise ? taps : taps * description->input_channels;
+  bool has_channels_last = layer->first->id == IRC_OP_TOSA_DEPTHWISE_CONV2D || layer->first->id == IRC_OP_TOSA_MATMUL;
+  weights->depth = is_depthwise ? taps : taps * description->input_channels;
   weights->depth_step = has_channels_last ? channels : 1;
   weights->channel_step = has_channels_last ? 1 : weights->depth;
   return irc_element_count(weights->elements->type) == weights->depth * channels && weights_fit(weights, channels);
@@ -143,9 +143,8 @@ static bool match_weights(IrcTosaLayer *layer, IrcInts shape) {
 
 static bool match_product(IrcContext *ctx, IrcTosaLayer *layer) {
   static const irc_int8_axis ONE_PIXEL = {.inputs = 1, .outputs = 1, .taps = 1, .stride = 1, .dilation = 1};
-  IrcOp *op = layer->product;
+  IrcOp *op = layer->first;
   IrcValue *weights = op->operands[1];
-  layer->input = op->operands[0];
   layer->weights.elements = irc_tosa_constant(weights);
   if (!has_signed(layer->input, 8) || !has_signed(weights, 8) || !has_signed(irc_result(op), 32) ||
       !layer->weights.elements || !is_small(weights->type->shape) || !read_zero_points(ctx, layer))
@@ -179,7 +178,7 @@ static IrcOp *only_user(const IrcOp *op, unsigned id) {
 }
 
 static bool match_rescale(IrcContext *ctx, IrcTosaLayer *layer) {
-  const IrcOp *op = layer->rescale;
+  const IrcOp *op = layer->last;
   size_t channels = (size_t)layer->description.output_channels;
   int64_t input_zero, output_zero;
   if (!has_signed(irc_result(op), 8) || irc_tosa_rescale_input_unsigned(op) || irc_tosa_rescale_output_unsigned(op) ||
@@ -204,23 +203,38 @@ static bool match_rescale(IrcContext *ctx, IrcTosaLayer *layer) {
 }
 
 static void match_clamp(IrcTosaLayer *layer) {
-  layer->clamp = only_user(layer->rescale, IRC_OP_TOSA_CLAMP);
-  if (layer->clamp && irc_result(layer->clamp)->type->element != irc_result(layer->rescale)->type->element)
-    layer->clamp = NULL;
-  if (!layer->clamp) return;
+  IrcOp *clamp = only_user(layer->last, IRC_OP_TOSA_CLAMP);
+  if (!clamp || irc_result(clamp)->type->element != irc_result(layer->last)->type->element) return;
 
   // The bounds may differ from the elements in signedness.
-  layer->description.rounding.least = signed_byte((unsigned char)irc_attr_int(irc_tosa_clamp_min_val(layer->clamp)));
-  layer->description.rounding.most = signed_byte((unsigned char)irc_attr_int(irc_tosa_clamp_max_val(layer->clamp)));
+  layer->description.rounding.least = signed_byte((unsigned char)irc_attr_int(irc_tosa_clamp_min_val(clamp)));
+  layer->description.rounding.most = signed_byte((unsigned char)irc_attr_int(irc_tosa_clamp_max_val(clamp)));
+  layer->last = clamp;
+}
+
+// Pools.
+
+static bool match_max_pool(IrcContext *ctx, IrcTosaLayer *layer) {
+  irc_int8_layer *description = &layer->description;
+  layer->kind = IRC_MAX_POOL_LAYER;
+  description->zero_point = INT8_MIN;  // Padding with that changes nothing.
+  if (!has_signed(layer->input, 8) || !has_signed(irc_result(layer->first), 8) || !match_window(ctx, layer))
+    return false;
+
+  description->input_channels = description->output_channels = (int32_t)IRC_LAST(layer->input->type->shape);
+  return (int64_t)description->y.taps * description->x.taps <= IRC_INT8_MOST_TAPS;
 }
 
 bool irc_tosa_match_layer(IrcContext *ctx, IrcOp *op, IrcTosaLayer *layer) {
-  if (op->id != IRC_OP_TOSA_CONV2D && op->id != IRC_OP_TOSA_DEPTHWISE_CONV2D && op->id != IRC_OP_TOSA_MATMUL &&
-      op->id != IRC_OP_TOSA_FULLY_CONNECTED)
-    return false;
+  bool is_product = op->id == IRC_OP_TOSA_CONV2D || op->id == IRC_OP_TOSA_DEPTHWISE_CONV2D ||
+                    op->id == IRC_OP_TOSA_MATMUL || op->id == IRC_OP_TOSA_FULLY_CONNECTED;
+  if (!is_product && op->id != IRC_OP_TOSA_MAX_POOL2D) return false;
 
-  *layer = (IrcTosaLayer){.product = op, .rescale = only_user(op, IRC_OP_TOSA_RESCALE)};
-  if (!layer->rescale || !match_product(ctx, layer) || !match_rescale(ctx, layer)) return false;
+  *layer = (IrcTosaLayer){.first = op, .last = op, .input = op->operands[0]};
+  if (!is_product) return match_max_pool(ctx, layer);
+
+  layer->last = only_user(op, IRC_OP_TOSA_RESCALE);
+  if (!layer->last || !match_product(ctx, layer) || !match_rescale(ctx, layer)) return false;
   match_clamp(layer);
   return true;
 }

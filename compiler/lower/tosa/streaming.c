@@ -26,6 +26,8 @@ typedef struct {
 typedef IRC_LIST(Link) Chain;
 typedef IRC_LIST(Chain *) Chains;
 
+static IrcValue *output_of(const IrcOp *routine) { return IRC_LAST(irc_operands(routine)); }
+
 static int32_t window_height(const irc_int8_layer *layer) { return (layer->y.taps - 1) * layer->y.dilation + 1; }
 
 // The last row of its input that the layer's first row reads.
@@ -41,7 +43,7 @@ static int32_t ring_rows(const irc_int8_layer *reader) {
 static bool is_whole_layer(IrcContext *ctx, const IrcOp *op, irc_int8_layer *layer) {
   return irc_read_int8_layer(ctx, op, layer) && op->result_count && layer->y.outputs > 1 && !layer->input_ring &&
          !layer->output_ring && irc_is_int_constant(op->operands[IRC_LAYER_ROW_COUNT], layer->y.outputs) &&
-         irc_defined_by(op->operands[IRC_LAYER_OUTPUT], IRC_OP_TENSOR_EMPTY);
+         irc_defined_by(output_of(op), IRC_OP_TENSOR_EMPTY);
 }
 
 static Chains find_chains(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
@@ -162,7 +164,7 @@ static IrcValues make_rings(IrcBuilder *b, Link *run, size_t count) {
     irc_set_name(ring, irc_str("ring"));
     IRC_PUSH(&b->ctx->scratch, &outputs, ring);
   }
-  IRC_PUSH(&b->ctx->scratch, &outputs, run[count - 1].routine->operands[IRC_LAYER_OUTPUT]);
+  IRC_PUSH(&b->ctx->scratch, &outputs, output_of(run[count - 1].routine));
   return outputs;
 }
 
@@ -189,7 +191,7 @@ static void stream(IrcContext *ctx, Link *run, size_t count) {
 
   irc_replace_uses(irc_result(last), IRC_LAST(irc_results(loop)));
   for (size_t i = count; i--;) {
-    IrcValue *whole = run[i].routine->operands[IRC_LAYER_OUTPUT];
+    IrcValue *whole = output_of(run[i].routine);
     irc_op_erase(run[i].routine);
     if (!whole->first_use) irc_op_erase(whole->owner.op);
   }

@@ -1,19 +1,18 @@
-/* Classifies one image, and prints the bits of each score. It builds for the board and for a PC. */
+/* Classifies one image, and prints each score in hexadecimal. It builds for the board and for a PC. */
 #include "network.h"
 
 int puts(const char *line);
 
 static unsigned char workspace[CLASSIFY_WORKSPACE_BYTES] IRC_ALIGNED(CLASSIFY_WORKSPACE_ALIGNMENT);
-static float image[CLASSIFY_INPUT0_ELEMENTS], scores[CLASSIFY_OUTPUT0_ELEMENTS];
+static int8_t image[CLASSIFY_INPUT0_ELEMENTS], scores[CLASSIFY_OUTPUT0_ELEMENTS];
 
 int main(void) {
-  for (int i = 0; i < CLASSIFY_INPUT0_ELEMENTS; i++) image[i] = (float)(i * 37 % 101) / 101;
+  for (int i = 0; i < CLASSIFY_INPUT0_ELEMENTS; i++) image[i] = (int8_t)(i * 37 % 251 - 125);
   classify(image, scores, workspace);
+
   for (int i = 0; i < CLASSIFY_OUTPUT0_ELEMENTS; i++) {
-    char line[9] = {0};
-    uint32_t bits;
-    memcpy(&bits, &scores[i], sizeof bits);
-    for (int digit = 8; digit--; bits >>= 4) line[digit] = "0123456789abcdef"[bits & 15];
+    static const char digits[] = "0123456789abcdef";
+    const char line[] = {digits[(uint8_t)scores[i] / 16], digits[(uint8_t)scores[i] % 16], '\0'};
     puts(line);
   }
   return 0;
