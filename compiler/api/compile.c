@@ -102,8 +102,13 @@ static irc_status copy_back(const Job *job) {
 
 static IrcStatus complete(const Job *job) {
   const irc_module *module = job->module;
-  const IrcOp *stray = module->context->was_edited ? irc_first_stray_op(module->op) : NULL;
-  if (stray) return irc_op_error(job->ctx, stray, "uses a value or a block that is not in a region around it");
+  if (module->context->was_edited) {
+    const IrcOp *stray = irc_first_stray_op(module->op);
+    if (stray) return irc_op_error(job->ctx, stray, "uses a value or a block that is not in a region around it");
+
+    // What is implied follows from the operands, which the builders had checked.
+    IRC_WALK(op, job->copy) IRC_TRY(irc_verify_outside(job->ctx, op));
+  }
   return irc_complete_regions(job->ctx, job->copy);
 }
 

@@ -132,7 +132,8 @@ irc_status irc_op_delete(irc_op *op) {
   need_movable(inner);
   for (size_t i = 0; i < inner->result_count; i++) {
     IRC_FOR_USES(use, inner->results[i]) {
-      if (!is_inside(use->user->block, inner))
+      // A detached user may be one that the program has given up. If not, it is found to be stray once it is placed.
+      if (module_of(use->user->block) == module_of(inner->block) && !is_inside(use->user->block, inner))
         irc_api_refuse("cannot be erased while '%s' uses its result", use->user->def->name);
     }
   }
