@@ -153,7 +153,7 @@ static IrcStatus lower_to_c(Compilation *c, IrcResults *results) {
   if (options->wants_thunks) {
     if (options->uses_arena) return irc_error(c->ctx, c->module->loc, "--thunks cannot be combined with --arena");
     emit.thunks = irc_settle_callees(c->ctx, c->module, &c->callees);
-    irc_put_signatures(&results->signatures, c->module, c->callees, emit.thunks);
+    irc_put_signatures(c->ctx, &results->signatures, c->module, c->callees, emit.thunks);
   }
   return irc_emit(c->ctx, c->module, emit, &results->output, options->wants_header ? &results->header : NULL,
                   &results->others);

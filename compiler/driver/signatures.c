@@ -85,14 +85,27 @@ static bool may_keep_buffers(const IrcOp *op) {
   return false;
 }
 
-void irc_put_signatures(IrcText *json, const IrcOp *module, IrcCallees callees, IrcOps functions) {
-  bool has_state = false, keeps_buffers = false;
+static bool has_had_async(const IrcContext *ctx) {
+  for (size_t i = 0; i < ctx->kinds_made.count; i++)
+    if (irc_str_starts_with(irc_str(ctx->kinds_made.items[i]->name), "async.")) return true;
+  return false;
+}
+
+void irc_put_signatures(const IrcContext *ctx, IrcText *json, const IrcOp *module, IrcCallees callees,
+                        IrcOps functions) {
+  bool has_directives = irc_may_have_op(ctx, IRC_OP_LOW_DIRECTIVE) || irc_may_have_op(ctx, IRC_OP_LOW_SHARED_LOOP);
+  bool has_tasks = has_had_async(ctx);
+
+  // The runtime's queue of tasks outlasts a call.
+  bool has_state = false, keeps_buffers = has_tasks;
   IRC_FOR_OPS(op, module->regions[0]->first) {
     has_state |= is_variable(op);
     keeps_buffers |= may_keep_buffers(op);
   }
 
-  irc_putf(json, "{\"has_state\": %s, \"keeps_buffers\": %s, \"functions\": [", truth(has_state), truth(keeps_buffers));
+  irc_putf(json, "{\"has_state\": %s, \"keeps_buffers\": %s, ", truth(has_state), truth(keeps_buffers));
+  irc_putf(json, "\"has_tasks\": %s, \"has_directives\": %s, \"functions\": [", truth(has_tasks),
+           truth(has_directives));
   for (size_t i = 0; i < callees.count; i++) {
     if (i) irc_put_char(json, ',');
     put_callee(json, &callees.items[i], functions.items[i]);

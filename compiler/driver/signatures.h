@@ -5,6 +5,7 @@
 #include "compiler/driver/callee.h"
 
 // After the last pass. The callees, and their functions, are in the order of their thunks.
-void irc_put_signatures(IrcText *json, const IrcOp *module, IrcCallees callees, IrcOps functions);
+void irc_put_signatures(const IrcContext *ctx, IrcText *json, const IrcOp *module, IrcCallees callees,
+                        IrcOps functions);
 
 #endif

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from . import _cache, _jax
 from ._arrays import Parameter, call_thunk, describe_function
-from ._errors import BuildError
+from ._errors import BuildError, ExecutionError
 from ._library import decode
 from ._toolchain import Toolchain, Words
 from ._translate import Option, Translation, translate
@@ -73,10 +73,14 @@ class _Image:
         self.signatures: dict[str, Any] = json.loads(decode(translation.parts["signatures"]))
         if not self.signatures["functions"]:
             raise ValueError("the module has no public function that takes and gives only numbers, tensors and memrefs")
+        if toolchain.has_threads and self.signatures["has_directives"]:
+            raise ValueError("a module with ops of the omp dialect runs on one thread here, since a thread that failed "
+                             "would leave the others waiting at a barrier; leave out threads=True, or use translate()")
 
         self.library = _load(translation.parts["source"], toolchain, uses_cache)
         self.thunks = (ctypes.c_void_p * len(self.signatures["functions"])).in_dll(self.library, "irc_thunks")
-        self.lock = threading.Lock() if self.signatures["has_state"] else None
+        self.lock = threading.Lock() if self.signatures["has_state"] or self.signatures["has_tasks"] else None
+        self.has_abandoned_tasks = False
         self.report = translation.report if "report" in translation.parts else None
         if "weights" in translation.parts:
             self._hand_over(translation.weights)
@@ -121,10 +125,19 @@ class Function:
         return (*arguments, *(keywords[name] for name in names))
 
     def _run(self, arguments: tuple[Any, ...]) -> Any:
-        if self._image.lock is None:
+        image = self._image
+        if image.lock is None:
             return call_thunk(self._address, arguments)
-        with self._image.lock:
-            return call_thunk(self._address, arguments)
+
+        with image.lock:
+            # Another call would resume them, on arguments that are gone.
+            if image.has_abandoned_tasks:
+                raise ExecutionError("an earlier call failed and left async tasks unfinished; compile the module again")
+            try:
+                return call_thunk(self._address, arguments)
+            except ExecutionError:
+                image.has_abandoned_tasks = image.signatures["has_tasks"]
+                raise
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         if keywords or len(arguments) != len(self.arguments):

@@ -311,6 +311,27 @@ class Failures(unittest.TestCase):
             self.assertRaises(irc_mlir.OutOfMemoryError, threaded, sizes)
             self.assertEqual(sizes[15000], 15000, "another thread should have done its share")
 
+    def test_omp_ops_get_no_threads(self):
+        module = "func.func @main() { omp.parallel { omp.barrier omp.terminator } return }"
+        self.assertRaisesRegex(ValueError, "omp dialect", irc_mlir.compile, module, threads=True)
+
+    def test_tasks_of_a_failed_call_never_resume(self):
+        tasks = irc_mlir.compile("""
+            func.func @main(%m: memref<i1>, %succeeds: i1) {
+              %token = async.execute {
+                memref.store %succeeds, %m[] : memref<i1>
+                async.yield
+              }
+              cf.assert %succeeds, "it was told to fail"
+              async.await %token : !async.token
+              return
+            }""", cflags="-O0")
+        flag = np.array(False)
+        tasks(flag, True)
+        self.assertTrue(flag)
+        self.assertRaisesRegex(irc_mlir.ExecutionError, "told to fail", tasks, flag, False)
+        self.assertRaisesRegex(irc_mlir.ExecutionError, "compile the module again", tasks, flag, True)
+
 
 class Threads(unittest.TestCase):
     def test_the_gil_is_released(self):
