@@ -10,8 +10,8 @@
 
 enum { MOST_VIEWS = 16, STAGE_COUNT = 3 };
 
-// With places and counts below this, no sum or product of a few of them overflows.
-static const int64_t LARGEST_NUMBER = INT64_C(1) << 30;
+// With places, counts and points below these, no sum or product of a few of them overflows.
+static const int64_t LARGEST_NUMBER = INT64_C(1) << 30, MOST_POINTS = INT64_C(1) << 40;
 
 bool irc_is_plain_view(const IrcOp *op) {
   return op && (op->id == IRC_OP_MEMREF_SUBVIEW || op->id == IRC_OP_MEMREF_EXPAND_SHAPE ||
@@ -102,7 +102,6 @@ static int64_t estimate_cycles(const IrcFootprint *f) {
   const IrcNest *nest = &f->nest;
   int64_t outputs = irc_estimate_trips(nest, nest->parallel),
           points = outputs * irc_estimate_trips(nest, nest->reductions);
-  if (points > LARGEST_NUMBER * IRC_LANES) points = LARGEST_NUMBER * IRC_LANES;
 
   int64_t cycles = f->is_product ? points / IRC_PRODUCTS_PER_CYCLE
                                  : points * irc_estimate_work(nest->main.generic) / IRC_PRODUCTS_PER_CYCLE;
@@ -112,7 +111,8 @@ static int64_t estimate_cycles(const IrcFootprint *f) {
 IrcFootprint irc_footprint(IrcContext *ctx, IrcStages stages) {
   IrcBuilder b = irc_builder_before(ctx, stages.main);
   IrcFootprint unknown = {stages, irc_nest_of_stages(&b, stages), .is_small = !irc_can_be_nest(ctx, stages.main)};
-  if (must_run_alone(ctx, &unknown)) return unknown;
+  int64_t points = irc_static_point_count(stages.main);
+  if (points == IRC_DYNAMIC || points > MOST_POINTS || must_run_alone(ctx, &unknown)) return unknown;
 
   IrcFootprint f = unknown;
   irc_sum_in_final_output(ctx, &f.nest);

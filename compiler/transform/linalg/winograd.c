@@ -14,6 +14,7 @@
 enum {
   TAPS = 3,
   LARGEST_SIDE = 6,
+  LARGEST_IMAGE = 1 << 15,  // Along either side. No estimate then overflows.
   BLOCK_FILTERS = 64,       // The runtime's IRC_WINOGRAD_FILTERS.
   BAND_TILES = 48,          // Enough for a product to run near its peak, and few enough for the cache.
   POINT_CYCLES = 6,         // To transform a vector of one point, on the way in or out.
@@ -60,7 +61,8 @@ static bool find_loops(IrcContext *ctx, Convolution *c) {
          irc_is_int_constant(irc_output_stream(&nest->main)->steps[c->filter], 1) &&
          irc_match_int(nest->sizes[c->y], &c->height) && irc_match_int(nest->sizes[c->x], &c->width) &&
          irc_match_int(nest->sizes[c->channel], &c->channels) && irc_match_int(nest->sizes[c->filter], &c->filters) &&
-         c->height && c->width && c->channels && c->channels % IRC_LANES == 0 && c->filters % IRC_LANES == 0;
+         c->height && c->height < LARGEST_IMAGE && c->width && c->width < LARGEST_IMAGE && c->channels &&
+         c->channels % IRC_LANES == 0 && c->filters % IRC_LANES == 0;
 }
 
 static int64_t tiles_across(const Convolution *c) { return irc_round_up(c->width, c->tile) / c->tile; }
