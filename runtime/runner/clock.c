@@ -1,8 +1,8 @@
 #include "runtime/runner/clock.h"
 
-#include <time.h>
-
-#if IRC_GNU && (defined(__unix__) || defined(__APPLE__))
+#if defined(IRC_CLOCK)
+IRC_API uint64_t irc_clock_nanoseconds(void) { return IRC_CLOCK(); }
+#elif IRC_GNU && (defined(__unix__) || defined(__APPLE__))
 #include <sys/time.h>
 
 IRC_API uint64_t irc_clock_nanoseconds(void) {
@@ -11,6 +11,8 @@ IRC_API uint64_t irc_clock_nanoseconds(void) {
   return ((uint64_t)now.tv_sec * 1000000u + (uint64_t)now.tv_usec) * 1000u;
 }
 #else
+#include <time.h>
+
 IRC_API uint64_t irc_clock_nanoseconds(void) { return (uint64_t)((double)clock() / CLOCKS_PER_SEC * 1e9); }
 #endif
 

@@ -5,6 +5,11 @@
 
 #include "runtime/base.h"
 
+/* A host may name its own clock: a function that gives nanoseconds. */
+#ifdef IRC_CLOCK
+IRC_HOST uint64_t(IRC_CLOCK)(void);
+#endif
+
 IRC_API double irc_clock_seconds(void);
 IRC_API uint64_t irc_clock_nanoseconds(void);
 

@@ -18,9 +18,8 @@ typedef struct {
   uint64_t elapsed; /* While there were any. Until the last ends, the clock's reading is still to be added. */
 } irc_timing_table;
 
-/* In nanoseconds. A host may name its own function, of no arguments, as IRC_CLOCK. */
+/* In nanoseconds. */
 #if defined(IRC_CLOCK)
-IRC_HOST uint64_t(IRC_CLOCK)(void);
 IRC_INLINE uint64_t irc_timing_now(void) { return IRC_CLOCK(); }
 #elif IRC_GNU && defined(__linux__) && defined(__LP64__) && !IRC_FREESTANDING
 /* Strict C99 hides the declaration of the only clock that is fine enough for a small layer. */
