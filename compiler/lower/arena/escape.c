@@ -58,25 +58,31 @@ bool irc_call_borrows(IrcContext *ctx, const IrcTable *borrowed, const IrcOp *op
   return entry && operand < entry->arguments.count && irc_map_get(borrowed, entry->arguments.items[operand]);
 }
 
-static bool is_only_borrowed(IrcContext *ctx, const IrcTable *borrowed, IrcValue *argument) {
-  IrcValues views = {0};
-  IRC_PUSH(&ctx->scratch, &views, argument);
-  for (size_t i = 0; i < views.count; i++) {
-    IRC_FOR_USES(use, views.items[i]) {
-      const IrcOp *user = use->user;
-      size_t operand = irc_use_index(use);
-      bool is_view = irc_has_trait(user, IRC_TRAIT_VIEW) && !operand;
-      if (is_view) IRC_PUSH(&ctx->scratch, &views, irc_result(user));
-      if (is_view || irc_call_borrows(ctx, borrowed, user, operand)) continue;
-      if (irc_may_take_operand(user, operand) || irc_has_trait(user, IRC_TRAIT_RETURNS)) return false;
-      if (irc_segment_is_source(user, irc_segment_of(user, operand))) return false;
+// Appends the values that the operand may become.
+static void add_aliases(IrcArena *arena, const IrcOp *op, size_t operand, IrcValues *aliases) {
+  if (irc_segment_is_source(op, irc_segment_of(op, operand))) {
+    irc_collect_targets(arena, op, operand, aliases);
+    return;
+  }
 
-      // It may be what the op gives, as with a select.
-      for (size_t j = 0; j < user->result_count && !irc_accesses_operand(user, operand); j++) {
-        if (!irc_is_buffer(user->results[j])) continue;
-        if (user->id != IRC_OP_LOW_CAST) return false;
-        IRC_PUSH(&ctx->scratch, &views, user->results[j]);
-      }
+  for (size_t i = 0; i < op->result_count && !irc_accesses_operand(op, operand); i++)
+    if (irc_is_buffer(op->results[i])) IRC_PUSH(arena, aliases, op->results[i]);
+}
+
+static bool is_only_borrowed(IrcContext *ctx, const IrcTable *borrowed, IrcValue *argument) {
+  IrcTable seen = {.arena = &ctx->scratch};
+  IrcValues pending = {0};
+  IRC_PUSH(&ctx->scratch, &pending, argument);
+  while (pending.count) {
+    IrcValue *alias = IRC_POP(&pending);
+    if (irc_map_get(&seen, alias)) continue;
+    irc_map_put(&seen, alias, alias);
+
+    IRC_FOR_USES(use, alias) {
+      size_t operand = irc_use_index(use);
+      if (irc_call_borrows(ctx, borrowed, use->user, operand)) continue;
+      if (irc_may_take_operand(use->user, operand) || irc_has_trait(use->user, IRC_TRAIT_RETURNS)) return false;
+      add_aliases(&ctx->scratch, use->user, operand, &pending);
     }
   }
   return true;

@@ -1,6 +1,7 @@
 // The memory plan without --arena. A function's temporaries are packed into one workspace, as an entry's are. An
 // internal function gets that workspace and its results from its callers, which plan them in turn, so a call from the
 // host allocates one block. What cannot be packed, for its size or its threads, takes blocks that the runtime reuses.
+#include "compiler/analysis/alias.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/dialect/scf_ops.h"
@@ -13,6 +14,7 @@ enum {
   ALIGNMENT = 64,                     // A cache line, and the widest vector.
   LARGEST_WORKSPACE = INT32_MAX / 2,  // So that it can be had with a 32-bit index too.
   LARGEST_BOUND = 1 << 20,            // Of a dynamic size. A larger bound is probably far above the size.
+  LARGEST_CHEAP_COPY = 1 << 12,       // It takes about as long as malloc and free.
   LEAST_TRIMMED = 1 << 17,            // malloc keeps smaller results in its heap by itself.
 };
 
@@ -50,7 +52,8 @@ static bool can_be_packed(IrcContext *ctx, const IrcPool *pool) {
   return true;
 }
 
-// A result that a loop allocates on each trip is cheaper to keep in the workspace, and to copy out at the end.
+// A result that is allocated anew as it changes, on each trip of a loop above all, can stay in the workspace, and be
+// copied out at the end.
 static bool is_worth_copying_out(IrcContext *ctx, const IrcPool *pool) {
   const IrcType *type = pool->returned->type;
   if (!irc_is_ranked_memref(type) || type->layout || irc_bytes_of(ctx, type) == IRC_DYNAMIC) return false;
@@ -61,7 +64,7 @@ static bool is_worth_copying_out(IrcContext *ctx, const IrcPool *pool) {
     if (irc_bytes_of(ctx, irc_result(op)->type) != irc_bytes_of(ctx, type)) return false;
     is_in_loop = is_in_loop || irc_enclosing(op, IRC_TRAIT_LOOP);
   }
-  return is_in_loop;
+  return is_in_loop || (pool->frees.count && irc_bytes_of(ctx, type) <= LARGEST_CHEAP_COPY);
 }
 
 static IrcValue *allocate(IrcBuilder *b, const IrcType *type) {
@@ -82,9 +85,10 @@ static void copy_out(IrcContext *ctx, const IrcPool *pool) {
   return_instead(pool, copy);
 }
 
-// Whether a result comes from several allocations, as those of a branch's arms, of which one can serve for all.
+// Whether a result comes through branches or loops from allocations of which one can serve for all.
 static bool can_be_merged(const IrcOp *function, const IrcPool *pool) {
-  if (pool->allocations.count < 2 || pool->return_op != irc_only_return(function)) return false;
+  if (irc_origin(pool->returned).kind == IRC_ORIGIN_ALLOCATION) return false;
+  if (pool->return_op != irc_only_return(function)) return false;
   for (size_t i = 0; i < pool->allocations.count; i++) {
     IrcAllocation allocation = pool->allocations.items[i];
     if (allocation.interfering.count || allocation.op->operand_count) return false;
