@@ -46,7 +46,7 @@ void irc_call_with_record(IrcBuilder *b, const char *function, IrcValues argumen
 
   IrcOp *call = irc_low_call(b, operands, irc_str(function), IRC_NO_TYPES);
   call->attrs[IRC_LOW_CALL_RECORD] = irc_string_attr(b->ctx, irc_str(record));
-  call->attrs[IRC_LOW_CALL_MEMBERS] = irc_string_attr(b->ctx, irc_str(words + 1));
+  call->attrs[IRC_LOW_CALL_MEMBERS] = irc_string_attr(b->ctx, irc_str(*words ? words + 1 : words));
 }
 
 IrcValue *irc_apply_runtime(IrcBuilder *b, const char *function, IrcValues arguments, const IrcType *type) {
