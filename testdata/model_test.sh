@@ -114,7 +114,8 @@ the address of the weights is null
 irc: the module has no weights yet; call step_set_weights first
 irc: argument 0 is updated in place, but overlaps argument 1
 35 37' 'the arena'
-compile -ffreestanding -nostdinc -isystem "$("${CC:-cc}" -print-file-name=include)" -c model.c
+compile -ffreestanding -nostdinc -isystem "$("${CC:-cc}" -print-file-name=include)" -fno-stack-protector -c model.c
+! nm -u model.o | grep -v 'memcpy\|memset\|_GLOBAL_OFFSET_TABLE_' || fail 'a freestanding module needs more'
 
 # A program finds its own weights. Neither a public constant nor one of indices can move to the file.
 cat >program.mlir <<END

@@ -23,7 +23,8 @@ IRC_INLINE const char *irc_weights_objection(irc_weights_identity wanted, const 
   const uint16_t one = 1;
   if (!bytes) return "the address of the weights is null";
   if (size < IRC_WEIGHTS_ALIGNMENT) return "the weights are cut short";
-  if (memcmp(bytes, IRC_WEIGHTS_MAGIC, IRC_WEIGHTS_FIELD_BYTES) != 0) return "these are not weights that irc wrote";
+  if (irc_weights_field(bytes) != irc_weights_field((const unsigned char *)IRC_WEIGHTS_MAGIC))
+    return "these are not weights that irc wrote";
   if (irc_weights_field(bytes + IRC_WEIGHTS_FINGERPRINT_AT) != wanted.fingerprint)
     return "the weights are from another translation";
   if (size < wanted.size) return "the weights are cut short";

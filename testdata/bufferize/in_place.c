@@ -51,7 +51,8 @@ static void update(void) {
   show(swapped.r1);
   show_data("swap");
 
-  _mlir_ciface_add(&result, &a, &a, &b);
+  irc_memref1_i32 only_address = {NULL, data + 2, 0, {0}, {0}};
+  _mlir_ciface_add(&result, &a, &a, &only_address);
   show(result);
   show_data("add");
 

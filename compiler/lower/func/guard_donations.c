@@ -4,7 +4,9 @@
 #include "compiler/dialect/low/interface.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/memref_ops.h"
+#include "compiler/dialect/tensor/tensor.h"
 #include "compiler/ir/symbol.h"
+#include "compiler/lower/memref/descriptor.h"
 #include "compiler/lower/passes.h"
 #include "compiler/transform/overlap.h"
 #include "runtime/host/donation.h"
@@ -59,18 +61,21 @@ static void refuse_overlaps(IrcContext *ctx, IrcOp *function) {
   irc_call_runtime(&b, "irc_donation_check", IRC_VALUES(table, count), NULL);
 }
 
+// It is described anew, since a host may have left the static fields of its own descriptor zero.
+static IrcValue *without_owner(IrcBuilder *b, IrcValue *memref) {
+  IrcValue *first = irc_first_element(b, memref), *nothing = irc_zero_of(b, first->type);
+  IrcDescriptor descriptor = irc_dense_descriptor(b, nothing, first, irc_sizes_of(b, memref));
+  return irc_result(irc_low_regroup(b, irc_descriptor_parts(b->ctx, descriptor), IRC_TYPES(memref->type)));
+}
+
 // A host that frees every result then stays right.
 static void disown_results(IrcContext *ctx, IrcOp *return_op) {
   const bool *is_in_place = irc_results_in_place(ctx, irc_parent(return_op), return_op->operand_count);
   IrcBuilder b = irc_builder_before(ctx, return_op);
   for (size_t i = 0; i < return_op->operand_count; i++) {
     IrcValue *result = return_op->operands[i];
-    if (!is_in_place[i] || !irc_is_ranked_memref(result->type)) continue;
-
-    IrcOp *split = irc_low_regroup(&b, IRC_VALUES(result), irc_part_types(ctx, result->type));
-    IrcValues parts = irc_values_copy(ctx, irc_results(split));
-    parts.items[IRC_PART_ALLOCATED] = irc_zero_of(&b, parts.items[IRC_PART_ALLOCATED]->type);
-    irc_set_operand(return_op, i, irc_result(irc_low_regroup(&b, parts, IRC_TYPES(result->type))));
+    if (is_in_place[i] && irc_is_ranked_memref(result->type) && !result->type->layout)
+      irc_set_operand(return_op, i, without_owner(&b, result));
   }
 }
 
