@@ -109,6 +109,7 @@ reads complex '2 1\n2 2\n2 1 1 -1\n' '2 1|2 2|2 1 1 -1'
 general="$banner real general"
 reads bytes '' 'irc: file:1: the file has no header and no entries'
 reads bytes '\0377\0376%\0%\0' 'irc: file: it is compressed, or is in UTF-16; save it as plain text'
+reads bytes '% No banner.\n2 3 1\n1 1 1\n' "irc: file:1: expected '%%MatrixMarket matrix', with plain spaces"
 reads bytes "$general\n2 3 2\n1 1 1" 'irc: file:3: there are fewer entries than the header says'
 reads bytes "$general\n2 3 1\n1 1 1\n2 2 2\n" 'irc: file:4: there are more entries than the header says'
 reads bytes "$general\n2 3 1\n0 1 1\n" 'irc: file:3: a coordinate is 0, but they count from 1'

@@ -171,6 +171,25 @@ static void irc_sparse_read_sizes(irc_sparse_file *f) {
   f->has_sizes = true;
 }
 
+/* The banner of Matrix Market looks like a comment, and may follow others. Without it, that format's line of sizes
+ * would pass for an entry of FROSTT, so any other sign of the format is a fault. */
+static bool irc_sparse_find_banner(irc_sparse_file *f) {
+  const char *const extension = strrchr(f->path, '.');
+  bool needs_banner = extension && !strcmp(extension, ".mtx");
+  for (; !irc_sparse_word(f) && *f->at; irc_sparse_skip_line(f)) {
+    if (*f->at != '%') continue;
+    f->at += strspn(f->at, "%");
+    if (*f->at != ' ' && irc_sparse_accept(f, "matrixmarket")) return true;
+    needs_banner = true;
+  }
+
+  if (needs_banner) {
+    f->line = 1;
+    irc_sparse_refuse(f, "expected '%%MatrixMarket matrix', with plain spaces");
+  }
+  return false;
+}
+
 /* `matrix FORMAT FIELD SYMMETRY` */
 static void irc_sparse_read_banner(irc_sparse_file *f) {
   if (!irc_sparse_accept(f, "matrix")) irc_sparse_refuse(f, "expected 'matrix'");
@@ -281,14 +300,7 @@ IRC_API void *irc_sparse_read_open(const void *path, uint64_t rank, uint32_t ele
   f->sizes = (uint64_t *)memset(irc_alloc((irc_index)rank, sizeof *f->sizes, 0), 0, f->rank * sizeof *f->sizes);
   irc_sparse_load_text(f);
 
-  /* The banner of Matrix Market looks like a comment, and may follow others. */
-  bool is_matrix_market = false;
-  while (!is_matrix_market && !irc_sparse_word(f) && *f->at) {
-    f->at += strspn(f->at, "%#");
-    is_matrix_market = f->at > f->text && f->at[-1] == '%' && *f->at != ' ' && irc_sparse_accept(f, "matrixmarket");
-    if (!is_matrix_market) irc_sparse_skip_line(f);
-  }
-
+  const bool is_matrix_market = irc_sparse_find_banner(f);
   const uint64_t declared = is_matrix_market ? irc_sparse_matrix_market_header(f) : irc_sparse_frostt_header(f);
   if (f->has_sizes) irc_sparse_end_line(f);
   irc_sparse_read_entries(f, declared);
