@@ -72,8 +72,8 @@ func.func @main() {
   %all = vector.transfer_read %whole[%c0, %c0], %zero : tensor<2x3xi32>, vector<2x3xi32>
   vector.print %all : vector<2x3xi32>
 
-  // As a dense tensor, this constant would not fit in memory.
-  %list = arith.constant sparse<[[2000000000, 7], [5, 2000000000]], [1, 0]> : tensor<2000000001x2000000001xi32>
+  // As a dense tensor, this constant would not fit in memory. Of two entries at one place, the first counts.
+  %list = arith.constant sparse<[[2000000000, 7], [5, 2000000000], [2000000000, 7]], [1, 0, 2]> : tensor<2000000001x2000000001xi32>
   %huge = sparse_tensor.convert %list : tensor<2000000001x2000000001xi32> to tensor<2000000001x2000000001xi32, #COO>
   sparse_tensor.print %huge : tensor<2000000001x2000000001xi32, #COO>
   return

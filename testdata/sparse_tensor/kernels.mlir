@@ -100,7 +100,6 @@ func.func @main() {
   call @show_matrix(%paths) : (!Matrix) -> ()
 
   // A dense product, added only where the output has entries.
-  %zero = arith.constant 0.0 : f64
   %sampled = linalg.generic #product ins(%dense, %dense : tensor<3x3xf64>, tensor<3x3xf64>) outs(%a : !Matrix) {
   ^bb0(%x: f64, %y: f64, %out: f64):
     %term = sparse_tensor.unary %out : f64 to f64 present = {
@@ -108,6 +107,7 @@ func.func @main() {
       %product = arith.mulf %x, %y : f64
       sparse_tensor.yield %product : f64
     } absent = {}
+    %zero = arith.constant 0.0 : f64
     %total = sparse_tensor.reduce %out, %term, %zero : f64 {
     ^bb0(%p: f64, %q: f64):
       %next = arith.addf %p, %q : f64

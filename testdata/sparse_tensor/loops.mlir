@@ -2,6 +2,7 @@
 #Vector = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
 #CSR = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
 #COO = #sparse_tensor.encoding<{map = (i, j) -> (i : compressed(nonunique), j : singleton(soa))}>
+#Pairs = #sparse_tensor.encoding<{map = (i, j) -> (i : compressed, j : singleton)}>
 !Vector = tensor<6xi32, #Vector>
 !Matrix = tensor<2x3xi32, #CSR>
 
@@ -63,6 +64,9 @@ func.func private @fill_by_rows() -> !Matrix {
     %next = sparse_tensor.compress %values, %is_filled, %added, %c2 into %m[%i] : memref<?xi32>, memref<?xi1>, memref<?xindex>, !Matrix
     scf.yield %next : !Matrix
   }
+  // An op that reads the tensor before its sparse_tensor.load sees the insertions too.
+  %last = tensor.extract %filled[%c1, %c2] : !Matrix
+  vector.print %last : i32
   %result = sparse_tensor.load %filled hasInserts : !Matrix
   return %result : !Matrix
 }
@@ -90,10 +94,11 @@ func.func private @buffers() {
   vector.print %sorted : vector<3xi32>
   memref.dealloc %largest : memref<?xi32>
 
-  %zeros = sparse_tensor.storage_specifier.init : !sparse_tensor.storage_specifier<#CSR>
-  %sizes = sparse_tensor.storage_specifier.set %zeros crd_mem_sz at 1 with %three : !sparse_tensor.storage_specifier<#CSR>
-  %set = sparse_tensor.storage_specifier.get %sizes crd_mem_sz at 1 : !sparse_tensor.storage_specifier<#CSR>
-  %unset = sparse_tensor.storage_specifier.get %sizes val_mem_sz : !sparse_tensor.storage_specifier<#CSR>
+  // The two levels have one array of coordinates.
+  %zeros = sparse_tensor.storage_specifier.init : !sparse_tensor.storage_specifier<#Pairs>
+  %sizes = sparse_tensor.storage_specifier.set %zeros crd_mem_sz at 0 with %three : !sparse_tensor.storage_specifier<#Pairs>
+  %set = sparse_tensor.storage_specifier.get %sizes crd_mem_sz at 1 : !sparse_tensor.storage_specifier<#Pairs>
+  %unset = sparse_tensor.storage_specifier.get %sizes val_mem_sz : !sparse_tensor.storage_specifier<#Pairs>
   vector.print %set : index punctuation <comma>
   vector.print %unset : index
   return

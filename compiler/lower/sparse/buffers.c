@@ -97,7 +97,7 @@ static bool is_sequential(const IrcOp *op) {
 // Each sparse_tensor.compress leaves the workspace clear, so one serves a whole loop nest if its size is known there.
 static IrcStatus lower_expand(IrcSparseSite *site) {
   IrcOp *op = site->op, *anchor = op;
-  const IrcStorage *s = irc_storage_of(site, irc_sparse_tensor_expand_tensor(op));
+  const IrcStorage *s = irc_unfinished_storage_of(site, irc_sparse_tensor_expand_tensor(op));
   IrcValue *size = irc_level_size(site->c, s, s->format->levels.count - 1);
   int64_t known;
   bool is_known = irc_match_int(size, &known);
@@ -121,7 +121,7 @@ static IrcStatus lower_expand(IrcSparseSite *site) {
 static IrcStatus lower_compress(IrcSparseSite *site) {
   IrcCode *c = site->c;
   IrcOp *op = site->op;
-  IrcStorage *s = irc_resume_storage(c, irc_storage_of(site, irc_sparse_tensor_compress_tensor(op)));
+  IrcStorage *s = irc_resume_storage(c, irc_unfinished_storage_of(site, irc_sparse_tensor_compress_tensor(op)));
   if (IRC_LAST(s->format->levels).kind == IRC_STRUCTURED_LEVEL)
     return irc_op_error(c->ctx, op, "cannot insert into a structured level");
 
@@ -152,7 +152,11 @@ static size_t field_position(IrcContext *ctx, const IrcOp *op) {
   const IrcAttr *given = op->attrs[IRC_SPARSE_TENSOR_STORAGE_SPECIFIER_GET_LEVEL];
   size_t field = (size_t)irc_sparse_tensor_storage_specifier_get_specifier_kind(op);
   size_t level = given ? (size_t)irc_attr_int(given) : 0;
-  if (field == IRC_SPARSE_FIELD_CRD_MEM_SZ) level = irc_min(level, irc_interleaved_start(format));
+
+  // Interleaved levels share a size. MLIR leaves `nonunique` out of a specifier's encoding, so only `soa` tells.
+  while (field == IRC_SPARSE_FIELD_CRD_MEM_SZ && format->levels.items[level].kind == IRC_SINGLETON_LEVEL &&
+         !(format->levels.items[level].properties & IRC_SOA))
+    level--;
   return field * format->levels.count + level;
 }
 

@@ -123,6 +123,18 @@ static void plan_output(IrcKernel *k, bool reduces, bool is_empty) {
     if (k->operands.items[i].storage && k->operands.items[i].storage->format) out->drops_zeros = false;
 }
 
+// It is needed before the body runs.
+static IrcStatus hoist_identity(const IrcKernel *k, IrcOp *generic) {
+  const IrcValue *identity = k->expression.identity;
+  if (!identity || !irc_is_defined_inside(identity, generic)) return IRC_OK;
+  if (!irc_constant_of(identity))
+    return irc_op_error(k->c->ctx, generic,
+                        "needs the identity of its sparse_tensor.reduce to be a constant, or to come from outside");
+
+  irc_op_move(irc_defining_op(identity), generic->block, generic);
+  return IRC_OK;
+}
+
 IrcStatus irc_lower_sparse_kernel(IrcSparseSite *site) {
   IrcOp *op = site->op;
   IrcKernel *k = IRC_NEW(&site->c->ctx->scratch, IrcKernel);
@@ -135,6 +147,7 @@ IrcStatus irc_lower_sparse_kernel(IrcSparseSite *site) {
   if (!k->output.old && !may_be_present(k, k->c->yes, k->c->yes) && !k->expression.reads_output)
     irc_map_put(&site->facts->empty, irc_result(op), op);
 
+  IRC_TRY(hoist_identity(k, op));
   irc_schedule_kernel(k);
   irc_begin_output(k);
   irc_write_loops(k);

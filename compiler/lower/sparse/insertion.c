@@ -35,7 +35,7 @@ static void add_subtrees(IrcCode *c, IrcStorage *s, size_t level, NewNodes paren
     } else if (kind == IRC_SINGLETON_LEVEL) {
       if (s->coordinates[level]) append_zeros(c, &s->coordinates[level], parents, 1, 0);
     } else {
-      append_zeros(c, &s->positions[level], parents, kind == IRC_LOOSE_LEVEL ? 2 : 1, kind == IRC_COMPRESSED_LEVEL);
+      append_zeros(c, &s->positions[level], parents, kind == IRC_LOOSE_LEVEL ? 2 : 1, 1);
       return;
     }
   }
@@ -84,11 +84,13 @@ IrcStorage *irc_begin_storage(IrcCode *c, const IrcSparseFormat *format, const I
   for (size_t l = 0; l < format->levels.count; l++)
     if (irc_level_has_positions(&format->levels.items[l])) s->counts[l] = c->zero;
 
-  // Only the first array has any items yet, apart from the zero that compressed positions start with.
+  // Only the first array has any items yet, apart from the zero that positions start with. As in MLIR, loose ones
+  // have that too, so one is to spare.
   IrcSparseArrays arrays = irc_sparse_arrays(c->ctx, format, element);
   for (size_t i = 0; i < arrays.count; i++) {
     const IrcSparseArray *array = &arrays.items[i];
     IrcValue *length = i ? irc_const_index(&c->b, FIRST_CAPACITY) : irc_used_length(c, s, array);
+    if (!i && format->levels.items[array->level].kind == IRC_LOOSE_LEVEL) length = irc_successor(c, length);
     bool is_zeroed = !i || array->kind == IRC_POSITIONS;
     *irc_array_of(s, array) = (is_zeroed ? irc_zeroed_array : irc_new_array)(c, array->element, length);
   }

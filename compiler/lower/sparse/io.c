@@ -32,6 +32,15 @@ static void print_sizes(IrcCode *c, const char *opening, IrcValues sizes) {
   print_text(c, " )\n");
 }
 
+// The spare position of a loose level is shown too, if it has one.
+static IrcValue *printed_length(IrcCode *c, const IrcStorage *s, const IrcSparseArray *array, IrcValue *items) {
+  IrcValue *used = irc_used_length(c, s, array);
+  if (array->kind != IRC_POSITIONS || s->format->levels.items[array->level].kind != IRC_LOOSE_LEVEL) return used;
+
+  IrcValue *length = irc_array_length(c, items);
+  return irc_arith_minui(&c->b, irc_successor(c, used), length);
+}
+
 // The rows under `batch`, which counts in the batch levels before `level`.
 static void print_rows(IrcCode *c, const IrcStorage *s, const IrcSparseArray *array, size_t level, IrcValue *batch) {
   print_text(c, "( ");
@@ -40,7 +49,7 @@ static void print_rows(IrcCode *c, const IrcStorage *s, const IrcSparseArray *ar
     print_rows(c, s, array, level + 1, irc_open_for(c, rows.begin, rows.end));
   } else {
     IrcValue *items = *irc_array_of(irc_batch_of(c, s, batch), array);
-    IrcValue *at = irc_open_for(c, c->zero, irc_used_length(c, s, array));
+    IrcValue *at = irc_open_for(c, c->zero, printed_length(c, s, array, items));
     irc_open_if(c, irc_below(c, c->zero, at));
     print_text(c, ", ");
     irc_close_scope(c);

@@ -19,8 +19,8 @@ static IrcStatus lower_foreach(IrcSparseSite *site) {
   IrcValue *tensor = irc_sparse_tensor_foreach_tensor(site->op);
   const IrcSparseFormat *order =
       irc_compressed_format(c->ctx, irc_type_rank(tensor->type), site->op->attrs[IRC_SPARSE_TENSOR_FOREACH_ORDER]);
-  const IrcStorage *list = irc_has_sparse_encoding(tensor->type) ? NULL : irc_listed_entries(c, tensor);
-  const IrcStorage *s = list ? irc_convert_storage(c, list, order) : irc_storage_of(site, tensor);
+  const IrcStorage *list = irc_has_sparse_encoding(tensor->type) ? NULL : irc_convert_list(c, tensor, order);
+  const IrcStorage *s = list ? list : irc_storage_of(site, tensor);
 
   IrcValues carried = carry(site);
   IrcEntry entry = irc_open_walk(c, s, order);

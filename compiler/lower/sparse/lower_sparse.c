@@ -5,6 +5,7 @@
 #include "compiler/dialect/linalg_ops.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/dialect/tensor_ops.h"
+#include "compiler/ir/flow.h"
 #include "compiler/ir/symbol.h"
 #include "compiler/lower/passes.h"
 #include "compiler/lower/sparse/lowering.h"
@@ -61,9 +62,14 @@ const IrcSparseFormat *irc_format_of(IrcContext *ctx, const IrcType *tensor) {
   return irc_has_sparse_encoding(tensor) ? irc_sparse_format(ctx, tensor->space) : NULL;
 }
 
-IrcStorage *irc_storage_of(const IrcSparseSite *site, IrcValue *tensor) {
+IrcStorage *irc_unfinished_storage_of(const IrcSparseSite *site, IrcValue *tensor) {
   if (!irc_has_sparse_encoding(tensor->type)) return irc_dense_storage(site->c, tensor);
   return irc_storage_from_parts(site->c, tensor->type, irc_parts(site->conversion, &tensor));
+}
+
+IrcStorage *irc_storage_of(const IrcSparseSite *site, IrcValue *tensor) {
+  IrcStorage *s = irc_unfinished_storage_of(site, tensor);
+  return irc_map_get(&site->facts->open, tensor) ? irc_end_insertions(site->c, s) : s;
 }
 
 IrcValues irc_parts_as(IrcCode *c, const IrcStorage *s, const IrcType *tensor) {
@@ -179,9 +185,31 @@ static bool faces_host(const IrcOp *function) {
          irc_dictionary_get(function->discardable, IRC_C_INTERFACE_ATTR);
 }
 
+static void find_open_tensors(IrcArena *arena, IrcOp *function, IrcTable *open) {
+  IrcValues pending = {0};
+  IRC_WALK(op, function) {
+    bool inserts = op->id == IRC_OP_TENSOR_INSERT || op->id == IRC_OP_SPARSE_TENSOR_COMPRESS;
+    if (inserts && is_split(irc_result(op)->type)) IRC_PUSH(arena, &pending, irc_result(op));
+  }
+
+  while (pending.count) {
+    const IrcValue *tensor = IRC_POP(&pending);
+    if (irc_map_get(open, tensor)) continue;
+    irc_map_put(open, tensor, tensor);
+    IRC_FOR_USES(use, tensor) {
+      size_t operand = irc_use_index(use);
+      if (irc_segment_is_source(use->user, irc_segment_of(use->user, operand)))
+        irc_collect_targets(arena, use->user, operand, &pending);
+    }
+  }
+}
+
 static IrcStatus convert_function(IrcContext *ctx, IrcOp *function) {
   IrcArena arena = irc_arena(ctx->heap);
-  IrcSparseFacts facts = {{.arena = &arena}, {.arena = &arena}, {.arena = &arena}};
+  IrcSparseFacts facts = {
+      .empty.arena = &arena, .open.arena = &arena, .written.arena = &arena, .tensors.arena = &arena};
+  find_open_tensors(&arena, function, &facts.open);
+
   IrcConversion conversion = {ctx, &arena, is_split, part_types, part_suffix, converter_for, .state = &facts};
   IrcStatus status = irc_convert_body(&conversion, function);
   irc_arena_free(&arena);

@@ -9,6 +9,7 @@
 // What is known of the function's values as they were before the conversion.
 typedef struct {
   IrcTable empty;    // The tensors that have no entries.
+  IrcTable open;     // Those that may have had insertions since their last sparse_tensor.load.
   IrcTable written;  // From a tensor to the memref through which the program writes its values.
   IrcTable tensors;  // From an iteration space to the tensor that it is in.
 } IrcSparseFacts;
@@ -27,6 +28,8 @@ typedef IrcStatus IrcSparseLowering(IrcSparseSite *site);
 
 // Of a sparse or a dense tensor.
 IrcStorage *irc_storage_of(const IrcSparseSite *site, IrcValue *tensor);
+// The same, for an op that reads no entry, or that goes on with the insertions.
+IrcStorage *irc_unfinished_storage_of(const IrcSparseSite *site, IrcValue *tensor);
 // Null for a dense tensor.
 const IrcSparseFormat *irc_format_of(IrcContext *ctx, const IrcType *tensor);
 // What stands for a value of that type.
@@ -52,8 +55,11 @@ IrcSparseLowering irc_lower_sparse_kernel;
 // movement.c
 
 IrcSparseLowering irc_lower_on_dense_copies;
-// The entries that a `sparse<...>` constant lists, zeros too. Null for any other value.
-IrcStorage *irc_listed_entries(IrcCode *c, const IrcValue *tensor);
+
+// lists.c
+
+// Stores the entries that a `sparse<...>` constant lists, zeros too. Null for any other value.
+IrcStorage *irc_convert_list(IrcCode *c, const IrcValue *tensor, const IrcSparseFormat *format);
 // Replaces the op, and erases such a constant if it was the last user: as a dense tensor, that may be too large.
 IrcStatus irc_replace_reader_of_list(const IrcSparseSite *site, IrcValues parts);
 

@@ -35,69 +35,18 @@ IrcStatus irc_lower_on_dense_copies(IrcSparseSite *site) {
   return irc_replace_with(site, parts);
 }
 
-// Constants.
-
-static IrcValue *constant_array(IrcCode *c, const IrcAttr *elements) {
-  const IrcType *element = elements->type->element;
-  const IrcType *flat = irc_tensor_type(c->ctx, IRC_INTS(irc_element_count(elements->type)), element);
-  IrcValue *constant = irc_arith_constant(&c->b, irc_reshaped(c->ctx, elements, flat));
-  return irc_tensor_cast(&c->b, constant, irc_array_type(c->ctx, element));
-}
-
-IrcStorage *irc_listed_entries(IrcCode *c, const IrcValue *tensor) {
-  enum { INDICES, VALUES };
-  const IrcAttr *list = irc_constant_of(tensor);
-  size_t rank = irc_type_rank(tensor->type);
-  if (!irc_attr_is(list, IRC_ATTR_SPARSE) || !rank) return NULL;
-
-  IrcSparseFormat *format = irc_new_format(c->ctx, rank);
-  format->coordinate_width = 64;
-  for (size_t dim = 0; dim < rank; dim++) {
-    IrcSparseLevel level = {dim ? IRC_SINGLETON_LEVEL : IRC_COMPRESSED_LEVEL,
-                            IRC_NONORDERED | (dim + 1 < rank ? IRC_NONUNIQUE : 0), .dim = dim};
-    IRC_PUSH(&c->ctx->scratch, &format->levels, level);
-  }
-
-  IrcValues sizes = irc_mixed_values(&c->b, tensor->type->shape, IRC_NO_VALUES);
-  IrcStorage *s = irc_new_storage(c->ctx, format, tensor->type->element, sizes);
-  int64_t count = irc_element_count(list->items.items[VALUES]->type);
-  const IrcType *pair = irc_tensor_type(c->ctx, IRC_INTS(2), c->ctx->index);
-  s->positions[0] = constant_array(c, irc_dense_ints_attr(c->ctx, pair, IRC_INTS(0, count)));
-  s->coordinates[0] = constant_array(c, list->items.items[INDICES]);
-  s->values = constant_array(c, list->items.items[VALUES]);
-  s->counts[0] = irc_const_index(&c->b, count);
-  return s;
-}
-
-IrcStatus irc_replace_reader_of_list(const IrcSparseSite *site, IrcValues parts) {
-  IrcValue *source = site->op->operands[0];
-  bool is_list = !irc_has_sparse_encoding(source->type) && irc_attr_is(irc_constant_of(source), IRC_ATTR_SPARSE);
-  IRC_TRY(irc_replace_with(site, parts));
-  if (is_list && !source->first_use) irc_op_erase(irc_defining_op(source));
-  return IRC_OK;
-}
-
-// Of two entries of a list with the same coordinates, the one that a dense tensor would have is kept.
-static IrcStorage *convert_list(IrcCode *c, const IrcStorage *list, const IrcSparseFormat *format) {
-  IrcSink sink = irc_open_sink(c, format, list->element, list->sizes, IRC_REPEATS_REPLACE);
-  size_t depth = c->scopes.count;
-  irc_sink_entry(c, &sink, irc_open_walk(c, list, NULL));
-  irc_close_scopes(c, depth);
-  return irc_close_sink(c, &sink);
-}
+// Formats.
 
 static IrcStatus lower_constant(IrcSparseSite *site) {
   IrcCode *c = site->c;
   const IrcValue *result = irc_result(site->op);
-  const IrcStorage *list = irc_listed_entries(c, result);
-  if (list) return irc_replace_with_storage(site, convert_list(c, list, result_format(site)));
+  const IrcStorage *list = irc_convert_list(c, result, result_format(site));
+  if (list) return irc_replace_with_storage(site, list);
 
   const IrcAttr *elements = irc_reshaped(c->ctx, irc_constant_of(result), without_encoding(c->ctx, result->type));
   const IrcStorage *dense = irc_dense_storage(c, irc_arith_constant(&c->b, elements));
   return irc_replace_with_storage(site, irc_convert_storage(c, dense, result_format(site)));
 }
-
-// Formats.
 
 static IrcStatus lower_convert(IrcSparseSite *site) {
   IrcCode *c = site->c;
@@ -107,8 +56,8 @@ static IrcStatus lower_convert(IrcSparseSite *site) {
   if (source->type->is_unranked || type->is_unranked) return irc_lower_on_dense_copies(site);
 
   bool was_dense = !irc_has_sparse_encoding(source->type), keeps_element = source->type->element == type->element;
-  const IrcStorage *list = format && was_dense && keeps_element ? irc_listed_entries(c, source) : NULL;
-  if (list) return irc_replace_reader_of_list(site, irc_storage_parts(c, convert_list(c, list, format), type));
+  const IrcStorage *list = format && was_dense && keeps_element ? irc_convert_list(c, source, format) : NULL;
+  if (list) return irc_replace_reader_of_list(site, irc_storage_parts(c, list, type));
 
   const IrcStorage *s = irc_storage_of(site, source);
   if (keeps_element && (source->type->space == type->space || (was_dense && !format))) {

@@ -217,12 +217,6 @@ void irc_begin_output(IrcKernel *k) {
   plan_row(k);
 }
 
-static void sink_all(IrcCode *c, const IrcSink *sink, const IrcStorage *s) {
-  size_t depth = c->scopes.count;
-  irc_sink_entry(c, sink, irc_open_walk(c, s, NULL));
-  irc_close_scopes(c, depth);
-}
-
 IrcStorage *irc_end_output(IrcKernel *k) {
   IrcCode *c = k->c;
   if (k->output.kind != IRC_INSERTS_ENTRIES) return k->output.storage;
@@ -231,8 +225,8 @@ IrcStorage *irc_end_output(IrcKernel *k) {
   if (!k->output.old) return made;
 
   // The old entries that no sum reached are kept.
-  IrcSink sink = irc_open_sink(c, made->format, made->element, made->sizes, IRC_REPEATS_REPLACE);
-  sink_all(c, &sink, k->output.old);
-  sink_all(c, &sink, made);
+  IrcSink sink = irc_open_sink(c, made->format, made->element, made->sizes, IRC_FIRST_WINS);
+  irc_sink_all(c, &sink, made);
+  irc_sink_all(c, &sink, k->output.old);
   return irc_close_sink(c, &sink);
 }

@@ -107,6 +107,10 @@ bool irc_is_set_operation(const IrcOp *op) {
          op->id == IRC_OP_SPARSE_TENSOR_SELECT || op->id == IRC_OP_SPARSE_TENSOR_REDUCE;
 }
 
+static bool chooses_presence(const IrcValue *value) {
+  return !value->is_argument && irc_is_set_operation(value->owner.op);
+}
+
 // Constants.
 
 // Gives the largest magnitude among the parts of a constant number, which may be a NaN; or -1 for any other value.
@@ -164,7 +168,7 @@ IrcExpression irc_analyze_body(IrcContext *ctx, IrcBlock *body, IrcValue *output
   if (is_an_update) irc_map_put(&e.updates, output, body);
 
   for (const IrcOp *op = body->first; op != body->last; op = op->next) {
-    if (irc_effects(op) & ~(unsigned)IRC_READS) e.is_everywhere = true;
+    if (!irc_is_set_operation(op) && irc_effects(op) & ~(unsigned)IRC_READS) e.is_everywhere = true;
     if (!uses_any(op, &dependent)) continue;
     for (size_t i = 0; i < op->result_count; i++) irc_map_put(&dependent, op->results[i], body);
     for (size_t i = 0; i < op->operand_count; i++)
@@ -172,12 +176,10 @@ IrcExpression irc_analyze_body(IrcContext *ctx, IrcBlock *body, IrcValue *output
   }
 
   const IrcValue *result = body->last->operands[0];
-  const IrcOp *last = irc_defining_op(result);
-  bool chooses_itself = last && irc_is_set_operation(last);
+  const IrcOp *reduce = irc_defined_by(result, IRC_OP_SPARSE_TENSOR_REDUCE);
   e.reads_output = irc_map_get(&dependent, result);
-  if (is_an_update && e.reads_output && !is_update(&e, result) && !chooses_itself) e.is_everywhere = true;
-  if (chooses_itself && last->id == IRC_OP_SPARSE_TENSOR_REDUCE && is_update(&e, result))
-    e.identity = irc_sparse_tensor_reduce_identity(last);
+  if (is_an_update && e.reads_output && !is_update(&e, result) && !chooses_presence(result)) e.is_everywhere = true;
+  if (reduce && is_update(&e, result)) e.identity = irc_sparse_tensor_reduce_identity(reduce);
   return e;
 }
 
@@ -212,10 +214,12 @@ static IrcValue *operand_flag(const Evaluation *v, const IrcOp *op, size_t opera
   return irc_is_set_operation(op) && irc_constant_of(value) ? v->c->yes : presence_of(v, value);
 }
 
+static IrcValue *own_flag(const Evaluation *v, const IrcValue *value) {
+  return is_update(v->e, value) ? change_of(v, value) : presence_of(v, value);
+}
+
 static IrcValue *result_flag(const Evaluation *v) {
-  const IrcValue *result = v->e->body->last->operands[0];
-  if (v->e->is_everywhere) return v->c->yes;
-  return is_update(v->e, result) ? change_of(v, result) : presence_of(v, result);
+  return v->e->is_everywhere ? v->c->yes : own_flag(v, v->e->body->last->operands[0]);
 }
 
 static IrcValue *flag_by_rule(const Evaluation *v, const IrcOp *op) {
@@ -368,5 +372,8 @@ IrcElement irc_evaluate_body(IrcCode *c, const IrcExpression *e, const IrcElemen
     irc_map_put(&v.copies, irc_result(op), element.value);
     irc_map_put(&v.flags, irc_result(op), element.is_present);
   }
-  return (IrcElement){copy_of(&v, e->body->last->operands[0]), result_flag(&v)};
+
+  // A body may run everywhere for its effects, and still choose where it gives an element.
+  IrcValue *result = e->body->last->operands[0];
+  return (IrcElement){copy_of(&v, result), chooses_presence(result) ? own_flag(&v, result) : result_flag(&v)};
 }

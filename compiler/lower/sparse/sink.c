@@ -17,8 +17,9 @@ static bool is_unordered_list(const IrcSparseFormat *format) {
 }
 
 static bool needs_sorting(const IrcSparseFormat *format, IrcArrival arrival) {
+  if (arrival == IRC_FIRST_WINS) return true;
   if (arrival == IRC_IN_ORDER || irc_is_all_dense(format)) return false;
-  if (arrival == IRC_REPEATS_REPLACE || !is_unordered_list(format)) return true;
+  if (!is_unordered_list(format)) return true;
   return arrival == IRC_REPEATS_ADD && !irc_may_repeat_entries(format);
 }
 
@@ -86,8 +87,8 @@ IrcValue *irc_sorted_order(IrcCode *c, IrcValue *keys, IrcValue *count, size_t w
 static void insert_sorted(IrcCode *c, const IrcSink *sink) {
   IrcStorage *s = sink->result;
   size_t width = s->format->levels.count;
-  bool merges =
-      sink->arrival == IRC_REPEATS_REPLACE || (sink->arrival == IRC_REPEATS_ADD && !irc_may_repeat_entries(s->format));
+  bool adds = sink->arrival == IRC_REPEATS_ADD && !irc_may_repeat_entries(s->format);
+  bool merges = adds || sink->arrival == IRC_FIRST_WINS;
 
   IrcValue *order = irc_sorted_order(c, *sink->keys, *sink->count, width);
   IrcValue **position = irc_new_variable(c, c->zero), **previous = irc_new_variable(c, c->zero);
@@ -106,12 +107,18 @@ static void insert_sorted(IrcCode *c, const IrcSink *sink) {
 
   irc_open_if(c, irc_negation(c, repeats));
   *position = irc_insert_entry(c, s, levels, value);
-  if (merges) {
+  if (adds) {
     irc_open_else(c);
-    if (sink->arrival == IRC_REPEATS_ADD) value = irc_sum_of_elements(c, irc_item(c, s->values, *position), value);
+    value = irc_sum_of_elements(c, irc_item(c, s->values, *position), value);
     irc_set_item(c, &s->values, *position, value);
   }
   irc_close_scopes(c, c->scopes.count - 2);
+}
+
+void irc_sink_all(IrcCode *c, const IrcSink *sink, const IrcStorage *source) {
+  size_t depth = c->scopes.count;
+  irc_sink_entry(c, sink, irc_open_walk(c, source, NULL));
+  irc_close_scopes(c, depth);
 }
 
 IrcStorage *irc_close_sink(IrcCode *c, const IrcSink *sink) {

@@ -4,8 +4,8 @@
 
 #include "compiler/lower/sparse/storage.h"
 
-// What is known of the entries that will come. Those with the same coordinates stay apart if the format lets them.
-typedef enum { IRC_IN_ORDER, IRC_IN_ANY_ORDER, IRC_REPEATS_ADD, IRC_REPEATS_REPLACE } IrcArrival;
+// What is known of the entries that will come. Those that add up stay apart if the format lets entries repeat.
+typedef enum { IRC_IN_ORDER, IRC_IN_ANY_ORDER, IRC_REPEATS_ADD, IRC_FIRST_WINS } IrcArrival;
 
 typedef struct {
   IrcStorage *result;
@@ -18,6 +18,7 @@ typedef struct {
 IrcSink irc_open_sink(IrcCode *c, const IrcSparseFormat *format, const IrcType *element, IrcValues sizes,
                       IrcArrival arrival);
 void irc_sink_entry(IrcCode *c, const IrcSink *sink, IrcEntry entry);
+void irc_sink_all(IrcCode *c, const IrcSink *sink, const IrcStorage *source);
 IrcStorage *irc_close_sink(IrcCode *c, const IrcSink *sink);
 
 // For entries that are taken from `source` in another order than that of the result's levels.

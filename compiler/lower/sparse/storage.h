@@ -121,5 +121,7 @@ IrcStorage *irc_finish_storage(IrcCode *c, IrcStorage *s);
 
 // Stops the program unless the arrays are those of a tensor of the format, and sets the counts from them.
 void irc_validate_storage(IrcCode *c, IrcStorage *s);
+// Finishes and checks a tensor that the program has inserted entries into.
+IrcStorage *irc_end_insertions(IrcCode *c, const IrcStorage *s);
 
 #endif

@@ -53,12 +53,12 @@ static IrcStatus replace_with_pick(IrcSparseSite *site, IrcValues choices, IrcVa
 }
 
 static IrcStatus lower_dim(IrcSparseSite *site) {
-  const IrcStorage *s = irc_storage_of(site, irc_tensor_dim_source(site->op));
+  const IrcStorage *s = irc_unfinished_storage_of(site, irc_tensor_dim_source(site->op));
   return replace_with_pick(site, s->sizes, irc_tensor_dim_index(site->op));
 }
 
 static IrcStatus lower_lvl(IrcSparseSite *site) {
-  IrcStorage *s = irc_storage_of(site, irc_sparse_tensor_lvl_source(site->op));
+  IrcStorage *s = irc_unfinished_storage_of(site, irc_sparse_tensor_lvl_source(site->op));
   s->whole_sizes = IRC_NO_VALUES;  // Those of a slice are its own.
 
   IrcValues sizes = {0};
@@ -73,7 +73,7 @@ static IrcStatus lower_rank(IrcSparseSite *site) {
 }
 
 static IrcStatus lower_number_of_entries(IrcSparseSite *site) {
-  const IrcStorage *s = irc_storage_of(site, site->op->operands[0]);
+  const IrcStorage *s = irc_unfinished_storage_of(site, site->op->operands[0]);
   return irc_replace_with(site, IRC_VALUES(irc_parent_count(site->c, s, s->format->levels.count)));
 }
 
@@ -105,7 +105,7 @@ static IrcStatus lower_extract(IrcSparseSite *site) {
 
 static IrcStatus lower_insert(IrcSparseSite *site) {
   IrcCode *c = site->c;
-  IrcStorage *s = irc_resume_storage(c, irc_storage_of(site, irc_tensor_insert_dest(site->op)));
+  IrcStorage *s = irc_resume_storage(c, irc_unfinished_storage_of(site, irc_tensor_insert_dest(site->op)));
   if (IRC_LAST(s->format->levels).kind == IRC_STRUCTURED_LEVEL)
     return irc_op_error(c->ctx, site->op, "cannot insert into a structured level: convert a whole tensor to it");
 
@@ -122,11 +122,10 @@ static IrcStatus lower_insert(IrcSparseSite *site) {
 static IrcStatus lower_load(IrcSparseSite *site) {
   IrcCode *c = site->c;
   IrcValue *tensor = irc_sparse_tensor_load_tensor(site->op), *written = irc_map_get(&site->facts->written, tensor);
-  IrcStorage *s = irc_storage_of(site, tensor);
+  IrcStorage *s = irc_unfinished_storage_of(site, tensor);
 
-  if (irc_sparse_tensor_load_has_inserts(site->op)) {
-    s = irc_finish_storage(c, irc_resume_storage(c, s));
-    irc_validate_storage(c, irc_copy_storage(c->ctx, s));
+  if (irc_sparse_tensor_load_has_inserts(site->op) || irc_map_get(&site->facts->open, tensor)) {
+    s = irc_end_insertions(c, s);
   } else if (written) {
     const IrcBlock *block = site->op->block;
     while (block && block != irc_value_block(written)) block = block->region->op->block;

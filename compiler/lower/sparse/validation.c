@@ -57,7 +57,12 @@ static void check_coordinates(IrcCode *c, const IrcStorage *s, size_t level, Irc
 
   IrcValue **is_inside = irc_new_variable(c, c->yes), **is_sorted = irc_new_variable(c, c->yes);
   IrcRange range = irc_children(c, s, level, irc_node_at(c, irc_open_for(c, c->zero, parents)));
-  IrcValue *position = irc_open_for(c, range.begin, range.end);
+
+  // If the coordinates prove to be sorted, only the last can be too large.
+  IrcValue *first = range.begin;
+  if (end == level + 1 && !(s->format->levels.items[level].properties & IRC_NONORDERED))
+    first = irc_subtract_indices(&c->b, irc_arith_maxui(&c->b, range.end, irc_successor(c, first)), c->one);
+  IrcValue *position = irc_open_for(c, first, range.end);
   for (size_t l = level; l < end; l++) {
     IrcValue *coordinate = irc_coordinate_at(c, s, l, position);
     *is_inside = irc_both(c, *is_inside, irc_below(c, coordinate, irc_level_size(c, s, l)));
@@ -129,4 +134,10 @@ void irc_validate_storage(IrcCode *c, IrcStorage *s) {
 
   for (size_t l = 0; l < s->format->levels.count; l++)
     if (s->positions[l]) s->counts[l] = counts[l];
+}
+
+IrcStorage *irc_end_insertions(IrcCode *c, const IrcStorage *s) {
+  IrcStorage *finished = irc_finish_storage(c, irc_resume_storage(c, s));
+  irc_validate_storage(c, irc_copy_storage(c->ctx, finished));
+  return finished;
 }
