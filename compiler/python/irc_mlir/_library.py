@@ -1,6 +1,7 @@
 """libirc through ctypes. Each prototype is read from the library's header when its function is first used."""
 import ctypes
 import re
+import weakref
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,11 @@ libirc_without_gil = _Library(ctypes.CDLL)
 def constant(name: str) -> int:
     """The value of one of the header's enumerators."""
     return int(re.findall(rf"\bIRC_{name} = (\d+)", _HEADER)[0])
+
+
+def free_with(owner: object, free: Any, handle: int) -> None:
+    """Frees the handle when its owner is collected, but not at exit, when other threads may still be using it."""
+    setattr(weakref.finalize(owner, free, handle), "atexit", False)
 
 
 def encode(text: str) -> bytes:

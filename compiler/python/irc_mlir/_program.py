@@ -6,7 +6,6 @@ import os
 import sys
 import tempfile
 import threading
-import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from typing import Any, NamedTuple
 from . import _cache, _jax
 from ._arrays import Parameter, call_thunk, describe_function
 from ._errors import BuildError, ExecutionError
-from ._library import decode
+from ._library import decode, free_with
 from ._toolchain import Toolchain, Words
 from ._translate import Option, Translation, translate
 
@@ -87,7 +86,7 @@ class _Image:
 
         # OpenMP's threads outlive the call, and would crash if their library went with the module's.
         if not toolchain.has_threads:
-            weakref.finalize(self, _dlclose, self.library._handle).atexit = False
+            free_with(self, _dlclose, self.library._handle)
 
     def _hand_over(self, weights: bytes) -> None:
         """Large constants bypass the C compiler. A mapping gives them the alignment that they need."""

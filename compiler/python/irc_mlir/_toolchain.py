@@ -76,7 +76,7 @@ class Toolchain:
         chosen = _split(os.environ.get("CFLAGS", "").strip() or DEFAULT_FLAGS if cflags is None else cflags)
         self._flags = ["-std=c99", *chosen, *["-fopenmp"] * threads]
         self._link = _split(link)
-        self.has_threads = "-fopenmp" in self._flags
+        self.has_threads = "-fopenmp" in self._compiler + self._flags
 
     def key(self, source: bytes) -> str | None:
         """A digest of all that decides the library's contents. None if that includes files of the user's."""

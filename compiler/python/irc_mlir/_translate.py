@@ -12,7 +12,7 @@ from ._library import decode
 
 Option = str | int | bool | None
 
-# No file name has these, and every module has one of the first two.
+# Any module that defines a function has one of the first two, and hardly any path does.
 _MARKS_OF_TEXT = "{\n\0"
 
 

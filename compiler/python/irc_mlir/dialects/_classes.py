@@ -9,8 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from .. import ir
 from .._library import libirc
+from ..ir._lists import ValueList
 from ..ir._locations import resolve_location
-from ..ir._operations import ValueList
 from . import _spellings
 from ._inference import infer_results
 from ._rows import ATTR, MANY, ONE, OPERAND, OPTIONAL, REGION, RESULT, SUCCESSOR, Part, Row, op_names

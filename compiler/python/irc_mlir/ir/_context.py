@@ -8,12 +8,11 @@ from __future__ import annotations
 import ctypes
 import sys
 import threading
-import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from .._errors import DiagnosticInfo, DiagnosticSeverity, MLIRError, Position
-from .._library import c_list, constant, decode, encode, libirc, sized_bytes, until_null
+from .._library import c_list, constant, decode, encode, free_with, libirc, sized_bytes, until_null
 
 if TYPE_CHECKING:
     from ._locations import Location
@@ -101,7 +100,7 @@ class Context(Scoped):
         self._handle: int = libirc.irc_context_create()
         if not self._handle:
             raise MemoryError("irc is out of memory")
-        weakref.finalize(self, libirc.irc_context_destroy, self._handle).atexit = False
+        free_with(self, libirc.irc_context_destroy, self._handle)
 
         # Accepted for scripts that set it. irc keeps unknown types and attributes, and always refuses unknown ops.
         self.allow_unregistered_dialects = False

@@ -8,16 +8,15 @@ from __future__ import annotations
 import ctypes
 import enum
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import IO, Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO, Any, ClassVar, NamedTuple
 
 from .._library import constant, decode, encode, libirc, libirc_without_gil
 from ._attributes import DictAttr, NamedAttribute
 from ._context import Context, Frame, Handle, Scoped, class_property, handle_of, handles_of, top_frame
 from ._interned import Attribute, Type
+from ._lists import ListView, chain
 from ._locations import Location, resolve_location
-
-T = TypeVar("T")
 
 
 def _need_live(op: int) -> None:
@@ -25,68 +24,7 @@ def _need_live(op: int) -> None:
         raise RuntimeError("the operation has been invalidated")
 
 
-def _chain(first: int | None, get_next: Any) -> list[int]:
-    handles = []
-    while first:
-        handles.append(first)
-        first = get_next(first)
-    return handles
-
-
-class _List(Generic[T]):
-    """A view of part of the IR, which follows its changes. A loop over it sees the items that it had at the start."""
-
-    def __init__(self, owner: Handle) -> None:
-        self._owner = owner
-
-    def _raws(self) -> Sequence[int]:
-        return _Indexed(self._count(), self._raw_at)
-
-    def _count(self) -> int:
-        raise NotImplementedError
-
-    def _raw_at(self, index: int) -> int:
-        raise NotImplementedError
-
-    def _wrap(self, raw: int) -> T:
-        raise NotImplementedError
-
-    def __len__(self) -> int:
-        return len(self._raws())
-
-    def __iter__(self) -> Iterator[T]:
-        return map(self._wrap, list(self._raws()))
-
-    def __getitem__(self, index: int | slice) -> Any:
-        raws = self._raws()
-        return ValueList(map(self._wrap, raws[index])) if isinstance(index, slice) else self._wrap(raws[index])
-
-    def __add__(self, others: Iterable[T]) -> list[T]:
-        return [*self, *others]
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-
-class _Indexed(Sequence[int]):
-    def __init__(self, count: int, getter: Callable[[int], int]) -> None:
-        self._range, self._getter = range(count), getter
-
-    def __len__(self) -> int:
-        return len(self._range)
-
-    def __getitem__(self, index: Any) -> Any:
-        chosen = self._range[index]
-        return list(map(self._getter, chosen)) if isinstance(chosen, range) else self._getter(chosen)
-
-
-class ValueList(list[Any]):
-    @property
-    def types(self) -> list[Any]:
-        return [value.type for value in self]
-
-
-class _Values(_List["Value"]):
+class _Values(ListView["Value"]):
     _GETTER: ClassVar[str]
 
     def _count(self) -> int:
@@ -124,9 +62,9 @@ class OpOperandList(_Values):
                       handle_of(value, Value, context))
 
 
-class OperationList(_List["OpView"]):
+class OperationList(ListView["OpView"]):
     def _raws(self) -> list[int]:
-        return _chain(libirc.irc_block_get_first_op(self._owner._handle), libirc.irc_op_get_next)
+        return chain(libirc.irc_block_get_first_op(self._owner._handle), libirc.irc_op_get_next)
 
     def _wrap(self, raw: int) -> OpView:
         return _view(self._owner.context, raw)
@@ -140,9 +78,9 @@ class OperationList(_List["OpView"]):
         return self._wrap(raw) if raw else super().__getitem__(index)
 
 
-class BlockList(_List["Block"]):
+class BlockList(ListView["Block"]):
     def _raws(self) -> list[int]:
-        return _chain(libirc.irc_region_get_first_block(self._owner._handle), libirc.irc_block_get_next)
+        return chain(libirc.irc_region_get_first_block(self._owner._handle), libirc.irc_block_get_next)
 
     def _wrap(self, raw: int) -> Block:
         return Block._adopt(self._owner.context, raw)
