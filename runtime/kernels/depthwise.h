@@ -8,13 +8,13 @@
 
 #include "runtime/kernels/ints.h"
 
-/* The words of a tap. */
+/* The words of a tap. A list of them ends with one whose input is negative. */
 enum { IRC_DEPTHWISE_INPUT, IRC_DEPTHWISE_WEIGHT, IRC_DEPTHWISE_TAP };
 
 typedef struct {
   const int8_t *const *rows;
   irc_index row_count, columns;
-  const int32_t *taps, *taps_end;
+  const int32_t *taps;
   const int8_t *weights;
   const int32_t *starts;
   int32_t zero_point; /* From -128 to 255. */
@@ -34,7 +34,7 @@ IRC_DOT_PART void irc_depthwise_tile(int height, bool are_unsigned, int32_t *out
     inputs[r] = block.rows[row + r] + column;
   }
 
-  for (const int32_t *tap = block.taps; tap != block.taps_end; tap += IRC_DEPTHWISE_TAP) {
+  for (const int32_t *tap = block.taps; *tap >= 0; tap += IRC_DEPTHWISE_TAP) {
     const irc_ints weights = irc_ints_widen(block.weights + column + tap[IRC_DEPTHWISE_WEIGHT]);
     IRC_DOT_UNROLL for (int r = 0; r < height; r++) {
       irc_ints x = irc_ints_widen(inputs[r] + tap[IRC_DEPTHWISE_INPUT]);
@@ -69,31 +69,42 @@ IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *sums, co
 #else
 /* Adds every tap to the sums of four channels. */
 IRC_DOT_PART void irc_depthwise_quad(bool are_unsigned, uint32_t *sums, const int8_t *inputs, const int8_t *weights,
-                                     const int32_t *tap, const int32_t *const *end, int32_t zero_point) {
+                                     const int32_t *tap, int32_t zero_point) {
 #if IRC_DOT_THUMB_LOOPS && defined(__ARM_FEATURE_UNALIGNED)
   if (!are_unsigned) {
-    /* sxtab16 widens two inputs, and moves them by the zero point. */
-    uint32_t x, w, x_halves, w_halves;
+    /* sxtab16 widens two inputs, and moves them by the zero point. r10 and r11 take a quad of inputs and of weights,
+     * and r12 and lr their halves. */
+    IRC_DOT_IN(r0, uint32_t, s0) = sums[0];
+    IRC_DOT_IN(r1, uint32_t, s1) = sums[1];
+    IRC_DOT_IN(r2, uint32_t, s2) = sums[2];
+    IRC_DOT_IN(r3, uint32_t, s3) = sums[3];
+    IRC_DOT_IN(r4, const int32_t *, next) = tap;
+    IRC_DOT_IN(r5, const int8_t *, x) = inputs;
+    IRC_DOT_IN(r6, const int8_t *, w) = weights;
+    IRC_DOT_IN(r8, uint32_t, offsets) = (uint16_t)-zero_point * 0x10001u;
     __asm__(
+        "ldrd r10, r11, [%[tap]], #8\n"
         "1:\n\t"
-        "ldrd %[x], %[w], [%[tap]], #8\n\t"
-        "ldr %[x], [%[inputs], %[x]]\n\t"
-        "ldr %[w], [%[weights], %[w]]\n\t"
-        "sxtab16 %[xh], %[offsets], %[x]\n\t"
-        "sxtb16 %[wh], %[w]\n\t"
-        "smlabb %[s0], %[xh], %[wh], %[s0]\n\t"
-        "smlatt %[s2], %[xh], %[wh], %[s2]\n\t"
-        "sxtab16 %[xh], %[offsets], %[x], ror #8\n\t"
-        "sxtb16 %[wh], %[w], ror #8\n\t"
-        "ldr %[x], %[end]\n\t"
-        "smlabb %[s1], %[xh], %[wh], %[s1]\n\t"
-        "smlatt %[s3], %[xh], %[wh], %[s3]\n\t"
-        "cmp %[tap], %[x]\n\t"
-        "bne 1b"
-        : [s0] "+&r"(sums[0]), [s1] "+&r"(sums[1]), [s2] "+&r"(sums[2]), [s3] "+&r"(sums[3]), [tap] "+&r"(tap),
-          [x] "=&r"(x), [w] "=&r"(w), [xh] "=&r"(x_halves), [wh] "=&r"(w_halves)
-        : [inputs] "r"(inputs), [weights] "r"(weights), [offsets] "r"((uint16_t)-zero_point * 0x10001u), [end] "m"(*end)
-        : "cc", "memory");
+        "ldr r10, [%[inputs], r10]\n\t"
+        "ldr r11, [%[weights], r11]\n\t"
+        "sxtab16 r12, %[offsets], r10\n\t"
+        "sxtb16 lr, r11\n\t"
+        "smlabb %[s0], r12, lr, %[s0]\n\t"
+        "smlatt %[s2], r12, lr, %[s2]\n\t"
+        "sxtab16 r12, %[offsets], r10, ror #8\n\t"
+        "sxtb16 lr, r11, ror #8\n\t"
+        "ldrd r10, r11, [%[tap]], #8\n\t"
+        "smlabb %[s1], r12, lr, %[s1]\n\t"
+        "smlatt %[s3], r12, lr, %[s3]\n\t"
+        "cmp r10, #0\n\t"
+        "bge 1b"
+        : [s0] "+r"(s0), [s1] "+r"(s1), [s2] "+r"(s2), [s3] "+r"(s3), [tap] "+r"(next)
+        : [inputs] "r"(x), [weights] "r"(w), [offsets] "r"(offsets)
+        : "r10", "r11", "r12", "lr", "cc", "memory");
+    sums[0] = s0;
+    sums[1] = s1;
+    sums[2] = s2;
+    sums[3] = s3;
     return;
   }
 #endif
@@ -105,20 +116,20 @@ IRC_DOT_PART void irc_depthwise_quad(bool are_unsigned, uint32_t *sums, const in
     IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) {
       sums[c] = irc_dot_accumulate(sums[c], (are_unsigned ? (uint8_t)x[c] : x[c]) - zero_point, w[c]);
     }
-  } while ((tap += IRC_DEPTHWISE_TAP) != *end);
+  } while (*(tap += IRC_DEPTHWISE_TAP) >= 0);
 }
 
 /* Gives how many columns are done. */
 IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *out, const irc_depthwise_block *block) {
   const irc_index columns = block->columns / IRC_DOT_QUAD * IRC_DOT_QUAD;
-  const int32_t zero_point = block->zero_point, *const taps = block->taps, *const end = block->taps_end;
+  const int32_t zero_point = block->zero_point, *const taps = block->taps;
   for (irc_index row = 0; row < block->row_count; row++, out += IRC_DOT_BLOCK_COLUMNS) {
     const int8_t *inputs = block->rows[row], *weights = block->weights;
     const int32_t *starts = block->starts;
     for (int32_t *to = out; to != out + columns; to += IRC_DOT_QUAD) {
       uint32_t sums[IRC_DOT_QUAD];
       IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) sums[c] = (uint32_t)*starts++;
-      irc_depthwise_quad(are_unsigned, sums, inputs, weights, taps, &end, zero_point);
+      irc_depthwise_quad(are_unsigned, sums, inputs, weights, taps, zero_point);
       IRC_DOT_UNROLL for (int c = 0; c < IRC_DOT_QUAD; c++) to[c] = (int32_t)sums[c];
 
       inputs += IRC_DOT_QUAD;
@@ -131,11 +142,11 @@ IRC_DOT_PART irc_index irc_depthwise_groups(bool are_unsigned, int32_t *out, con
 
 /* `sums` has rows of IRC_DOT_BLOCK_COLUMNS. Nothing is read past the block's last column. */
 IRC_DOT_PART void irc_depthwise_sum(bool are_unsigned, int32_t *sums, const irc_depthwise_block *block) {
-  irc_index column = block->taps != block->taps_end ? irc_depthwise_groups(are_unsigned, sums, block) : 0;
+  irc_index column = *block->taps >= 0 ? irc_depthwise_groups(are_unsigned, sums, block) : 0;
   for (; column < block->columns; column++) {
     for (irc_index row = 0; row < block->row_count; row++) {
       uint32_t sum = (uint32_t)block->starts[column];
-      for (const int32_t *tap = block->taps; tap != block->taps_end; tap += IRC_DEPTHWISE_TAP) {
+      for (const int32_t *tap = block->taps; *tap >= 0; tap += IRC_DEPTHWISE_TAP) {
         const int8_t x = block->rows[row][column + tap[IRC_DEPTHWISE_INPUT]];
         sum += (uint32_t)(((are_unsigned ? (uint8_t)x : x) - block->zero_point) *
                           block->weights[column + tap[IRC_DEPTHWISE_WEIGHT]]);
@@ -147,15 +158,13 @@ IRC_DOT_PART void irc_depthwise_sum(bool are_unsigned, int32_t *sums, const irc_
 
 /* For the kernels that the translator builds. The sums start from 0, and `rows` has the start of each in `inputs`. */
 IRC_SIMD_FUNCTION IRC_INLINE void irc_depthwise_i8(int32_t *sums, const int8_t *inputs, const irc_index *rows,
-                                                   irc_index row_count, const int32_t *taps, irc_index tap_count,
-                                                   bool are_unsigned, uint32_t zero_point, const int8_t *weights,
-                                                   irc_index columns) {
+                                                   irc_index row_count, const int32_t *taps, bool are_unsigned,
+                                                   uint32_t zero_point, const int8_t *weights, irc_index columns) {
   static const int32_t zeros[IRC_DOT_BLOCK_COLUMNS] = {0};
   const int8_t *pointers[IRC_DOT_MOST_ROWS];
   for (irc_index row = 0; row < row_count; row++) pointers[row] = inputs + rows[row];
 
-  const irc_depthwise_block block = {
-      pointers, row_count, columns, taps, taps + tap_count * IRC_DEPTHWISE_TAP, weights, zeros, (int32_t)zero_point};
+  const irc_depthwise_block block = {pointers, row_count, columns, taps, weights, zeros, (int32_t)zero_point};
   if (are_unsigned) irc_depthwise_sum(true, sums, &block);
   else irc_depthwise_sum(false, sums, &block);
 }

@@ -57,12 +57,15 @@ typedef struct {
 #endif
 
 /* Whether the hottest loops are written in Thumb's assembly, because compilers spill in them, above all under -Os.
- * Each takes twelve registers, which leaves one for a frame pointer and one for the platform. */
+ * They leave r7 for a frame pointer, and r9 for the platform. */
 #if IRC_DOT_DSP && defined(__thumb2__) && defined(__OPTIMIZE__)
 #define IRC_DOT_THUMB_LOOPS 1
 #else
 #define IRC_DOT_THUMB_LOOPS 0
 #endif
+
+/* A variable in a given register. gcc can fail to find so many by itself. */
+#define IRC_DOT_IN(place, type, name) register type name __asm__(#place)
 
 /* Changes the signedness of the four bytes of a quad, which moves their zero point by 128. */
 #define IRC_DOT_FLIP 0x80808080u

@@ -210,8 +210,8 @@ IRC_DOT_PART irc_int8_span irc_int8_inside(const irc_int8_axis *axis, int32_t ou
   return span;
 }
 
-/* Lists the taps for row `y` of the output, and gives their end. Their inputs count from the column of the first. */
-IRC_DOT_PART int32_t *irc_int8_list_taps(const irc_int8_layer *layer, int32_t y, irc_int8_span across, int32_t *taps) {
+/* Lists the taps for row `y` of the output. Their inputs count from the column of the first. */
+IRC_DOT_PART void irc_int8_list_taps(const irc_int8_layer *layer, int32_t y, irc_int8_span across, int32_t *taps) {
   const int32_t channels = layer->input_channels, step = layer->x.dilation * channels;
   for (int32_t tap_y = 0; tap_y < layer->y.taps; tap_y++) {
     int32_t input = irc_int8_row_offset(layer, y * layer->y.stride - layer->y.padding + tap_y * layer->y.dilation);
@@ -221,7 +221,7 @@ IRC_DOT_PART int32_t *irc_int8_list_taps(const irc_int8_layer *layer, int32_t y,
       *taps++ = weight;
     }
   }
-  return taps;
+  *taps = -1;
 }
 
 /* A window on its way along one row of the output. */
@@ -229,7 +229,7 @@ typedef struct {
   const int8_t *image;
   int32_t y;
   irc_int8_span inside; /* What `taps` is the list for. */
-  int32_t taps[IRC_INT8_MOST_TAPS * IRC_DEPTHWISE_TAP], *end;
+  int32_t taps[(IRC_INT8_MOST_TAPS + 1) * IRC_DEPTHWISE_TAP];
 } irc_int8_sweep;
 
 /* `row` counts from the call's first. */
@@ -237,14 +237,14 @@ IRC_DOT_PART void irc_int8_begin_sweep(irc_int8_sweep *sweep, const irc_int8_cal
   sweep->image = irc_int8_image(call, (call->first_row + row) / call->layer.y.outputs);
   sweep->y = (int32_t)((call->first_row + row) % call->layer.y.outputs);
   sweep->inside.first = sweep->inside.end = 0;
-  sweep->end = sweep->taps;
+  sweep->taps[0] = -1;
 }
 
 /* Gives the column of the input that the taps then count from. */
 IRC_DOT_PART int32_t irc_int8_move_to(irc_int8_sweep *sweep, const irc_int8_layer *layer, int32_t x) {
   const irc_int8_span inside = irc_int8_inside(&layer->x, x);
   if (inside.first != sweep->inside.first || inside.end != sweep->inside.end)
-    sweep->end = irc_int8_list_taps(layer, sweep->y, inside, sweep->taps);
+    irc_int8_list_taps(layer, sweep->y, inside, sweep->taps);
   sweep->inside = inside;
   return inside.first < inside.end ? x * layer->x.stride - layer->x.padding + inside.first * layer->x.dilation : 0;
 }
@@ -277,13 +277,12 @@ IRC_DOT_KERNEL void irc_int8_depthwise_row(const irc_int8_call *call, irc_index 
 
   int32_t sums[IRC_INT8_PIXELS * IRC_DOT_BLOCK_COLUMNS] IRC_ALIGNED(IRC_DOT_ALIGNMENT);
   const int8_t *rows[IRC_INT8_PIXELS];
-  irc_depthwise_block block = {rows, 0, 0, sweep.taps, NULL, NULL, NULL, layer->zero_point};
+  irc_depthwise_block block = {rows, 0, 0, sweep.taps, NULL, NULL, layer->zero_point};
 
   for (int32_t x = 0; x < layer->x.outputs; x += (int32_t)block.row_count) {
     int32_t left = irc_int8_move_to(&sweep, layer, x);
     const bool is_whole = sweep.inside.end - sweep.inside.first == layer->x.taps;
     const irc_index most = is_whole ? irc_dot_min(layer->x.outputs - x, IRC_INT8_PIXELS) : 1;
-    block.taps_end = sweep.end;
     block.row_count = 0;
     do rows[block.row_count++] = sweep.image + left * channels;
     while (block.row_count < most && (left += layer->x.stride) <= last_whole);
@@ -312,15 +311,14 @@ IRC_DOT_KERNEL void irc_int8_depthwise(const void *description, const void *inpu
 /* Pools. */
 
 /* The greatest input of each channel, among the taps. */
-IRC_DOT_KERNEL void irc_int8_maxima(int8_t *out, const int8_t *inputs, const int32_t *taps, const int32_t *end,
-                                    irc_index channels) {
+IRC_DOT_KERNEL void irc_int8_maxima(int8_t *out, const int8_t *inputs, const int32_t *taps, irc_index channels) {
   irc_index c = 0;
 #if IRC_INTS_LANES
   typedef int8_t bytes __attribute__((vector_size(16)));
   for (; c + (irc_index)sizeof(bytes) <= channels; c += (irc_index)sizeof(bytes)) {
     bytes most = {0}, x;
     most += INT8_MIN;
-    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP) {
+    for (const int32_t *tap = taps; *tap >= 0; tap += IRC_DEPTHWISE_TAP) {
       memcpy(&x, inputs + tap[IRC_DEPTHWISE_INPUT] + c, sizeof x);
       most ^= (most ^ x) & (bytes)(x > most);
     }
@@ -330,7 +328,7 @@ IRC_DOT_KERNEL void irc_int8_maxima(int8_t *out, const int8_t *inputs, const int
 #if IRC_DOT_DSP
   for (; c + IRC_DOT_QUAD <= channels; c += IRC_DOT_QUAD) {
     uint32_t most = (uint8_t)INT8_MIN * 0x01010101u, difference;
-    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP)
+    for (const int32_t *tap = taps; *tap >= 0; tap += IRC_DEPTHWISE_TAP)
       __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2"
               : "+r"(most), "=&r"(difference)
               : "r"(irc_dot_load_quad(inputs + tap[IRC_DEPTHWISE_INPUT] + c))
@@ -340,7 +338,7 @@ IRC_DOT_KERNEL void irc_int8_maxima(int8_t *out, const int8_t *inputs, const int
 #endif
   for (; c < channels; c++) {
     int8_t most = INT8_MIN;
-    for (const int32_t *tap = taps; tap != end; tap += IRC_DEPTHWISE_TAP)
+    for (const int32_t *tap = taps; *tap >= 0; tap += IRC_DEPTHWISE_TAP)
       if (inputs[tap[IRC_DEPTHWISE_INPUT] + c] > most) most = inputs[tap[IRC_DEPTHWISE_INPUT] + c];
     out[c] = most;
   }
@@ -354,7 +352,7 @@ IRC_DOT_KERNEL void irc_int8_max_pool_row(const irc_int8_call *call, irc_index r
   for (int32_t x = 0; x < layer->x.outputs; x++) {
     const int8_t *inputs = sweep.image + irc_int8_move_to(&sweep, layer, x) * layer->input_channels;
     int8_t *out = call->output + (row * layer->x.outputs + x) * layer->input_channels;
-    irc_int8_maxima(out, inputs, sweep.taps, sweep.end, layer->input_channels);
+    irc_int8_maxima(out, inputs, sweep.taps, layer->input_channels);
   }
 }
 

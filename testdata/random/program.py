@@ -57,7 +57,6 @@ class Program(ABC):
     host = ""
     flags: list[str] = []  # For irc, at both levels.
     declarations = ""
-    flags: Sequence[str] = ()  # For irc.
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)

@@ -71,7 +71,7 @@ class Quantized(Program):
 
 class Streamed(Program):
     """Networks whose layers take turns, to save workspace."""
-    flags = ("--arena",)
+    flags = ["--arena"]
 
     def generate(self) -> None:
         print_network(self, is_streamed=True)

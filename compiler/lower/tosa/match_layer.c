@@ -161,8 +161,10 @@ static bool match_product(IrcContext *ctx, IrcTosaLayer *layer) {
   description->output_channels = (int32_t)outputs;
   if (!match_weights(layer, weights->type->shape)) return false;
 
-  if (op->id != IRC_OP_TOSA_MATMUL)
-    return read_numbers(ctx, op->operands[IRC_TOSA_CONV2D_BIAS], (size_t)outputs, &layer->bias);
+  if (op->id != IRC_OP_TOSA_MATMUL) {
+    const IrcValue *bias = op->operands[IRC_TOSA_CONV2D_BIAS];
+    return has_signed(bias, 32) && read_numbers(ctx, bias, (size_t)outputs, &layer->bias);
+  }
   layer->bias = (IrcInts){IRC_NEW_ARRAY(&ctx->scratch, int64_t, (size_t)outputs), (size_t)outputs, 0};
   return true;
 }

@@ -197,6 +197,7 @@ static Tables depthwise_tables(const Packer *p) {
     IRC_PUSH(&p->b->ctx->scratch, &taps, irc_offset_of_point(plan->nest, plan->inputs.stream, plan->depth, tap));
     IRC_PUSH(&p->b->ctx->scratch, &taps, weight_offset(plan, plan->depth, tap));
   }
+  IRC_PUSH_ALL(&p->b->ctx->scratch, &taps, IRC_INTS(-1, 0));
   return (Tables){plan->weights.stream->pointer, .offsets = word_table(p, "taps", taps)};
 }
 
@@ -311,11 +312,10 @@ static IrcValue *list_rows(IrcBuilder b, const IrcBytePlan *plan, Block block) {
 
 static IrcValue *sum_block(IrcBuilder *b, const IrcBytePlan *plan, Tables tables, Block block, IrcValue *rows) {
   IrcValue *sums = local_array(b, "sums", (int64_t)BLOCK_ROWS * BLOCK_COLUMNS, irc_i32_type(b->ctx));
-  int64_t steps = plan->is_depthwise ? irc_estimate_trips(plan->nest, plan->depth) : (int64_t)plan->quads.count;
 
   IrcValues arguments =
       irc_values_copy(b->ctx, IRC_VALUES(sums, plan->inputs.stream->pointer, rows, block.row_count, tables.offsets));
-  IRC_PUSH(&b->ctx->scratch, &arguments, irc_const_index(b, steps));
+  if (!plan->is_depthwise) IRC_PUSH(&b->ctx->scratch, &arguments, irc_const_index(b, (int64_t)plan->quads.count));
   IRC_PUSH(&b->ctx->scratch, &arguments, signedness_of(b, plan->inputs));
   IRC_PUSH(&b->ctx->scratch, &arguments, zero_point_of(b, plan->inputs));
   IRC_PUSH(&b->ctx->scratch, &arguments, tables.weights);
