@@ -1,4 +1,4 @@
-// The steps that schedules are composed of. Each takes loops that count up by one, and none asks whether it is legal.
+// The steps that schedules are composed of. Each takes loops that count up by one. Only legality.c asks what is legal.
 #ifndef IRC_TRANSFORM_LOOPS_BAND_H
 #define IRC_TRANSFORM_LOOPS_BAND_H
 

@@ -48,11 +48,13 @@ typedef struct {
 // The ops of its body that are loops or hold some, in the scratch arena.
 IrcOps irc_inner_nests(IrcContext *ctx, const IrcOp *loop);
 bool irc_can_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule);
-// Gives the loop over strips, which stands before `loop`. That is erased if the last strip may be short. If
-// `yields_to_threads`, it keeps all its trips when the C is compiled with OpenMP.
+// Gives the loop over strips, which stands before `loop`. If the last strip may be short, `loop` is erased. If
+// `yields_to_threads`, `loop` keeps all its trips when the C is compiled with OpenMP.
 IrcOp *irc_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule, bool yields_to_threads);
 
-// choose.c. Each gives a legal schedule for the loop, or fails.
+// choose.c
+
+// Each gives a legal schedule for the loop, or fails. The second tries every kind.
 bool irc_choose_interchange(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule);
 bool irc_choose_strips(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule);
 // Whether each trip of an innermost loop waits for a float from the one before.

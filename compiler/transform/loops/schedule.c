@@ -46,13 +46,11 @@ static bool is_chosen(const IrcStripSchedule *schedule, size_t nest) {
   return nest >= schedule->first && nest < schedule->end;
 }
 
-static void strip_mine(Band *band, IrcOp *loop, bool yields_to_threads) {
+static void strip_mine(Band *band, IrcOp *loop) {
   const IrcStripSchedule *schedule = band->schedule;
   IrcBuilder b = irc_builder_before(band->ctx, loop);
   IrcValue *trips = irc_count_trips(&b, irc_scf_for_lower_bound(loop), irc_scf_for_upper_bound(loop));
   if (!schedule->has_short_strip) trips = irc_whole_strips(&b, trips, schedule->lanes);
-  if (yields_to_threads)
-    trips = unless(&b, irc_apply_runtime(&b, "irc_has_threads", IRC_NO_VALUES, irc_i1_type(b.ctx)), trips);
 
   IrcOps nests = irc_inner_nests(band->ctx, loop);
   for (size_t i = 0; schedule->skews && i < nests.count; i++) {
@@ -108,10 +106,11 @@ static void promote_sums(Band *band) {
     while (irc_parent(band->inner.items[i]) != band->lanes) band->inner.items[i] = irc_parent(band->inner.items[i]);
 }
 
-static bool build(Band *band, IrcOp *loop, bool yields_to_threads) {
+// The trial and the real thing must come out the same, so this depends on nothing but the loop and the schedule.
+static bool build(Band *band, IrcOp *loop) {
   const IrcStripSchedule *schedule = band->schedule;
   size_t depth = schedule->kind == IRC_TILE_IN_TIME ? 1 : ANY_DEPTH;
-  strip_mine(band, loop, yields_to_threads);
+  strip_mine(band, loop);
   find_inner(band);
 
   if (schedule->hoists_loop && !hoist(band)) return false;
@@ -126,8 +125,7 @@ bool irc_can_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *s
   IrcArenaMark mark = irc_arena_mark(&ctx->scratch);
   const IrcOp *previous = loop->previous;
   Band band = {.ctx = ctx, .schedule = schedule};
-  bool is_legal = build(&band, loop, false) &&
-                  (schedule->kind == IRC_UNROLL_AND_JAM || irc_can_interchange(&band.lockstep)) &&
+  bool is_legal = build(&band, loop) && (schedule->kind == IRC_UNROLL_AND_JAM || irc_can_interchange(&band.lockstep)) &&
                   irc_lockstep_is_legal(&band.lockstep, schedule->kind == IRC_INTERCHANGE);
 
   while (loop->previous != previous) irc_op_erase(loop->previous);
@@ -144,8 +142,14 @@ static void leave_the_rest(IrcContext *ctx, IrcOp *loop, IrcValue *trips) {
 
 IrcOp *irc_make_strips(IrcContext *ctx, IrcOp *loop, const IrcStripSchedule *schedule, bool yields_to_threads) {
   Band band = {.ctx = ctx, .schedule = schedule};
-  build(&band, loop, yields_to_threads);
+  build(&band, loop);
   IrcOp *strips = irc_parent(band.lanes);
+
+  if (yields_to_threads) {
+    IrcBuilder b = irc_builder_before(ctx, strips);
+    band.trips = unless(&b, irc_apply_runtime(&b, "irc_has_threads", IRC_NO_VALUES, irc_i1_type(ctx)), band.trips);
+    irc_set_operand(strips, IRC_SCF_FOR_UPPER_BOUND, band.trips);
+  }
 
   if (schedule->has_short_strip) {
     irc_op_erase(loop);
