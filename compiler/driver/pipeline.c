@@ -98,6 +98,8 @@ const IrcStep irc_pipeline[] = {
      .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {"evaluate-constants", irc_evaluate_constants, "runs at translation time the linalg ops on constants",
      .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
+    {"narrow-factors", irc_narrow_factors, "makes a product of widened bytes read the bytes",
+     .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {.again = "canonicalize,fuse-elementwise", .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},
     {"fold-scales", irc_fold_scales, "folds batch norm into the weights before it, under --fp=fast",
      .takes = IRC_LEVEL_TENSORS, .when = IRC_TO_OPTIMIZE | IRC_WITH_LINALG},

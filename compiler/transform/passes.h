@@ -20,6 +20,7 @@ IrcPass irc_split_sums;
 IrcPass irc_fuse_elementwise;
 IrcPass irc_hoist_invariants;
 IrcPass irc_evaluate_constants;
+IrcPass irc_narrow_factors;
 IrcPass irc_fold_scales;
 IrcPass irc_choose_layouts;
 IrcPass irc_optimize_loops;

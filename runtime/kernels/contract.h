@@ -84,13 +84,17 @@ typedef struct {
 #define IRC_CONTRACT_UPDATE_ROW(name, ADD, r) \
   IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) IRC_CONTRACT_UPDATE_ONE(name, ADD, r)
 
+/* The last rows take a tile of half the height, if that is enough for them. */
+#define IRC_CONTRACT_HAS_LOW_TILE (IRC_GNU && IRC_CONTRACT_ROWS == 6)
+#define IRC_CONTRACT_THREE_ROWS(X, name, ADD) X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2)
+
 #if IRC_CONTRACT_ROWS == 6
 #define IRC_CONTRACT_EACH_ROW(X, name, ADD) \
   X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2) X(name, ADD, 3) X(name, ADD, 4) X(name, ADD, 5)
 #elif IRC_CONTRACT_ROWS == 4
 #define IRC_CONTRACT_EACH_ROW(X, name, ADD) X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2) X(name, ADD, 3)
 #else
-#define IRC_CONTRACT_EACH_ROW(X, name, ADD) X(name, ADD, 0) X(name, ADD, 1) X(name, ADD, 2)
+#define IRC_CONTRACT_EACH_ROW IRC_CONTRACT_THREE_ROWS
 #endif
 
 #if IRC_GNU && IRC_SIMD_BYTES
@@ -103,12 +107,12 @@ typedef struct {
 
 /* From plain C, clang keeps the sums in registers only with the rows innermost, and gcc only with them outermost. */
 #if defined(__clang__) && !IRC_GNU
-#define IRC_CONTRACT_UPDATE(name, ADD) \
+#define IRC_CONTRACT_UPDATE(EACH, name, ADD) \
   for (irc_index j = 0; j < VECTORS; j++) { \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ONE, name, ADD) \
+    EACH(IRC_CONTRACT_UPDATE_ONE, name, ADD) \
   }
 #else
-#define IRC_CONTRACT_UPDATE(name, ADD) IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_UPDATE_ROW, name, ADD)
+#define IRC_CONTRACT_UPDATE(EACH, name, ADD) EACH(IRC_CONTRACT_UPDATE_ROW, name, ADD)
 #endif
 
 /* What lets one function fuse where the target can: an attribute before it, or a pragma at the start of its body.
@@ -128,9 +132,9 @@ typedef struct {
 #define IRC_CONTRACT_FUSED_BODY
 #endif
 
-/* A tile that is 1/PART of a panel wide. */
-#define IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, PART) \
-  IRC_CONTRACT_##ROUNDING##_FUNCTION IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_tile##PART##_##name( \
+/* A tile that is 1/PART of a panel wide. EACH goes through its rows. */
+#define IRC_CONTRACT_DEFINE_TILE(tile, name, Stored, ROUNDING, PART, EACH) \
+  IRC_CONTRACT_##ROUNDING##_FUNCTION IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_##tile##_##name( \
       Stored *const *to, const Stored *const *from, const Stored *const *a, const Stored *b, \
       irc_contract_panel *panel) { \
     IRC_CONTRACT_##ROUNDING##_BODY enum { LANES = sizeof(irc_contract_vector_##name) / sizeof(Stored) }; \
@@ -138,15 +142,15 @@ typedef struct {
     const irc_index *const a_offsets = panel->a_offsets, depth = panel->depth, b_step = panel->step; \
     const uintptr_t ahead_step = panel->ahead_step; \
     uintptr_t ahead = panel->ahead; \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_START_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
+    EACH(IRC_CONTRACT_START_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
     for (irc_index k = 0; k < depth; k++) { \
       const irc_index at = a_offsets[k]; \
       if (IRC_SIMD_BYTES) irc_prefetch((const void *)ahead, 0, 2); \
       ahead += ahead_step; \
-      IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_READ_FACTOR, name, IRC_CONTRACT_##ROUNDING##_ADD) \
-      IRC_CONTRACT_UPDATE(name, IRC_CONTRACT_##ROUNDING##_ADD) \
+      EACH(IRC_CONTRACT_READ_FACTOR, name, IRC_CONTRACT_##ROUNDING##_ADD) \
+      IRC_CONTRACT_UPDATE(EACH, name, IRC_CONTRACT_##ROUNDING##_ADD) \
     } \
-    IRC_CONTRACT_EACH_ROW(IRC_CONTRACT_FINISH_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
+    EACH(IRC_CONTRACT_FINISH_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
     panel->ahead = ahead; \
   }
 
@@ -208,9 +212,10 @@ IRC_INLINE void irc_contract_look_ahead(irc_contract_panel *panel, const irc_con
   typedef Stored irc_contract_stored_##name; \
   typedef Number irc_contract_number_##name; \
   typedef Number irc_contract_vector_##name VECTOR; \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 1) \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 2) \
-  IRC_CONTRACT_DEFINE_TILE(name, Stored, ROUNDING, 4) \
+  IRC_CONTRACT_DEFINE_TILE(whole, name, Stored, ROUNDING, 1, IRC_CONTRACT_EACH_ROW) \
+  IRC_CONTRACT_DEFINE_TILE(low, name, Stored, ROUNDING, 1, IRC_CONTRACT_THREE_ROWS) \
+  IRC_CONTRACT_DEFINE_TILE(half, name, Stored, ROUNDING, 2, IRC_CONTRACT_EACH_ROW) \
+  IRC_CONTRACT_DEFINE_TILE(quarter, name, Stored, ROUNDING, 4, IRC_CONTRACT_EACH_ROW) \
 \
   /* Adjacent numbers go in runs of a fixed length, of which the last overlaps the one before it. */ \
   IRC_SIMD_FUNCTION IRC_INLINE void irc_contract_copy_##name(Stored *to, irc_index to_step, const Stored *from, \
@@ -253,7 +258,7 @@ IRC_INLINE void irc_contract_look_ahead(irc_contract_panel *panel, const irc_con
     Stored spare[ROWS][WIDEST] IRC_ALIGNED(64); \
     if (!is_direct && !starts) memset(spare, 0, sizeof spare); \
 \
-    for (irc_index band = 0, row = 0; band < bands && rows > 0;) { \
+    for (irc_index band = 0, row = 0, first = 0; band < bands && rows > 0; first += ROWS) { \
       const Stored *a_rows[ROWS], *from[ROWS]; \
       Stored *c_rows[ROWS], *to[ROWS]; \
       /* Rows past the last repeat it. */ \
@@ -270,9 +275,11 @@ IRC_INLINE void irc_contract_look_ahead(irc_contract_panel *panel, const irc_con
       for (irc_index r = 0; !is_direct && !starts && r < ROWS; r++) \
         irc_contract_copy_##name(spare[r], 1, c_rows[r], c_column, used); \
 \
-      if (width == WIDEST) irc_contract_tile1_##name(to, from, a_rows, b, panel); \
-      else if (width == WIDEST / 2) irc_contract_tile2_##name(to, from, a_rows, b, panel); \
-      else irc_contract_tile4_##name(to, from, a_rows, b, panel); \
+      const bool is_low = IRC_CONTRACT_HAS_LOW_TILE && is_direct && bands * rows - first <= ROWS / 2; \
+      if (width == WIDEST && is_low) irc_contract_low_##name(to, from, a_rows, b, panel); \
+      else if (width == WIDEST) irc_contract_whole_##name(to, from, a_rows, b, panel); \
+      else if (width == WIDEST / 2) irc_contract_half_##name(to, from, a_rows, b, panel); \
+      else irc_contract_quarter_##name(to, from, a_rows, b, panel); \
 \
       for (irc_index r = 0; !is_direct && r < ROWS; r++) \
         irc_contract_copy_##name(c_rows[r], c_column, spare[r], 1, used); \

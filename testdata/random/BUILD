@@ -20,6 +20,7 @@ RUNS = {
     "weights": ("weights", "0:50", SANITIZED),
     "winograd": ("winograd", "0:6", "cc -std=c99 -O1 -fsanitize=address"),
     "sparse": ("sparse", "0:50", SANITIZED),
+    "widened": ("widened", "0:25", SANITIZED),
     "deep": ("deep", "0:4", SANITIZED),
     "quantized": ("quantized", "0:50", SANITIZED),
     "quantized_native": ("quantized", "50:100", "cc -std=c99 -O1 -march=native"),

@@ -55,12 +55,12 @@ class Networks(Program):
     def pad(self, image: Tensor) -> Tensor:
         low, high = ([self.random.randrange(3) if dim in "hw" else 0 for dim in self.order] for _ in "lh")
         shape = [sum(parts) for parts in zip(image.shape, low, high)]
-        filler, type = self.constant(self.random.randrange(2), "f32"), shaped("tensor", shape, "f32")
+        filler, type = self.constant(self.random.randrange(2), image.element), shaped("tensor", shape, image.element)
         result, = self.begin(f"tensor.pad {image.value} low{low} high{high} {{", [type])
         with self.scope(closing=f"}} : {image.value.type} to {type}"):
             self.line(f"^bb0({declared([self.fresh('index') for _ in shape])}):")
-            self.line(f"tensor.yield {filler} : f32")
-        return Tensor(result, shape, "f32")
+            self.line(f"tensor.yield {filler} : {image.element}")
+        return Tensor(result, shape, image.element)
 
     def convolve(self, image: Tensor, earlier: list[Tensor]) -> Tensor:
         given, is_depthwise = self.sizes(image), self.chance(0.3)

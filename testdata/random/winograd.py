@@ -38,7 +38,8 @@ class Winograd(Networks):
             return apply(self, "max", self.op(f"math.absf {error} : f64", "f64"), x[2])
 
         zero = Tensor(self.op("arith.constant dense<0.0> : tensor<f64>", "tensor<f64>"), [], "f64")
-        result = generic(self, self.order, [*(Operand(tensor, self.order) for tensor in inputs), Operand(zero, [])], body)
+        operands = [Operand(tensor, self.order) for tensor in inputs]
+        result = generic(self, self.order, [*operands, Operand(zero, [])], body)
         return self.op(f"tensor.extract {result.value}[] : tensor<f64>", "f64")
 
     def generate(self) -> None:

@@ -29,12 +29,14 @@ static double element_of(const IrcAttr *dense, int64_t at) {
 }
 
 // The one subscript that moves, if it is a loop.
-static const IrcAffine *only_loop(const IrcAttr *map) {
+static const IrcAffine *only_loop(const IrcOp *generic, size_t operand) {
+  const IrcAttr *map = irc_linalg_maps(generic).items[operand];
   const IrcAffine *found = NULL;
   for (size_t dim = 0; dim < map->exprs.count; dim++) {
     const IrcAffine *expr = map->exprs.items[dim];
-    if (expr->has_dims ? found || expr->lhs : expr->value) return NULL;
-    if (expr->has_dims) found = expr;
+    if (generic->operands[operand]->type->shape.items[dim] == 1) continue;
+    if (found || expr->kind != IRC_AFFINE_DIM) return NULL;
+    found = expr;
   }
   return found;
 }
@@ -43,7 +45,7 @@ static const IrcAffine *only_loop(const IrcAttr *map) {
 static const IrcAttr *channel_constants(IrcContext *ctx, const IrcOp *generic, const IrcValue *value, Chain *chain) {
   if (!value->is_argument || value->owner.block != irc_generic_body(generic)) return NULL;
   const IrcAttr *constants = dense_floats(ctx, generic->operands[value->index]);
-  const IrcAffine *loop = constants ? only_loop(irc_linalg_maps(generic).items[value->index]) : NULL;
+  const IrcAffine *loop = constants ? only_loop(generic, value->index) : NULL;
   if (!loop || (chain->channel && loop != chain->channel)) return NULL;
 
   int64_t count = irc_static_loop_size(generic, (size_t)loop->value);
