@@ -70,6 +70,58 @@ TEST(TileTest, TemporariesShareOneAllocationByLifetime) {
   EXPECT_THAT(c, HasSubstr("irc_temporary_alloc(32768, "));
 }
 
+// Different bytes, for a constant of that many floats.
+std::string Weights(size_t count) {
+  std::string digits;
+  for (size_t i = 0; i < count; i++) digits += i % 3 ? "0000803F" : "00000040";
+  return "dense<\"0x" + digits + "\">";
+}
+
+TEST(TileTest, WeightsArePackedThoughTheyReachTheProductThroughCalls) {
+  std::string c = Output(R"(
+    !T = tensor<64x64xf32>
+    func.func private @steps(%w: !T, %x: !T) -> !T {
+      %r = affine.for %step = 0 to 10 iter_args(%state = %x) -> !T {
+        %next = linalg.matmul ins(%state, %w : !T, !T) outs(%x : !T) -> !T
+        affine.yield %next : !T
+      }
+      return %r : !T
+    }
+    func.func private @layer(%w: !T, %x: !T) -> !T {
+      %r = func.call @steps(%w, %x) : (!T, !T) -> !T
+      return %r : !T
+    }
+    func.func @f(%x: !T) -> !T {
+      %w = arith.constant )" +
+                             Weights(size_t{64} * 64) + R"( : !T
+      %r = func.call @layer(%w, %x) : (!T, !T) -> !T
+      return %r : !T
+    })",
+                         ToC());
+  EXPECT_THAT(c, HasSubstr(".is_packed = true"));
+}
+
+TEST(TileTest, DepthwiseWeightsThatAreStoredByChannelAreTransposed) {
+  std::string after = After("tile-linalg", R"(
+    memref.global "private" constant @taps : memref<32x3xf32> = )" +
+                                               Weights(size_t{32} * 3) + R"(
+    func.func @f(%x: memref<12x32xf32> {llvm.noalias}, %y: memref<10x32xf32> {llvm.noalias}) {
+      %w = memref.get_global @taps : memref<32x3xf32>
+      linalg.generic {indexing_maps = [affine_map<(p, c, k) -> (p + k, c)>, affine_map<(p, c, k) -> (c, k)>,
+                                       affine_map<(p, c, k) -> (p, c)>],
+                      iterator_types = ["parallel", "parallel", "reduction"]}
+          ins(%x, %w : memref<12x32xf32>, memref<32x3xf32>) outs(%y : memref<10x32xf32>) {
+      ^bb0(%a: f32, %b: f32, %sum: f32):
+        %0 = arith.mulf %a, %b : f32
+        %1 = arith.addf %sum, %0 : f32
+        linalg.yield %1 : f32
+      }
+      return
+    })");
+  EXPECT_THAT(after, HasSubstr("memref.get_global @packed"));
+  EXPECT_THAT(after, HasSubstr("jam = [0, 4]"));
+}
+
 TEST(TileTest, AConvolutionIsRecognisedInAnyLoopOrder) {
   EXPECT_THAT(Output(R"(
     func.func @f(%x: tensor<8x81xf64>, %w: tensor<16x8x3xf64>, %y: tensor<16x40xf64>) -> tensor<16x40xf64> {

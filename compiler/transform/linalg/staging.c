@@ -1,5 +1,6 @@
 #include "compiler/transform/linalg/staging.h"
 
+#include "compiler/analysis/alias.h"
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/ir/dense.h"
@@ -10,6 +11,7 @@
 enum {
   STAGED_DEPTH = 64,  // How much of each row is transposed at a time.
   NIBBLE_BITS = 4,
+  LARGEST_WINDOW = 256,
 };
 
 // For irc_read_ahead(). A longer row's prefetches would come in a burst, and a shorter run gains nothing from them.
@@ -101,5 +103,27 @@ void irc_read_ahead(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t w
 
     IrcValue *row = irc_stream_address(b, nest, input, point);
     irc_call_runtime(b, "irc_prefetch_stream", IRC_VALUES(row, irc_const_index(b, bytes)), NULL);
+  }
+}
+
+void irc_transpose_window_weights(IrcBuilder *b, IrcNest *nest, IrcTable *packed) {
+  if (!nest->reductions.count || nest->parallel.count < 2 ||
+      irc_estimate_trips(nest, nest->reductions) > LARGEST_WINDOW)
+    return;
+
+  size_t lane = IRC_LAST(nest->parallel);
+  bool has_image = false;
+  for (const IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++)
+    has_image = has_image || irc_is_int_constant(input->steps[lane], 1);
+  if (!has_image || !irc_can_stage(b->ctx, nest, lane, IRC_PACK_CONSTANTS)) return;
+
+  irc_own_streams(b->ctx, nest, &nest->main);
+  for (IrcStream *input = nest->main.streams; input < irc_output_stream(&nest->main); input++) {
+    if (irc_fits_lanes(input, lane)) continue;
+    IrcValue *width = irc_const_index(b, irc_estimate(nest->sizes[lane]));
+    input->pointer = irc_pack_columns(b, nest, input, (IrcPacking){lane, irc_estimate(width), .padding = 1}, packed);
+    input->memref = (IrcValue *)irc_origin(input->pointer).value;
+    irc_set_packed_steps(b, nest, input, width);
+    input->steps[lane] = irc_const_index(b, 1);
   }
 }

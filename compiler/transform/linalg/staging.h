@@ -26,6 +26,10 @@ void irc_read_packed_inputs(IrcBuilder *b, IrcNest *nest, IrcPoint point, IrcStr
 // whose rows follow on from each other, if they are too large to be in the cache. It changes no stream.
 void irc_read_ahead(IrcBuilder *b, const IrcNest *nest, IrcPoint point, size_t walk, size_t along);
 
+// Where only constant weights keep a window from being vectorised along its output, as those of a depthwise
+// convolution in NCHW do, makes the nest read a transposed copy of them.
+void irc_transpose_window_weights(IrcBuilder *b, IrcNest *nest, IrcTable *packed);
+
 // `to[j * to_step + i] = from[i * from_step + j]`
 void irc_transpose_words(IrcBuilder *b, IrcValue *to, IrcValue *to_step, IrcValue *from, IrcValue *from_step,
                          IrcValue *rows, IrcValue *columns);
