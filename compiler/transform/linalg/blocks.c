@@ -69,6 +69,14 @@ void irc_finish_block(IrcBuilder b, const IrcNest *nest, IrcProductBlock block) 
   if (nest->finish.generic) sweep(b, &part, block);
 }
 
+// Only the threads that exist touch their scratch space, but a workspace has to have room for it all.
+int64_t irc_most_shares(const IrcContext *ctx, int64_t tasks, int64_t bytes) {
+  enum { MOST_SCRATCH_BYTES = 4 << 20, FEWEST_SHARES = 4 };
+  int64_t shares = ctx->uses_arena ? 1 : IRC_MOST_SHARES;
+  while (shares > FEWEST_SHARES && shares * bytes > MOST_SCRATCH_BYTES) shares /= 2;
+  return tasks >= 1 && tasks < shares ? tasks : shares;
+}
+
 IrcValue *irc_kernel_scratch(IrcBuilder *b, const IrcType *element, int64_t count) {
   const IrcType *type = irc_memref_type(b->ctx, IRC_INTS(count), element, NULL, NULL);
   IrcValue *buffer = irc_memref_alloc(b, IRC_NO_VALUES, IRC_NO_VALUES, type);

@@ -20,6 +20,8 @@ IrcProductBlock irc_find_block(IrcBuilder *b, const IrcNest *nest, IrcLoops loop
 IrcValue *irc_start_block(IrcBuilder b, const IrcNest *nest, IrcProductBlock block, bool can_skip);
 void irc_finish_block(IrcBuilder b, const IrcNest *nest, IrcProductBlock block);
 
+// The most threads that can share `tasks`, if each needs that much scratch space.
+int64_t irc_most_shares(const IrcContext *ctx, int64_t tasks, int64_t bytes);
 // A buffer that lasts until the call that `b` builds next has returned. Gives its first element.
 IrcValue *irc_kernel_scratch(IrcBuilder *b, const IrcType *element, int64_t count);
 

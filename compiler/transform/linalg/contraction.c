@@ -213,9 +213,8 @@ static IrcValue *block_height(IrcBuilder *b, const Plan *plan) {
 
 // Each thread widens the weights in scratch space of its own.
 static IrcValue *enter_with_scratch(IrcBuilder *outside, IrcBuilder *b, Plan *plan, IrcValue *blocks) {
-  int64_t shares = b->ctx->uses_arena                       ? 1
-                   : irc_estimate(blocks) < IRC_MOST_SHARES ? irc_estimate(blocks)
-                                                            : IRC_MOST_SHARES;
+  int64_t bytes = IRC_TILE_BYTES * irc_estimate_trips(plan->nest, plan->nest->reductions);
+  int64_t shares = irc_most_shares(b->ctx, irc_estimate(blocks), bytes);
   IrcValue *all = irc_kernel_scratch(outside, plan->widened->type, shares * widened_elements(plan));
 
   IrcValue *share, *number = irc_enter_shared_loop(b, blocks, shares, &share);

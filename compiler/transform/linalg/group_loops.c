@@ -10,9 +10,6 @@
 #include "compiler/transform/outline.h"
 #include "compiler/transform/overlap.h"
 
-// Each thread needs its own scratch space, though only those that exist touch theirs.
-enum { MOST_SCRATCH_BYTES = 4 << 20, FEWEST_SHARES = 4 };
-
 typedef struct {
   const IrcGroup *group;
   int64_t shares;
@@ -35,21 +32,18 @@ static int64_t scratch_elements(const IrcGroup *group, const IrcGroupBuffer *buf
   return irc_round_up(span > 0 ? span : 1, IRC_LINE_BYTES);
 }
 
-// A workspace is kept small, so there the members have the threads, and not the tiles.
+// With one share, the members may have threads of their own.
 static int64_t most_shares(const IrcContext *ctx, const IrcGroup *group) {
-  int64_t cycles = 0, tiles = irc_count_tiles(group);
+  int64_t cycles = 0;
   for (size_t i = 0; i < group->members.count; i++) cycles += group->members.items[i].footprint->cycles;
-  if (ctx->uses_arena || cycles < 8 * IRC_FORK_CYCLES) return 1;
+  if (cycles < 8 * IRC_FORK_CYCLES) return 1;
 
   int64_t bytes = 1;
   for (const IrcGroupBuffer *buffer = group->buffers.items; buffer < group->buffers.items + group->buffers.count;
        buffer++)
     if (irc_is_local_buffer(group, buffer))
       bytes += scratch_elements(group, buffer) * (int64_t)irc_element_bytes(buffer->memref->type->element);
-
-  int64_t shares = IRC_MOST_SHARES;
-  while (shares > FEWEST_SHARES && shares * bytes > MOST_SCRATCH_BYTES) shares /= 2;
-  return tiles < shares ? tiles : shares;
+  return irc_most_shares(ctx, irc_count_tiles(group), bytes);
 }
 
 static IrcValue **make_bases(IrcBuilder *b, const IrcGroup *group, int64_t shares) {

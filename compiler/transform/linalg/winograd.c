@@ -221,12 +221,11 @@ bool irc_schedule_winograd(IrcBuilder *outside, IrcBuilder *kernel, const IrcNes
   batches = irc_loops_without(ctx, batches, c.filter);
   int64_t band = band_height(&c) * c.tile,
           bands = irc_estimate_trips(&nest, batches) * (irc_round_up(c.height, band) / band);
-  int64_t shares = bands % 2 ? 2 * bands : bands;
-  if (shares > IRC_MOST_SHARES) shares = IRC_MOST_SHARES;
 
   IrcValue *weights = transformed_weights(outside, &c, packed);
   irc_set_name(weights, irc_str("weights"));
   int64_t room = band_height(&c) * tiles_across(&c) * points_of(&c) * (c.channels + BLOCK_FILTERS);
+  int64_t shares = irc_most_shares(ctx, bands % 2 ? 2 * bands : bands, room * (int64_t)sizeof(float));
   IrcValue *scratch = irc_kernel_scratch(outside, irc_f32_type(ctx), shares * room);
 
   IrcBuilder b = *kernel;
