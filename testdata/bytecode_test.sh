@@ -28,6 +28,10 @@ for file in "$data"/*.mlirbc; do
   cmp printed "$wanted" || fail "$name prints something else"
 done
 
+# A module with nothing but a list of the small floats, to which MLIR 23 gives codes of their own.
+floats='tf32, f8E5M2, f8E4M3, f8E4M3FN, f8E5M2FNUZ, f8E4M3FNUZ, f8E4M3B11FNUZ, f8E3M4, f4E2M1FN, f6E2M3FN, f6E3M2FN, f8E8M0FNU'
+"$irc" "$data/floats.23.bin" --emit=mlir 2>errors | grep -qF "[$floats]" || fail "the small floats are misread"
+
 for length in 4 5 9 30 200 700 1100; do
   head -c $length "$data/core.22.mlirbc" >short.mlirbc
   refuses short.mlirbc 'cut short'

@@ -278,6 +278,20 @@ static const IrcEncoding TYPES[] = {
     [18] = {"t", .spelling = "tensor<*x$0>"},
     [19] = {"xt", .spelling = "vector<$0$1>"},
     [20] = {.read_type = read_scalable_vector},
+
+    // Up to MLIR 22, these are written as text.
+    [21] = {"", .spelling = "tf32"},
+    [22] = {"", .spelling = "f8E5M2"},
+    [23] = {"", .spelling = "f8E4M3"},
+    [24] = {"", .spelling = "f8E4M3FN"},
+    [25] = {"", .spelling = "f8E5M2FNUZ"},
+    [26] = {"", .spelling = "f8E4M3FNUZ"},
+    [27] = {"", .spelling = "f8E4M3B11FNUZ"},
+    [28] = {"", .spelling = "f8E3M4"},
+    [29] = {"", .spelling = "f4E2M1FN"},
+    [30] = {"", .spelling = "f6E2M3FN"},
+    [31] = {"", .spelling = "f6E3M2FN"},
+    [32] = {"", .spelling = "f8E8M0FNU"},
 };
 
 const IrcEncodedDialect irc_builtin_encodings = {"builtin", IRC_ENCODINGS(ATTRS), .types = IRC_ENCODINGS(TYPES)};
