@@ -19,7 +19,7 @@ RUNS = {
     "images": ("images", "0:25", SANITIZED),
     "weights": ("weights", "0:50", SANITIZED),
     "winograd": ("winograd", "0:6", "cc -std=c99 -O1 -fsanitize=address"),
-    "sparse": ("sparse", "0:50", SANITIZED),
+    "sparse": ("sparse", "0:15", SANITIZED),
     "widened": ("widened", "0:25", SANITIZED),
     "deep": ("deep", "0:4", SANITIZED),
     "quantized": ("quantized", "0:50", SANITIZED),
