@@ -195,7 +195,9 @@ static bool choose_jam(IrcContext *ctx, IrcOp *loop, IrcStripSchedule *schedule)
       has_fixed_bounds(loop, nests.items[0]) && irc_can_make_strips(ctx, loop, schedule))
     return true;
 
+  // Without a skew the lanes share few rows, so a large body would need more addresses than there are registers.
   schedule->skews = false;
+  if (lanes == MOST_CHAINS && lanes * chains.work > LARGEST_JAMMED_WORK / 2) schedule->lanes /= 2;
   if (irc_can_make_strips(ctx, loop, schedule)) return true;
 
   for (size_t i = 0; nests.count > 1 && i < nests.count; i++) {
