@@ -27,7 +27,7 @@ def extents(p: Program, numbers: list[int]) -> Value:
 
 def tosa(p: Program, name: str, operands: list[Value], attributes: str, shape: list[int], element: str) -> Tensor:
     """The result's batch is dynamic if the input's is."""
-    type = shaped("tensor", ["?", *shape[1:]] if "?" in operands[0].type else shape, element)
+    type = shaped("tensor", ["?" if "?" in operands[0].type else shape[0], *shape[1:]], element)
     text = f"tosa.{name} {names(operands)} {attributes and f'{{{attributes}}}'} : ({types(operands)}) -> {type}"
     return Tensor(p.op(text, type), shape, element)
 
