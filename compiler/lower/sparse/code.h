@@ -82,7 +82,6 @@ IrcValue *irc_item(IrcCode *c, IrcValue *array, IrcValue *at);
 IrcValue *irc_index_item(IrcCode *c, IrcValue *array, IrcValue *at);
 // These assign to the variable `array`. An index is converted to the type of the items.
 void irc_set_item(IrcCode *c, IrcValue **array, IrcValue *at, IrcValue *item);
-void irc_set_first_items(IrcCode *c, IrcValue **array, IrcValue *items);
 // Makes it at least that long, at least doubling it if it is not.
 void irc_reserve(IrcCode *c, IrcValue **array, IrcValue *length);
 
