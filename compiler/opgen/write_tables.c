@@ -177,6 +177,7 @@ static void write_op(IrcText *out, SharedArrays *arrays, const Op *op) {
   static const char *const strings[] = {"default_dialect", "libm"};
   IrcArena *arena = op->rows->arena;
   const char *like = field(op->row, "like");
+
   irc_putf(out,
            "\nconst IrcOpDef irc_%s_def = {\n  .name = \"%s\", .id = IRC_OP_%s, .meaning = IRC_OP_%s,\n  .traits = 0",
            op->c_name, op->row->name, upper_case(arena, op->c_name), upper_case(arena, like ? like : op->c_name));
@@ -184,18 +185,23 @@ static void write_op(IrcText *out, SharedArrays *arrays, const Op *op) {
     irc_putf(out, " | IRC_TRAIT_%s", upper_case(arena, op->traits.items[i]));
   irc_put(out, ",\n");
   irc_putf(out, "  .level = IRC_LEVEL_%s,\n", upper_case(arena, level_of(op)));
+
   write_effects(out, op);
   write_parts(out, arrays, op);
   write_indexing(out, op);
   if (field(op->row, "computes")) irc_putf(out, "  .computes = &irc_%s_computes,\n", op->c_name);
   if (field(op->row, "starts")) irc_putf(out, "  .starts = &irc_%s_starts,\n", op->c_name);
-  Words flows = field_items(arena, op->row, "flow", ','), parents = field_items(arena, op->row, "parent", ' ');
+
+  Words flows = field_items(arena, op->row, "flow", ',');
   if (flows.count) irc_putf(out, "  .flow_count = %zu, .flows = (const IrcFlow[]){", flows.count);
   for (size_t i = 0; i < flows.count; i++) write_flow(out, op, flows.items[i]);
   if (flows.count) irc_put(out, "},\n");
+
+  Words parents = field_items(arena, op->row, "parent", ' ');
   if (parents.count) irc_put(out, "  .parents = (const IrcOpDef *const[]){");
   for (size_t i = 0; i < parents.count; i++) irc_putf(out, "%s, ", op_def(op, parents.items[i]));
   if (parents.count) irc_put(out, "NULL},\n");
+
   if (op->format) irc_putf(out, "  .format = %s,\n", shared_array(arrays, "IrcFormatItem", op->format));
   Words hooks = split(arena, OP_HOOKS, ' ');
   for (size_t i = 0; i < hooks.count; i++)

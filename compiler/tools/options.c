@@ -153,6 +153,27 @@ static int count_words_after_dashes(int argc, char **argv) {
   return 0;
 }
 
+static void check_combination(const Command *command) {
+  const IrcOptions *options = &command->options;
+  if (!command->input && (command->runs || command->output || command->header || !command->runtime_folder))
+    wrong_usage("no input file");
+  if (command->runs && (command->output || command->header || options->emits_mlir || options->emit.omits_main))
+    wrong_usage("'run' cannot be combined with -o, --header, --emit=mlir or --no-main");
+
+  if (options->runs_on_data && !command->runs)
+    wrong_usage("--input, --output and --entry are for 'irc run'; the C goes to -o FILE");
+  if (options->runs_on_data && command->program_arguments.count)
+    wrong_usage("the words after '--' are for a main(argc, argv), and not for --input, --output or --entry");
+
+  if ((options->emit.weights || options->emit.part_count > 1) && options->emits_mlir)
+    wrong_usage("--weights and --split cannot be combined with --emit=mlir");
+  if (command->runs &&
+      ((options->emit.weights && !irc_has_raw_weights(&options->emit)) || options->emit.part_count > 1))
+    wrong_usage("--weights=FILE.c and --split cannot be combined with 'run'");
+  if ((command->header || options->reports) && options->emits_mlir)
+    wrong_usage("%s cannot be combined with --emit=mlir", command->header ? "--header" : "--report");
+}
+
 Command parse_command(IrcArena *arena, int argc, char **argv) {
   Command command = {.options = irc_default_options()};
   IrcOptions *options = &command.options;
@@ -160,29 +181,19 @@ Command parse_command(IrcArena *arena, int argc, char **argv) {
   int words_after_dashes = count_words_after_dashes(argc, argv);
   for (int option; (option = getopt_long(argc, argv, "o:O:h", known, NULL)) != -1;)
     apply_option(arena, &command, option);
+
   command.runs = optind < argc && strcmp(argv[optind], "run") == 0;
   optind += command.runs;
   if (optind < argc) command.input = argv[optind++];
   while (command.runs && optind < argc && argc - optind <= words_after_dashes)
     IRC_PUSH(arena, &command.program_arguments, argv[optind++]);
   if (optind < argc) wrong_usage("there can be only one input, but '%s' is another", argv[optind]);
-  if (!command.input && (command.runs || command.output || command.header || !command.runtime_folder))
-    wrong_usage("no input file");
-  if (command.runs && (command.output || command.header || options->emits_mlir || options->emit.omits_main))
-    wrong_usage("'run' cannot be combined with -o, --header, --emit=mlir or --no-main");
+
   options->runs_on_data = command.inputs.count || command.outputs.count || options->entry;
-  if (options->runs_on_data && !command.runs)
-    wrong_usage("--input, --output and --entry are for 'irc run'; the C goes to -o FILE");
-  if (options->runs_on_data && command.program_arguments.count)
-    wrong_usage("the words after '--' are for a main(argc, argv), and not for --input, --output or --entry");
-  if ((options->emit.weights || options->emit.part_count > 1) && options->emits_mlir)
-    wrong_usage("--weights and --split cannot be combined with --emit=mlir");
-  if (command.runs && ((options->emit.weights && !irc_has_raw_weights(&options->emit)) || options->emit.part_count > 1))
-    wrong_usage("--weights=FILE.c and --split cannot be combined with 'run'");
-  if ((command.header || options->reports) && options->emits_mlir)
-    wrong_usage("%s cannot be combined with --emit=mlir", command.header ? "--header" : "--report");
+  check_combination(&command);
   name_files(arena, &command);
   if (!options->emits_mlir) protect_input(arena, &command);
+
   options->wants_header = command.header != NULL;
   options->needs_entry_point = command.runs;
   options->emit.is_single_file = options->emit.is_single_file || command.runs;

@@ -103,9 +103,11 @@ static IrcStatus lower_getelementptr(IrcBuilder *b, IrcOp *op) {
   IrcInts indices = irc_llvm_getelementptr_raw_constant_indices(op);
   const IrcType *type = irc_llvm_getelementptr_elem_type(op), *result = irc_result(op)->type, *byte = irc_i8_type(ctx);
   IRC_TRY(irc_llvm_require_layout(ctx, op, type));
+
   Address address = {op->operands[0], NULL};
   if (irc_is_vector(result) || !(irc_llvm_getelementptr_no_wrap_flags(op) & IRC_LLVM_WRAP_INBOUNDS_FLAG))
     address.offset = irc_llvm_int(b, irc_with_element(ctx, result, irc_i64_type(ctx)), 0);
+
   for (size_t i = 0, next = 1; i < indices.count; i++) {
     int64_t index = indices.items[i];
     if (i && irc_is_llvm_struct(type)) {
@@ -120,6 +122,7 @@ static IrcStatus lower_getelementptr(IrcBuilder *b, IrcOp *op) {
             index == IRC_LLVM_DYNAMIC_INDEX ? op->operands[next++] : irc_const_int(b, irc_i64_type(ctx), index),
             irc_llvm_layout(type).size, scalar ? scalar : byte);
   }
+
   if (irc_is_vector(result)) {
     IrcValue *bases =
         irc_is_vector(address.base->type) ? address.base : irc_llvm_convert(b, address.base, result->element);

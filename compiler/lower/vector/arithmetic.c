@@ -237,6 +237,7 @@ static IrcStatus convert_contract(IrcConversion *conversion, IrcOp *op) {
   const IrcType *element = irc_scalar_of(acc->type), *factor = op->operands[0]->type->element;
   if (irc_is_float(element) != irc_is_float(factor))
     return irc_op_error(ctx, op, "cannot be compiled: it mixes integers and floats");
+
   IrcInts sizes = irc_contraction_space(ctx, op)->shape, parallel = iterators_of(ctx, op, IRC_VECTOR_CONTRACT_ACC);
   IrcInts order = other_dims(ctx, sizes.count, parallel), places = with_size(ctx, sizes, 0, 0);
   bool adds_last = adds_acc_last(ctx, op, order);
@@ -246,6 +247,7 @@ static IrcStatus convert_contract(IrcConversion *conversion, IrcOp *op) {
     places.items[order.items[i]] = (int64_t)i;
     IRC_PUSH(&ctx->scratch, &sum.shape, sizes.items[order.items[i]]);
   }
+
   IrcVector *result = adds_last ? irc_splat_vector(conversion, acc->type, start_of_dot_product(conversion, op))
                                 : irc_editable_vector(conversion, acc);
   sum.lhs =
@@ -255,6 +257,7 @@ static IrcStatus convert_contract(IrcConversion *conversion, IrcOp *op) {
   sum.total = contraction_view(conversion, op, IRC_VECTOR_CONTRACT_ACC, result, places);
   if (mask) sum.mask = irc_mapped_view(conversion, view_of(conversion, mask), places, places.count);
   accumulate(conversion, sum);
+
   if (adds_last) {
     IrcView total = irc_view(conversion, result);
     accumulate(conversion,

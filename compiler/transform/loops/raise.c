@@ -176,6 +176,7 @@ static void add_operand(IrcBuilder *b, const Run *run, const IrcOp *op, Operands
   IrcValues offsets = {0}, dynamic_sizes = {0};
   IrcInts shape = {0}, unknown = {0}, ones = {0};
   IrcAffines exprs = {0};
+
   for (size_t dim = 0; dim < access.indices.count; dim++) {
     IrcLinear sum = irc_linear(access.indices.items[dim]);
     IrcValue *offset = irc_const_index(b, sum.constant), *size = irc_const_index(b, 0);
@@ -191,6 +192,7 @@ static void add_operand(IrcBuilder *b, const Run *run, const IrcOp *op, Operands
       weight += sum.terms[i].factor;
       expr = irc_affine_add_multiple(ctx, expr, irc_affine_dim(ctx, loop), sum.terms[i].factor);
     }
+
     size = irc_add_indices(b, size, irc_const_index(b, 1 - weight));
     if (!irc_match_int(size, &known) || known < 0) known = IRC_DYNAMIC;
     if (known == IRC_DYNAMIC) IRC_PUSH(&ctx->scratch, &dynamic_sizes, size);
@@ -200,6 +202,7 @@ static void add_operand(IrcBuilder *b, const Run *run, const IrcOp *op, Operands
     IRC_PUSH(&ctx->scratch, &ones, 1);
     IRC_PUSH(&ctx->scratch, &exprs, expr ? expr : irc_affine_constant(ctx, 0));
   }
+
   const IrcType *whole = access.buffer->type;
   const IrcAttr *layout = irc_strided_attr(ctx, whole->strides, shape.count ? IRC_DYNAMIC : whole->offset);
   const IrcType *type = irc_memref_type(ctx, shape, whole->element, layout, whole->space);
@@ -243,6 +246,7 @@ static void fill_body(IrcBuilder *body, const Run *run, IrcOps reads) {
     IRC_PUSH(copies.arena, &positions, position->owner.op);
     if (variable != position) IRC_PUSH(copies.arena, &positions, variable->owner.op);
   }
+
   for (size_t i = 0; i < run->slice.count; i++) {
     const IrcOp *op = run->slice.items[i],
                 *store = op->id == IRC_OP_MEMREF_LOAD ? store_to(run, op->operands[0]) : NULL;
@@ -251,11 +255,13 @@ static void fill_body(IrcBuilder *body, const Run *run, IrcOps reads) {
     if (operand < reads.count) irc_map_put(&copies, irc_result(op), arguments.items[operand]);
     else irc_clone_op(body, op, &copies);
   }
+
   for (size_t i = 0; i < run->stores.count; i++) {
     IrcValue *stored = irc_access(run->stores.items[i]).stored, *copy = irc_map_get(&copies, stored);
     IRC_PUSH(copies.arena, &results, copy ? copy : stored);
   }
   irc_linalg_yield(body, results);
+
   // A loop whose position is asked for cannot be merged with another.
   for (size_t i = positions.count; i--;)
     if (irc_results_are_unused(positions.items[i])) irc_op_erase(positions.items[i]);
