@@ -157,12 +157,6 @@ static IrcProperties layout_of_row(IrcReader *r, const IrcOpDef *def) {
   return layout;
 }
 
-static bool is_listed(const char *list, IrcStr name) {
-  for (IrcStr rest = irc_str(list); rest.length;)
-    if (irc_str_equals(irc_str_split(&rest, ' '), name)) return true;
-  return false;
-}
-
 static void apply_changes(IrcReader *r, IrcProperties *layout, const char *changes) {
   for (IrcStr rest = irc_str(changes); rest.length;) {
     IrcStr change = irc_str_split(&rest, ' ');
@@ -188,7 +182,7 @@ static void make_segments_an_attr(IrcProperties layout) {
 IrcProperties irc_property_layout(IrcReader *r, IrcStr name, const IrcOpDef *def, uint32_t release) {
   IrcProperties layout = layout_of_row(r, def);
   for (size_t i = 0; i < IRC_COUNT(DIFFERENCES) && DIFFERENCES[i].release >= release; i++)
-    if (is_listed(DIFFERENCES[i].ops, name)) apply_changes(r, &layout, DIFFERENCES[i].changes);
+    if (irc_is_listed(DIFFERENCES[i].ops, name)) apply_changes(r, &layout, DIFFERENCES[i].changes);
 
   bool has_segments_attr = r->version < IRC_WITH_NATIVE_SEGMENTS;
   if (has_segments_attr && release > LAST_WITH_TRAILING_SEGMENTS) make_segments_an_attr(layout);

@@ -137,16 +137,10 @@ typedef struct {
   IRC_LIST(Attribute) attrs;  // In the order of their names, as properties are.
 } Layout;
 
-static bool is_listed(const char *list, IrcStr name) {
-  for (IrcStr rest = irc_str(list); rest.length;)
-    if (irc_str_equals(irc_str_split(&rest, ' '), name)) return true;
-  return false;
-}
-
 static Attribute describe_attr(IrcReader *r, IrcLoc loc, IrcStr name) {
-  Attribute attr = {irc_string_attr(r->ctx, name), NULL, is_listed(TENSORS, name), is_listed(SYMBOLS, name)};
+  Attribute attr = {irc_string_attr(r->ctx, name), NULL, irc_is_listed(TENSORS, name), irc_is_listed(SYMBOLS, name)};
   for (size_t i = 0; i < IRC_COUNT(DEFAULTS); i++) {
-    if (!is_listed(DEFAULTS[i].attrs, name)) continue;
+    if (!irc_is_listed(DEFAULTS[i].attrs, name)) continue;
     IrcText text = irc_text(r->ctx->heap);
     irc_put(&text, DEFAULTS[i].value);
     attr.default_value = irc_spelt_attr(r, loc, &text);
@@ -168,12 +162,12 @@ static const Layout *layout_of(IrcReader *r, const IrcFileOp *op) {
 
   IrcStr versioned = irc_str_from(op->name->name, strlen("vhlo."));
   size_t row = 0;
-  while (row < IRC_COUNT(OPS) && !is_listed(OPS[row].ops, versioned)) row++;
+  while (row < IRC_COUNT(OPS) && !irc_is_listed(OPS[row].ops, versioned)) row++;
   if (row == IRC_COUNT(OPS) && !irc_str_ends_with(versioned, "_v1")) refuse_as_newer(r, op);
 
   Layout *layout = IRC_NEW(r->arena, Layout);
   IrcStr name = {versioned.data, versioned.length - strlen("_v1")};
-  const char *dialect = is_listed("func call", name) ? "func" : "stablehlo";
+  const char *dialect = irc_is_listed("func call", name) ? "func" : "stablehlo";
   layout->name = irc_str(irc_format(r->arena, "%s.%.*s", dialect, IRC_STR_ARGS(name)));
 
   for (IrcStr rest = irc_str(row < IRC_COUNT(OPS) ? OPS[row].attrs : ""); rest.length;)

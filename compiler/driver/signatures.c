@@ -34,7 +34,7 @@ static void put_sizes(IrcText *json, const char *key, IrcInts sizes) {
 static void put_type(IrcText *json, const IrcType *type) {
   const char *kind = irc_is_tensor(type) ? "tensor" : irc_is_memref(type) ? "memref" : "scalar";
   irc_putf(json, "\"kind\": \"%s\", \"element\": \"", kind);
-  irc_put_type(json, irc_is_shaped(type) ? type->element : type);
+  irc_put_type(json, irc_element_or_self(type));
   irc_put_char(json, '"');
   if (!type->is_unranked) put_sizes(json, "shape", type->shape);
   if (!type->layout) return;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "compiler/dialect/low/entry.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/emit/runtime_text.h"
 #include "compiler/lower/memref/stack.h"
@@ -24,8 +25,6 @@ typedef struct {
   IrcTable stacks;      // By function.
   IrcTable of_runtime;  // From the name of one of its functions to an IrcRuntimeStack.
 } Measurer;
-
-static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 
 static int64_t own_bytes(IrcContext *ctx, const IrcOp *op) {
   if (op->id == IRC_OP_LOW_LOCAL)
@@ -70,8 +69,8 @@ static void measure(Measurer *m, const IrcOp *function) {
     own += own_bytes(m->ctx, op);
     stack->is_open = stack->is_open || callee.is_open;
     for (size_t target = 0; target < IRC_STACK_TARGETS; target++) {
-      stack->on[target].frame = most(stack->on[target].frame, callee.on[target].frame);
-      stack->on[target].below = most(stack->on[target].below, callee.on[target].below);
+      stack->on[target].frame = irc_max64(stack->on[target].frame, callee.on[target].frame);
+      stack->on[target].below = irc_max64(stack->on[target].below, callee.on[target].below);
     }
   }
 
@@ -109,7 +108,7 @@ IrcStatus irc_report_storage(IrcContext *ctx, IrcOp *module) {
   for (size_t i = 0; i < graph.nodes.count; i++) measure(&m, graph.nodes.items[i]->function);
 
   IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (irc_is_called_by_host(op)) put_stack(ctx, op, irc_map_get(&m.stacks, op));
+    if (irc_is_public_function(op)) put_stack(ctx, op, irc_map_get(&m.stacks, op));
   }
   put_static_data(ctx, module);
   return IRC_OK;

@@ -59,12 +59,6 @@ static size_t token_length(IrcStr text) {
   return irc_min(length, text.length);
 }
 
-static bool is_listed(const char *macros, IrcStr word) {
-  for (IrcStr rest = irc_str(macros); rest.length;)
-    if (irc_str_equals(irc_str_split(&rest, ' '), word)) return true;
-  return false;
-}
-
 static bool is_defined_by_headers(const Renaming *renaming, IrcStr word) {
   if (!irc_str_starts_with(word, "irc_") && !irc_str_starts_with(word, "IRC_")) return false;
   for (size_t i = 0; i < renaming->prefixes.count; i++)
@@ -78,7 +72,7 @@ static void put_token(IrcText *out, const Renaming *renaming, IrcStr token) {
     irc_putf(out, "irc_%s_%.*s", processor->name, IRC_STR_ARGS(irc_str_from(token, strlen(PLAIN))));
   else if (is_defined_by_headers(renaming, token))
     irc_putf(out, "%.*s%s_%.*s", STEM, token.data, processor->name, IRC_STR_ARGS(irc_str_from(token, STEM)));
-  else if (irc_str_starts_with(token, "__") && is_listed(processor->macros, token)) irc_put(out, "IRC_CPU_FEATURE");
+  else if (irc_str_starts_with(token, "__") && irc_is_listed(processor->macros, token)) irc_put(out, "IRC_CPU_FEATURE");
   else irc_put_str(out, token);
 }
 

@@ -104,7 +104,6 @@ enum {
 // shape and the bit of its header; the value of any other is one of these two.
 extern const char irc_reserved_keyword[], irc_reserved_function[];
 void irc_reserve_names(IrcTable *names);
-bool irc_is_reserved(const IrcNameEntry *entry);
 // Whether the name can be a macro while the system's headers are read, and none once they have been.
 bool irc_can_hide(IrcStr name);
 IrcStatus irc_name_symbols(IrcEmitter *e, const IrcOp *module);

@@ -1,5 +1,4 @@
 // The heads, bodies and returns of functions.
-#include "compiler/dialect/func/func.h"
 #include "compiler/emit/weights.h"
 
 enum { LONGEST_HEAD = 110 };  // In columns.

@@ -9,8 +9,6 @@ static const char TAKEN[] = "taken";
 // Keeps a private symbol apart from whatever the system's headers declare.
 static const char PRIVATE_PREFIX[] = "mlir_";
 
-bool irc_is_reserved(const IrcNameEntry *entry) { return entry->value && entry->value != TAKEN; }
-
 static bool is_identifier(IrcStr name) {
   for (size_t i = 0; i < name.length; i++)
     if (!irc_is_word_char(name.data[i])) return false;
@@ -110,16 +108,10 @@ static IrcStatus name_import(IrcEmitter *e, const IrcOp *op) {
   return IRC_OK;
 }
 
-static IrcStr source_name(const IrcOp *op) {
-  return (irc_entry_of(op).name ? irc_entry_of(op).name : irc_symbol_name(op))->bytes;
-}
-
-static bool is_main(const IrcOp *op) {
-  return irc_is_defined_function(op) && irc_symbol_is_public(op) && irc_str_is(source_name(op), "main");
-}
+static bool is_main(const IrcOp *op) { return irc_is_public_function(op) && irc_str_is(irc_public_name(op), "main"); }
 
 static IrcStr own_name(const IrcEmitter *e, const IrcOp *op) {
-  return e->options.name && is_main(op) ? irc_str(e->options.name) : source_name(op);
+  return e->options.name && is_main(op) ? irc_str(e->options.name) : irc_public_name(op);
 }
 
 // A number after the name that the user chose would be a surprise.
@@ -128,7 +120,7 @@ static IrcStatus check_chosen_name(const IrcEmitter *e, const IrcOp *module) {
   IRC_FOR_OPS(op, module->regions[0]->first) {
     has_main = has_main || is_main(op);
     bool is_linked = irc_symbol_is_public(op) || irc_is_defined_by_host(op);
-    if (is_linked && !is_main(op) && irc_str_is(source_name(op), e->options.name))
+    if (is_linked && !is_main(op) && irc_str_is(irc_public_name(op), e->options.name))
       return irc_error(e->ctx, op->loc, "--name=%s is the name of this symbol already", e->options.name);
   }
   return has_main ? IRC_OK : irc_error(e->ctx, module->loc, "--name renames @main, and there is no such function");

@@ -78,7 +78,7 @@ static IrcStatus choose_names(IrcEmitter *e, const IrcBlock *symbols) {
     if (irc_str_is(name, "mmap") || irc_str_is(name, "munmap") || irc_str_is(name, "fileno"))
       return irc_error(e->ctx, op->loc, "the C that maps a file of weights needs the name '%s'; use --weights=FILE.c",
                        name.data);
-    if (!stem && irc_is_defined_function(op) && irc_symbol_is_public(op)) stem = irc_name_stem(e, op);
+    if (!stem && irc_is_public_function(op)) stem = irc_name_stem(e, op);
   }
   if (!stem) stem = irc_format(arena, "%smodule", e->options.prefix ? e->options.prefix : "");
 

@@ -70,8 +70,6 @@ IrcPosition irc_position(const IrcContext *ctx, IrcLoc loc) {
   return position;
 }
 
-static bool continues_a_character(char c) { return (c & 0xC0) == 0x80; }
-
 // Control characters could drive the user's terminal.
 static void put_harmless(IrcText *text, IrcStr str) {
   for (size_t i = 0; i < str.length; i++) {
@@ -82,13 +80,13 @@ static void put_harmless(IrcText *text, IrcStr str) {
 
 static void put_excerpt(IrcText *text, IrcStr source, size_t at, size_t column) {
   size_t start = at - irc_min(column - 1, EXCERPT_REACH), end = at;
-  while (start < at && continues_a_character(source.data[start])) start++;
+  while (start < at && irc_continues_character(source.data[start])) start++;
   while (end < source.length && source.data[end] != '\n' && source.data[end] != '\r' && end - at < EXCERPT_REACH) end++;
-  while (end > at && continues_a_character(source.data[end])) end--;
+  while (end > at && irc_continues_character(source.data[end])) end--;
   put_harmless(text, (IrcStr){source.data + start, end - start});
   irc_put_char(text, '\n');
   for (size_t i = start; i < at; i++)
-    if (!continues_a_character(source.data[i])) irc_put_char(text, source.data[i] == '\t' ? '\t' : ' ');
+    if (!irc_continues_character(source.data[i])) irc_put_char(text, source.data[i] == '\t' ? '\t' : ' ');
   irc_put(text, "^\n");
 }
 

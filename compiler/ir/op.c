@@ -200,10 +200,13 @@ IrcOp *irc_enclosing(const IrcOp *op, uint32_t traits) {
   return parent;
 }
 
+bool irc_is_inside(const IrcOp *op, const IrcOp *ancestor) {
+  while (op && op != ancestor) op = irc_parent(op);
+  return op != NULL;
+}
+
 bool irc_is_defined_inside(const IrcValue *value, const IrcOp *op) {
-  const IrcOp *parent = irc_value_block(value)->region->op;
-  while (parent && parent != op) parent = irc_parent(parent);
-  return parent != NULL;
+  return irc_is_inside(irc_value_block(value)->region->op, op);
 }
 
 bool irc_results_are_unused(const IrcOp *op) {

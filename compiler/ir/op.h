@@ -175,6 +175,8 @@ static inline IrcOp *irc_parent(const IrcOp *op) {
 }
 // The closest op around `op` with one of `traits`, or null.
 IrcOp *irc_enclosing(const IrcOp *op, uint32_t traits);
+// Whether `op` is `ancestor`, or is at any depth in its regions. False for a null `op`.
+bool irc_is_inside(const IrcOp *op, const IrcOp *ancestor);
 bool irc_is_defined_inside(const IrcValue *value, const IrcOp *op);
 bool irc_results_are_unused(const IrcOp *op);
 

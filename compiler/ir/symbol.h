@@ -30,6 +30,10 @@ static inline IrcBlock *irc_entry_block(const IrcOp *function) { return function
 static inline bool irc_is_defined_function(const IrcOp *op) {
   return irc_has_trait(op, IRC_TRAIT_FUNCTION) && irc_entry_block(op);
 }
+// Whether it is a definition that a host can call.
+static inline bool irc_is_public_function(const IrcOp *op) {
+  return irc_is_defined_function(op) && irc_symbol_is_public(op);
+}
 static inline IrcOp *irc_callee(IrcContext *ctx, const IrcOp *call) {
   return irc_lookup_symbol(ctx, call, call->attrs[0]);
 }

@@ -122,6 +122,10 @@ static inline size_t irc_type_rank(const IrcType *type) { return type->shape.cou
 static inline const IrcType *irc_scalar_of(const IrcType *type) {
   return irc_is_vector(type) || irc_is_tensor(type) ? type->element : type;
 }
+// The same, but it looks through a memref too.
+static inline const IrcType *irc_element_or_self(const IrcType *type) {
+  return irc_is_shaped(type) ? type->element : type;
+}
 
 size_t irc_count_dynamic(IrcInts entries);
 static inline bool irc_has_static_shape(const IrcType *type) {

@@ -51,13 +51,11 @@ const char *irc_part_suffix(IrcContext *ctx, const IrcType *type, size_t part) {
 
 enum { POINTER_BYTES = 8, LARGEST_ALIGNMENT = 16 };
 
-static int64_t round_up(int64_t bytes, int64_t alignment) {
-  return alignment ? (bytes + alignment - 1) / alignment * alignment : bytes;
-}
+static int64_t aligned(int64_t bytes, int64_t alignment) { return alignment ? irc_round_up(bytes, alignment) : bytes; }
 
 int64_t irc_place_member(IrcContext *ctx, IrcLayout *whole, const IrcType *member) {
   IrcLayout layout = irc_type_layout(ctx, member);
-  int64_t offset = round_up(whole->size, layout.alignment);
+  int64_t offset = aligned(whole->size, layout.alignment);
   whole->size = offset + layout.size;
 
   // One member with no layout leaves the whole with none.
@@ -69,7 +67,7 @@ int64_t irc_place_member(IrcContext *ctx, IrcLayout *whole, const IrcType *membe
 static IrcLayout struct_layout(IrcContext *ctx, IrcTypes members) {
   IrcLayout layout = IRC_EMPTY_STRUCT;
   for (size_t i = 0; i < members.count; i++) irc_place_member(ctx, &layout, members.items[i]);
-  return (IrcLayout){round_up(layout.size, layout.alignment), layout.alignment};
+  return (IrcLayout){aligned(layout.size, layout.alignment), layout.alignment};
 }
 
 IrcLayout irc_address_layout(IrcContext *ctx, const IrcType *type) {

@@ -31,11 +31,7 @@ size_t position_of(Words words, const char *word) {
 
 bool has_word(Words words, const char *word) { return position_of(words, word) < words.count; }
 
-bool row_is(const Row *row, const char *kinds) {
-  for (IrcStr rest = irc_str(kinds); rest.length;)
-    if (irc_str_is(irc_str_split(&rest, ' '), row->kind)) return true;
-  return false;
-}
+bool row_is(const Row *row, const char *kinds) { return irc_is_listed(kinds, irc_str(row->kind)); }
 
 const Row *find_row(const Rows *rows, const char *kinds, const char *name) {
   for (size_t i = 0; i < rows->rows.count; i++)

@@ -33,6 +33,11 @@ typedef enum { IRC_OK, IRC_FAILED } IrcStatus;
 
 static inline size_t irc_min(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t irc_max(size_t a, size_t b) { return a > b ? a : b; }
+static inline int64_t irc_min64(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t irc_max64(int64_t a, int64_t b) { return a > b ? a : b; }
+
+// For an `x` that is not negative, and a positive `multiple`. The result must not overflow.
+static inline int64_t irc_round_up(int64_t x, int64_t multiple) { return (x + multiple - 1) / multiple * multiple; }
 
 // These return false, and leave *result alone, on overflow.
 static inline bool irc_checked_add(int64_t a, int64_t b, int64_t *result) {

@@ -30,6 +30,12 @@ IrcStr irc_str_split(IrcStr *rest, char separator) {
   return head;
 }
 
+bool irc_is_listed(const char *list, IrcStr word) {
+  for (IrcStr rest = irc_str(list); rest.length;)
+    if (irc_str_equals(irc_str_split(&rest, ' '), word)) return true;
+  return false;
+}
+
 size_t irc_str_distance(IrcStr a, IrcStr b) {
   size_t row[64];
   if (a.length >= IRC_COUNT(row) || b.length >= IRC_COUNT(row)) return SIZE_MAX;

@@ -35,6 +35,8 @@ int irc_str_compare(IrcStr a, IrcStr b);
 IrcStr irc_str_trim(IrcStr str);
 // Removes and returns what precedes the first `separator` in *rest, or all of it. The separator is dropped.
 IrcStr irc_str_split(IrcStr *rest, char separator);
+// Whether `word` is one of those in `list`, which are separated by spaces.
+bool irc_is_listed(const char *list, IrcStr word);
 // The number of single-character edits between two strings; large if either is very long.
 size_t irc_str_distance(IrcStr a, IrcStr b);
 // The copy is followed by a zero byte.
@@ -51,6 +53,9 @@ static inline int irc_hex_digit(char c) {
   if (irc_is_digit(c)) return c - '0';
   return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
+
+// Whether the byte is in a character of UTF-8, and is not its first.
+static inline bool irc_continues_character(char c) { return (c & 0xC0) == 0x80; }
 
 typedef struct {
   IrcHeap *heap;

@@ -21,8 +21,6 @@ static const char *type_text(IrcArena *arena, const IrcType *type) {
   return irc_text_finish(&text, arena).data;
 }
 
-static const IrcType *element_of(const IrcType *type) { return irc_is_shaped(type) ? type->element : type; }
-
 static bool is_numpy_float(const IrcType *type) {
   const IrcFloatFormat *format = type->format;
   return format == &irc_float_formats[IRC_F16] || format == &irc_float_formats[IRC_F32] ||
@@ -77,7 +75,7 @@ static bool load_argument(IrcArena *arena, const Command *command, const IrcCall
   const char *fault = npy_parse(arena, &file, &array);
   if (fault) return report("cannot read '%s' as argument %zu: %s", path, position, fault);
 
-  const IrcType *type = entry->arguments.items[position], *element = element_of(type);
+  const IrcType *type = entry->arguments.items[position], *element = irc_element_or_self(type);
   NpyElement wanted = saved_as(command, element);
   if (!element_fits(entry, element, wanted, array.element) || !shape_fits(type, array.shape))
     return report("argument %zu of @%s is a %s, which needs %s, but '%s' holds %s", position, entry->name,
@@ -93,7 +91,7 @@ static bool load_argument(IrcArena *arena, const Command *command, const IrcCall
 static bool check_types(IrcArena *arena, const Command *command, const IrcCallee *entry, const char *what,
                         IrcTypes types) {
   for (size_t i = 0; i < types.count; i++)
-    if (!saved_as(command, element_of(types.items[i])).size)
+    if (!saved_as(command, irc_element_or_self(types.items[i])).size)
       return report("%s %zu of @%s is a %s, and NumPy has no such element; call it from a C host", what, i, entry->name,
                     type_text(arena, types.items[i]));
   return true;
@@ -125,17 +123,17 @@ bool deliver_results(IrcArena *arena, const Command *command, const IrcCallee *e
   Outputs outputs = {0};
   for (size_t i = 0; i < entry->results.count; i++) {
     const IrcType *type = entry->results.items[i];
-    NpyArray array = {.element = saved_as(command, element_of(type))};
+    NpyArray array = {.element = saved_as(command, irc_element_or_self(type))};
     if (!take_host_result(arena, &results, &array))
       return report("@%s ended without giving result %zu, a %s", entry->name, i, type_text(arena, type));
-    clear_spare_bits(element_of(type), &array);
+    clear_spare_bits(irc_element_or_self(type), &array);
 
     IrcText text = irc_text(arena->heap);
     if (command->outputs.count) {
       npy_put(&text, &array);
     } else {
       irc_putf(&text, "result %zu: ", i);
-      put_summary(&text, element_of(type), &array);
+      put_summary(&text, irc_element_or_self(type), &array);
     }
     const char *path = command->outputs.count ? command->outputs.items[i] : NULL;
     IRC_PUSH(arena, &outputs, (Output){path, .contents = irc_text_str(&text)});

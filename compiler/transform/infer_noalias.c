@@ -6,15 +6,13 @@
 #include "compiler/dialect/low/low.h"
 #include "compiler/transform/passes.h"
 
-static bool is_buffer(const IrcValue *value) { return irc_is_memref(value->type) || irc_is_low_ptr(value->type); }
-
 static bool reaches_other_memory(const IrcOp *op) {
   bool is_call = irc_has_trait(op, IRC_TRAIT_CALL);
   unsigned effects = irc_own_effects(op);
   if (!is_call && effects & IRC_UNKNOWN_MEMORY) return true;
   for (size_t i = 0; effects & (IRC_READS | IRC_WRITES) && i < op->operand_count; i++) {
     if (irc_is_opaque_reference(op->operands[i]->type)) return true;
-    IrcOriginKind origin = is_buffer(op->operands[i]) ? irc_origin(op->operands[i]).kind : IRC_ORIGIN_ALLOCATION;
+    IrcOriginKind origin = irc_is_buffer(op->operands[i]) ? irc_origin(op->operands[i]).kind : IRC_ORIGIN_ALLOCATION;
     // A buffer is freed through another pointer than the one that it is accessed by.
     if (origin == IRC_ORIGIN_UNKNOWN || (op->def->effects.frees && origin != IRC_ORIGIN_ALLOCATION)) return true;
   }
@@ -28,7 +26,7 @@ static bool is_alone(const IrcOp *call, size_t position) {
   IrcOriginKind origin = irc_origin(arguments.items[position]).kind;
   if (origin != IRC_ORIGIN_ALLOCATION && origin != IRC_ORIGIN_NOALIAS_ARGUMENT) return false;
   for (size_t i = 0; i < arguments.count; i++)
-    if (i != position && is_buffer(arguments.items[i]) &&
+    if (i != position && irc_is_buffer(arguments.items[i]) &&
         irc_may_overlap(arguments.items[i], arguments.items[position]))
       return false;
   return true;

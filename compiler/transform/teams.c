@@ -2,7 +2,6 @@
 // pointers nor its target, and often does not vectorise. So a region only ever holds a call. The whole team enters
 // the callee, whose loop shares out its trips among them.
 #include "compiler/analysis/alias.h"
-#include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/low/layer.h"
 #include "compiler/dialect/low/low.h"

@@ -5,11 +5,9 @@
 #include "compiler/dialect/arith_ops.h"
 #include "compiler/ir/verify.h"
 
-static const IrcType *innermost(const IrcType *type) { return irc_is_shaped(type) ? type->element : type; }
-
-bool irc_is_castable_int(const IrcType *type) { return irc_is_signless_or_index(innermost(type)); }
+bool irc_is_castable_int(const IrcType *type) { return irc_is_signless_or_index(irc_element_or_self(type)); }
 bool irc_is_castable_bits(const IrcType *type) {
-  return irc_is_signless(innermost(type)) || irc_is_float(innermost(type));
+  return irc_is_signless(irc_element_or_self(type)) || irc_is_float(irc_element_or_self(type));
 }
 
 // Null if the op's rule on widths holds.
@@ -34,7 +32,7 @@ static const char *unmet_rule(unsigned meaning, const IrcType *from, const IrcTy
 
 IrcStatus irc_cast_verify(IrcContext *ctx, const IrcOp *op) {
   const IrcType *from = op->operands[0]->type, *to = irc_result(op)->type;
-  const char *rule = unmet_rule(op->def->meaning, innermost(from), innermost(to));
+  const char *rule = unmet_rule(op->def->meaning, irc_element_or_self(from), irc_element_or_self(to));
   if (irc_is_memref(from) != irc_is_memref(to) || !irc_ints_equal(from->shape, to->shape) || from->space != to->space)
     rule = "only the element type may change";
   return rule
@@ -72,7 +70,8 @@ static bool undoes(const IrcContext *ctx, const IrcOp *outer, const IrcOp *inner
   if (second == IRC_OP_ARITH_BITCAST) return first == second;
   if (second != IRC_OP_ARITH_INDEX_CAST && second != IRC_OP_ARITH_INDEX_CASTUI) return false;
   if (first != IRC_OP_ARITH_INDEX_CAST && first != IRC_OP_ARITH_INDEX_CASTUI) return false;
-  const IrcType *ends = innermost(irc_result(outer)->type), *middle = innermost(irc_result(inner)->type);
+  const IrcType *ends = irc_element_or_self(irc_result(outer)->type);
+  const IrcType *middle = irc_element_or_self(irc_result(inner)->type);
   if (irc_is_index(ends)) return middle->width >= (ctx->index_bits ? ctx->index_bits : 64);
   return ends->width <= (ctx->index_bits ? ctx->index_bits : 32);
 }
@@ -93,9 +92,11 @@ bool irc_int_to_int_simplify(IrcBuilder *b, IrcOp *op) {
   bool inner_extends = inner->id == IRC_OP_ARITH_EXTSI || inner->id == IRC_OP_ARITH_EXTUI;
   bool merges = op->id == inner->id || (inner_extends && op->id != IRC_OP_ARITH_EXTUI);
   const IrcType *type = irc_result(op)->type;
-  if (!merges || innermost(inner->operands[0]->type)->width == innermost(type)->width) return false;
-  const IrcOpDef *def =
-      innermost(type)->width < innermost(inner->operands[0]->type)->width ? &irc_arith_trunci_def : inner->def;
+  if (!merges) return false;
+
+  uint32_t from = irc_element_or_self(inner->operands[0]->type)->width, to = irc_element_or_self(type)->width;
+  if (from == to) return false;
+  const IrcOpDef *def = to < from ? &irc_arith_trunci_def : inner->def;
   irc_replace_op(b, op, IRC_VALUES(irc_build_simple(b, def, irc_operands(inner), type)));
   return true;
 }

@@ -7,12 +7,6 @@ static const char PREFIX[] = "!llvm.";
 
 static IrcType key_of(const IrcTypeDef *def) { return (IrcType){.kind = IRC_TYPE_DIALECT, .def = def}; }
 
-static bool is_one_of(IrcStr name, const char *names) {
-  for (IrcStr rest = irc_str(names); rest.length;)
-    if (irc_str_equals(name, irc_str_split(&rest, ' '))) return true;
-  return false;
-}
-
 // Inside one of the dialect's types, another may leave out its prefix.
 static const IrcType *parse_inner(IrcParser *p) {
   const IrcType *type = irc_parse_optional_type(p);
@@ -22,7 +16,7 @@ static const IrcType *parse_inner(IrcParser *p) {
   irc_enter_nesting(p);
   for (const IrcTypeDef *const *def = p->ctx->registry->types; *def; def++)
     if (strcmp((*def)->name, full + 1) == 0) type = irc_parse_type_members(p, *def);
-  if (!type && !is_one_of(name, "label metadata ppc_fp128 target token vec x86_amx x86_mmx"))
+  if (!type && !irc_is_listed("label metadata ppc_fp128 target token vec x86_amx x86_mmx", name))
     irc_parse_error(p, name.data, "the llvm dialect has no type '%.*s'", IRC_STR_ARGS(name));
   if (!type) {
     full = irc_format(&p->ctx->scratch, "%s%s", PREFIX, irc_parse_opaque(p, name).data);
@@ -43,7 +37,7 @@ static const IrcType *parse_value_type(IrcParser *p) {
 static const IrcType *parse_member(IrcParser *p) {
   const char *start = p->at;
   const IrcType *type = parse_value_type(p);
-  if (type->kind == IRC_TYPE_OPAQUE && is_one_of(type->text, "!llvm.label !llvm.metadata !llvm.token"))
+  if (type->kind == IRC_TYPE_OPAQUE && irc_is_listed("!llvm.label !llvm.metadata !llvm.token", type->text))
     irc_parse_error(p, start, "%s cannot be a member of an aggregate", irc_type_text(p->ctx, type));
   return type;
 }
@@ -149,7 +143,7 @@ const IrcType *irc_parse_llvm_func_body(IrcParser *p) {
   const char *start = p->at;
   const IrcType *result = parse_inner(p);
   if (irc_is_llvm_func(result) ||
-      (result->kind == IRC_TYPE_OPAQUE && is_one_of(result->text, "!llvm.label !llvm.metadata")))
+      (result->kind == IRC_TYPE_OPAQUE && irc_is_listed("!llvm.label !llvm.metadata", result->text)))
     irc_parse_error(p, start, "a function cannot return %s", irc_type_text(p->ctx, result));
   irc_expect(p, "(");
   while (!is_variadic && irc_list_continues(p, arguments.count, ")")) {

@@ -13,6 +13,8 @@ typedef struct {
 
 IrcEntry irc_entry_of(const IrcOp *function);
 void irc_set_entry(IrcContext *ctx, IrcOp *function, IrcEntry entry);
+// The name that a symbol had in the input. For an entry, it is that of its public function.
+IrcStr irc_public_name(const IrcOp *symbol);
 static inline bool irc_is_passed_by_address(const IrcType *input) {
   return irc_is_tensor(input) || irc_is_memref(input);
 }

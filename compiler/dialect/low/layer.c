@@ -28,11 +28,9 @@ const char *irc_layer_summary(IrcContext *ctx, IrcLayer layer) {
   return irc_format(&ctx->scratch, "%.*s: %.*s", IRC_STR_ARGS(layer.computes), IRC_STR_ARGS(layer.shapes));
 }
 
-static bool continues_character(char c) { return (c & 0xC0) == 0x80; }
-
 const char *irc_label(IrcContext *ctx, IrcStr text) {
   if (text.length > LONGEST_LABEL) text = irc_str_from(text, text.length - LONGEST_LABEL);
-  while (text.length && continues_character(text.data[0])) text = irc_str_from(text, 1);
+  while (text.length && irc_continues_character(text.data[0])) text = irc_str_from(text, 1);
 
   char *label = (char *)irc_str_copy(&ctx->scratch, text).data;
   for (size_t i = 0; i < text.length; i++)

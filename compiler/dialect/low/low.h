@@ -55,6 +55,10 @@ static inline bool irc_is_opaque_reference(const IrcType *type) {
   return type->def && !irc_is_low_ptr(type) && irc_refers_to_memory(type);
 }
 
+static inline bool irc_is_buffer(const IrcValue *value) {
+  return irc_is_memref(value->type) || irc_is_low_ptr(value->type);
+}
+
 // Whether several threads may make this call at once, or one may make it after the caller has gone on.
 static inline bool irc_may_fork(const IrcOp *call) { return irc_parent(call)->id == IRC_OP_LOW_DIRECTIVE; }
 

@@ -41,14 +41,12 @@ static const IrcAttr *opaque_attr(IrcContext *ctx, const char *text) {
 
 const IrcAttr *irc_omp_parse_case(IrcParser *p, const char *spelling, const char *cases) {
   IrcStr word = irc_peek_identifier(p);
-  for (IrcStr rest = irc_str(cases); rest.length;) {
-    if (!irc_str_equals(irc_str_split(&rest, ' '), word)) continue;
-    irc_parse_identifier(p, "");
-    const char *mark = strstr(spelling, "%s");
-    return opaque_attr(p->ctx, irc_format(&p->ctx->scratch, "#omp<%.*s%.*s%s>", (int)(mark - spelling), spelling,
-                                          IRC_STR_ARGS(word), mark + 2));
-  }
-  irc_parse_error(p, p->at, "expected one of: %s", cases);
+  if (!irc_is_listed(cases, word)) irc_parse_error(p, p->at, "expected one of: %s", cases);
+  irc_parse_identifier(p, "");
+
+  const char *mark = strstr(spelling, "%s");
+  return opaque_attr(p->ctx, irc_format(&p->ctx->scratch, "#omp<%.*s%.*s%s>", (int)(mark - spelling), spelling,
+                                        IRC_STR_ARGS(word), mark + 2));
 }
 
 static const IrcAttr *read_case(const Reader *r) {

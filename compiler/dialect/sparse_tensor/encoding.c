@@ -44,10 +44,6 @@ static bool is_stored_once(const IrcSparseFormat *format, size_t dim) {
   return count == 2 && first->block == last->block && first->is_within_block != last->is_within_block;
 }
 
-static const IrcAttr *optional_item(const IrcAttr *encoding, size_t item) {
-  return encoding->items.items[item]->kind == IRC_ATTR_UNIT ? NULL : encoding->items.items[item];
-}
-
 IrcSparseFormat *irc_sparse_format(IrcContext *ctx, const IrcAttr *encoding) {
   const IrcAttr *map = map_of(encoding);
   IrcSparseFormat *format = IRC_NEW(&ctx->scratch, IrcSparseFormat);
@@ -57,8 +53,8 @@ IrcSparseFormat *irc_sparse_format(IrcContext *ctx, const IrcAttr *encoding) {
       .coordinate_width = irc_attr_ints(encoding).items[IRC_ENCODING_COORDINATE_WIDTH],
       .slices = irc_encoded_slices(encoding),
       .map = map,
-      .explicit_value = optional_item(encoding, IRC_ENCODING_EXPLICIT_VALUE),
-      .implicit_value = optional_item(encoding, IRC_ENCODING_IMPLICIT_VALUE),
+      .explicit_value = irc_attr_field(encoding, IRC_ENCODING_EXPLICIT_VALUE),
+      .implicit_value = irc_attr_field(encoding, IRC_ENCODING_IMPLICIT_VALUE),
       .is_supported = true,
   };
 

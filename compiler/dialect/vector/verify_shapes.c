@@ -3,10 +3,8 @@
 
 #include "compiler/dialect/vector/verify.h"
 
-static const IrcType *element_in(const IrcType *type) { return irc_is_shaped(type) ? type->element : type; }
-
 IrcStatus irc_expect_one_element_type(IrcContext *ctx, const IrcOp *op, const IrcType *a, const IrcType *b) {
-  if (element_in(a) == element_in(b)) return IRC_OK;
+  if (irc_element_or_self(a) == irc_element_or_self(b)) return IRC_OK;
   return irc_op_error(ctx, op, "needs one element type, but got %s and %s", irc_type_text(ctx, a),
                       irc_type_text(ctx, b));
 }

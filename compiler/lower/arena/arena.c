@@ -127,7 +127,7 @@ static IrcStatus build_entries(const IrcCallGraph *graph, IrcArena *arena, IrcOp
 
   IRC_FOR_OPS(op, module->regions[0]->first) {
     const IrcAttr *source_type = irc_dictionary_get(op->discardable, IRC_SOURCE_TYPE_ATTR);
-    if (!irc_is_exported(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
+    if (!irc_is_public_function(op) || !irc_attr_is(source_type, IRC_ATTR_TYPE)) continue;
     if (irc_node_of(graph, op)->size > MOST_INLINED_OPS)
       return irc_error(ctx, op->loc, "with --arena, the calls that allocate come to more than the limit of %d ops",
                        MOST_INLINED_OPS);

@@ -43,10 +43,6 @@ int64_t irc_bytes_needed(IrcContext *ctx, const IrcOp *allocation);
 int64_t irc_bytes_of(IrcContext *ctx, const IrcType *memref);
 
 // escape.c
-// Whether it may point into the workspace.
-static inline bool irc_is_buffer(const IrcValue *value) {
-  return irc_is_memref(value->type) || irc_is_low_ptr(value->type);
-}
 // Whether the op may leave the address in that operand where it cannot be followed. A callee is not looked into.
 bool irc_operand_escapes(const IrcOp *op, size_t operand);
 // The same for any operand that may be one of its function's arguments.
@@ -84,7 +80,6 @@ int64_t irc_pack_quickly(IrcArena *arena, IrcPlacement *placements, size_t count
 // entries.c
 // On a public function: its type while it still had tensors.
 #define IRC_SOURCE_TYPE_ATTR "low.source_type"
-static inline bool irc_is_exported(const IrcOp *op) { return irc_is_defined_function(op) && irc_symbol_is_public(op); }
 // The function becomes private, and keeps its name for the module's own uses. For now the entry returns its results.
 IrcOp *irc_build_entry(IrcContext *ctx, IrcOp *function, const IrcType *source_type);
 

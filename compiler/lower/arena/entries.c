@@ -27,7 +27,7 @@ static IrcStatus check_types(IrcContext *ctx, const IrcOp *function, IrcTypes ty
 
 IrcStatus irc_check_entries(IrcContext *ctx, IrcOp *module) {
   IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (!irc_is_exported(op)) continue;
+    if (!irc_is_public_function(op)) continue;
     IRC_TRY(check_types(ctx, op, irc_signature(op)->members, false));
     IRC_TRY(check_types(ctx, op, irc_signature(op)->results, true));
     op->discardable = irc_dictionary_with(ctx, op->discardable, IRC_SOURCE_TYPE_ATTR, op->attrs[IRC_FUNCTION_TYPE]);

@@ -1,5 +1,4 @@
 // Gives each pool its slots, and each allocation the address of one.
-#include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/memref_ops.h"
 #include "compiler/lower/arena/arena.h"
 #include "compiler/lower/memref/descriptor.h"

@@ -16,8 +16,6 @@ typedef struct {
 
 static const Range ANY = {INT64_MIN, INT64_MAX};
 
-static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
-static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 static bool is_bounded(Range range) { return range.low >= INT32_MIN && range.high <= INT32_MAX; }
 static Range unless_it_wraps(int64_t low, int64_t high) {
   return is_bounded((Range){low, high}) ? (Range){low, high} : ANY;
@@ -50,17 +48,17 @@ static Range range_of_induction_variable(IrcContext *ctx, const IrcValue *argume
 
   int64_t end = range_of(ctx, irc_scf_for_upper_bound(loop), depth).high;
   int64_t start = range_of(ctx, irc_scf_for_lower_bound(loop), depth).low;
-  return (Range){start, end == INT64_MAX ? end : most(start, end - 1)};
+  return (Range){start, end == INT64_MAX ? end : irc_max64(start, end - 1)};
 }
 
 static Range range_of_arithmetic(unsigned id, Range x, Range y) {
-  if (id == IRC_OP_ARITH_MINSI) return (Range){least(x.low, y.low), least(x.high, y.high)};
-  if (id == IRC_OP_ARITH_MAXSI) return (Range){most(x.low, y.low), most(x.high, y.high)};
-  if (id == IRC_OP_ARITH_SELECT) return (Range){least(x.low, y.low), most(x.high, y.high)};
+  if (id == IRC_OP_ARITH_MINSI) return (Range){irc_min64(x.low, y.low), irc_min64(x.high, y.high)};
+  if (id == IRC_OP_ARITH_MAXSI) return (Range){irc_max64(x.low, y.low), irc_max64(x.high, y.high)};
+  if (id == IRC_OP_ARITH_SELECT) return (Range){irc_min64(x.low, y.low), irc_max64(x.high, y.high)};
 
   // These are no greater than an operand that is not negative.
   if (id == IRC_OP_ARITH_MINUI || id == IRC_OP_ARITH_ANDI) {
-    int64_t high = least(x.low >= 0 ? x.high : INT64_MAX, y.low >= 0 ? y.high : INT64_MAX);
+    int64_t high = irc_min64(x.low >= 0 ? x.high : INT64_MAX, y.low >= 0 ? y.high : INT64_MAX);
     return unless_it_wraps(0, high);
   }
   if (id == IRC_OP_ARITH_REMUI) return y.low > 0 && is_bounded(y) ? (Range){0, y.high - 1} : ANY;
@@ -71,7 +69,7 @@ static Range range_of_arithmetic(unsigned id, Range x, Range y) {
   if (id == IRC_OP_ARITH_SUBI) return unless_it_wraps(x.low - y.high, x.high - y.low);
   if (id == IRC_OP_ARITH_MULI) {
     int64_t a = x.low * y.low, b = x.low * y.high, c = x.high * y.low, d = x.high * y.high;
-    return unless_it_wraps(least(least(a, b), least(c, d)), most(most(a, b), most(c, d)));
+    return unless_it_wraps(irc_min64(irc_min64(a, b), irc_min64(c, d)), irc_max64(irc_max64(a, b), irc_max64(c, d)));
   }
   bool divides = (id == IRC_OP_ARITH_DIVSI || id == IRC_OP_ARITH_DIVUI) && x.low >= 0 && y.low > 0;
   return divides ? (Range){x.low / y.high, x.high / y.low} : ANY;
@@ -118,7 +116,7 @@ int64_t irc_bytes_needed(IrcContext *ctx, const IrcOp *allocation) {
   int64_t bytes = irc_size_bound(ctx, buffer->type->element, false);
   for (size_t dim = 0; dim < irc_type_rank(buffer->type); dim++) {
     int64_t size = buffer->type->shape.items[dim];
-    if (size == IRC_DYNAMIC) size = most(0, range_of_dim(ctx, buffer, dim, DEEPEST_SEARCH).high);
+    if (size == IRC_DYNAMIC) size = irc_max64(0, range_of_dim(ctx, buffer, dim, DEEPEST_SEARCH).high);
     bytes = irc_static_mul(bytes, size == INT64_MAX ? IRC_DYNAMIC : size);
   }
   return bytes;

@@ -40,10 +40,7 @@ IrcStatus irc_async_check_cell(IrcContext *ctx, IrcLoc loc, const IrcType *type)
 }
 
 int64_t irc_async_cell_size(IrcContext *ctx, const IrcType *type) {
-  if (!is_held_as_parts(type)) {
-    int64_t size = size_of(ctx, element_for(ctx, type));
-    return (size + CELL_ALIGNMENT - 1) / CELL_ALIGNMENT * CELL_ALIGNMENT;
-  }
+  if (!is_held_as_parts(type)) return irc_round_up(size_of(ctx, element_for(ctx, type)), CELL_ALIGNMENT);
 
   IrcTypes parts = parts_of(ctx, type);
   int64_t size = 0;

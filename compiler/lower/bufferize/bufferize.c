@@ -1,7 +1,6 @@
 // Tensors become memrefs. bufferize.h says how.
 #include "compiler/lower/bufferize/bufferize.h"
 
-#include "compiler/dialect/linalg/structured.h"
 #include "compiler/dialect/low/low.h"
 #include "compiler/lower/passes.h"
 

@@ -1,7 +1,6 @@
 // How each function takes its tensors. One that a host may call borrows all that are not donated to it.
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/linalg/structured.h"
-#include "compiler/dialect/low/low.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/flow.h"
 #include "compiler/lower/bufferize/bufferize.h"

@@ -70,7 +70,7 @@ static IrcStatus check_call(Trampoline *t, const IrcOp *call) {
 
 // The layout for 64-bit pointers has room on every target.
 static int64_t slot_bytes(const IrcType *type) {
-  return (irc_llvm_layout(type).size.on[IRC_POINTERS_64] + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+  return irc_round_up(irc_llvm_layout(type).size.on[IRC_POINTERS_64], RECORD_ALIGNMENT);
 }
 
 static IrcStatus make_room(Trampoline *t, const IrcOp *function, IrcTypes types) {

@@ -16,10 +16,6 @@ typedef struct {
   IrcRows rows;
 } Finder;
 
-IrcStr irc_public_name(const IrcOp *function) {
-  return (irc_entry_of(function).name ? irc_entry_of(function).name : irc_symbol_name(function))->bytes;
-}
-
 static bool leads_to_rows(const Finder *f, const IrcOp *op) {
   for (const IrcOp *inner = op; inner; inner = irc_walk_next(op, inner))
     if (irc_has_trait(inner, IRC_TRAIT_CALL) && irc_callee_node(f->graph, inner)->flag) return true;
@@ -99,7 +95,7 @@ IrcRows irc_find_layers(const IrcCallGraph *graph, const IrcOp *module) {
   Finder f = {.graph = graph, .lines = irc_source_map(graph->ctx, scratch)};
   for (size_t i = 0; i < graph->nodes.count; i++) {
     IrcCallNode *node = graph->nodes.items[i];
-    node->flag = irc_is_kernel(node->function) || irc_is_called_by_host(node->function);
+    node->flag = irc_is_kernel(node->function) || irc_is_public_function(node->function);
   }
   irc_flag_callers(graph, scratch);
 

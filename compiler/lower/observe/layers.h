@@ -17,10 +17,4 @@ typedef IRC_LIST(IrcRow) IrcRows;
 // In the order of the module, and in the scratch arena. No row is inside another, or is called by one.
 IrcRows irc_find_layers(const IrcCallGraph *graph, const IrcOp *module);
 
-static inline bool irc_is_called_by_host(const IrcOp *op) {
-  return irc_is_defined_function(op) && irc_symbol_is_public(op);
-}
-// Its name in the input.
-IrcStr irc_public_name(const IrcOp *function);
-
 #endif

@@ -7,8 +7,7 @@
 // Sums stop here, far from overflow.
 static const int64_t MOST_BYTES = INT64_C(1) << 60;
 
-static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
-static int64_t plus(int64_t a, int64_t b) { return most(a + b < MOST_BYTES ? a + b : MOST_BYTES, -MOST_BYTES); }
+static int64_t plus(int64_t a, int64_t b) { return irc_max64(a + b < MOST_BYTES ? a + b : MOST_BYTES, -MOST_BYTES); }
 
 static int64_t get_bytes(const IrcTable *table, const IrcOp *op) {
   const int64_t *bytes = irc_map_get(table, op);
@@ -47,7 +46,7 @@ static void append(IrcUsage *usage, IrcUsage next) {
     usage->peak_row = next.peak_row;
     usage->row_peak = plus(usage->left, next.row_peak);
   }
-  usage->peak = most(usage->peak, plus(usage->left, next.peak));
+  usage->peak = irc_max64(usage->peak, plus(usage->left, next.peak));
   usage->left = plus(usage->left, next.left);
   usage->is_open = usage->is_open || next.is_open;
 }
@@ -60,7 +59,7 @@ static IrcUsage usage_of_region(IrcLiveBytes *live, const IrcRegion *region, int
   IRC_FOR_BLOCKS(block, region) {
     int64_t start = usage.left;
     IRC_FOR_OPS(op, block) append(&usage, usage_of_op(live, op, plus(before, usage.left)));
-    if (!irc_has_one_block(region)) usage.left = most(usage.left, start);
+    if (!irc_has_one_block(region)) usage.left = irc_max64(usage.left, start);
   }
   return usage;
 }
@@ -70,9 +69,9 @@ static IrcUsage usage_of_loop(IrcLiveBytes *live, const IrcOp *loop, int64_t bef
   for (size_t i = 0; i < loop->region_count; i++)
     append(&trip, usage_of_region(live, loop->regions[i], plus(before, trip.left)));
 
-  IrcUsage usage = {.left = most(trip.left, 0)};
+  IrcUsage usage = {.left = irc_max64(trip.left, 0)};
   append(&usage, trip);
-  usage.left = most(trip.left, 0);
+  usage.left = irc_max64(trip.left, 0);
   return usage;
 }
 
@@ -81,7 +80,7 @@ static IrcUsage usage_of_branch(IrcLiveBytes *live, const IrcOp *branch, int64_t
   int64_t left = -MOST_BYTES;
   for (size_t i = 0; i < branch->region_count; i++) {
     append(&usage, usage_of_region(live, branch->regions[i], before));
-    left = most(left, usage.left);
+    left = irc_max64(left, usage.left);
     usage.left = 0;
   }
   usage.left = left;
@@ -149,7 +148,7 @@ IrcLiveBytes irc_live_bytes(const IrcCallGraph *graph, IrcRows rows) {
   // Usage goes from callees to callers...
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const IrcOp *function = graph->nodes.items[i]->function;
-    if (irc_is_called_by_host(function)) find_results(&live, function);
+    if (irc_is_public_function(function)) find_results(&live, function);
 
     IrcUsage *usage = IRC_NEW(scratch, IrcUsage);
     *usage = usage_of_region(&live, function->regions[0], 0);
@@ -162,7 +161,8 @@ IrcLiveBytes irc_live_bytes(const IrcCallGraph *graph, IrcRows rows) {
     for (size_t j = 0; j < caller->calls.count; j++) {
       const IrcOp *call = caller->calls.items[j], *callee = irc_callee(graph->ctx, call);
       int64_t base = plus(get_bytes(&live.bases, caller->function), get_bytes(&live.sites, call));
-      if (!irc_is_called_by_host(callee) && base > get_bytes(&live.bases, callee)) put_bytes(&live.bases, callee, base);
+      if (!irc_is_public_function(callee) && base > get_bytes(&live.bases, callee))
+        put_bytes(&live.bases, callee, base);
     }
   }
   return live;

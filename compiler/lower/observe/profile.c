@@ -46,7 +46,7 @@ IrcStatus irc_add_profile(IrcContext *ctx, IrcOp *module) {
   module->discardable = irc_dictionary_with(ctx, module->discardable, IRC_PROFILE_ATTR, irc_array_attr(ctx, table));
 
   IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (irc_is_called_by_host(op)) time_function(ctx, op);
+    if (irc_is_public_function(op)) time_function(ctx, op);
   }
   return IRC_OK;
 }

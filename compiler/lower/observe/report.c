@@ -58,7 +58,7 @@ IrcStatus irc_report_layers(IrcContext *ctx, IrcOp *module) {
   put_table(ctx, &live, rows);
   put_totals(ctx, rows);
   IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (irc_is_called_by_host(op)) put_peak(ctx, op, irc_usage_of(&live, op));
+    if (irc_is_public_function(op)) put_peak(ctx, op, irc_usage_of(&live, op));
   }
 
   // The C must be the same with and without a report.
@@ -83,7 +83,7 @@ IrcStatus irc_report_workspace(IrcContext *ctx, IrcOp *module) {
   IrcLiveBytes live = irc_live_bytes(&graph, (IrcRows){0});
 
   IRC_FOR_OPS(op, module->regions[0]->first) {
-    if (!irc_is_called_by_host(op)) continue;
+    if (!irc_is_public_function(op)) continue;
 
     irc_putf(ctx->report, "Workspace of @%s: ", irc_label(ctx, irc_public_name(op)));
     if (irc_entry_of(op).name) irc_putf(ctx->report, "%" PRId64 " bytes", irc_entry_of(op).workspace_bytes);

@@ -25,8 +25,7 @@ static const Functions LIBRARY[] = {
 // Null for a function that is not there.
 static const char *shape_of(IrcStr name) {
   for (size_t i = 0; i < IRC_COUNT(LIBRARY); i++)
-    for (IrcStr rest = irc_str(LIBRARY[i].names); rest.length;)
-      if (irc_str_equals(irc_str_split(&rest, ' '), name)) return LIBRARY[i].shape;
+    if (irc_is_listed(LIBRARY[i].names, name)) return LIBRARY[i].shape;
   return NULL;
 }
 

@@ -1,6 +1,5 @@
 // The pass: what it refuses, how it splits types, and which lowering each op gets. lowering.h has the plan.
 #include "compiler/dialect/arith_ops.h"
-#include "compiler/dialect/bufferization_ops.h"
 #include "compiler/dialect/func_ops.h"
 #include "compiler/dialect/linalg_ops.h"
 #include "compiler/dialect/low/low.h"

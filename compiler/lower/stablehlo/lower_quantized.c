@@ -58,9 +58,7 @@ static const char AXIS_MOVING_OPS[] = "broadcast_in_dim dynamic_broadcast_in_dim
 static bool is_among(const IrcOp *op, const char *names) {
   IrcStr name = irc_str(op->def->name);
   if (!irc_str_is(irc_str_split(&name, '.'), "stablehlo")) return false;
-  for (IrcStr rest = irc_str(names); rest.length;)
-    if (irc_str_equals(name, irc_str_split(&rest, ' '))) return true;
-  return false;
+  return irc_is_listed(names, name);
 }
 
 static bool works_on_storage(const IrcOp *op, IrcValues values) {

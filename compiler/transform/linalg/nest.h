@@ -74,7 +74,6 @@ int64_t irc_estimate(const IrcValue *size);
 // Gives `size` back, with a bound. It must have just been computed, unless it is a constant.
 IrcValue *irc_bounded(IrcContext *ctx, IrcValue *size, int64_t most);
 bool irc_is_bounded(const IrcValue *size);
-static inline int64_t irc_round_up(int64_t x, int64_t multiple) { return (x + multiple - 1) / multiple * multiple; }
 int64_t irc_estimate_trips(const IrcNest *nest, IrcLoops loops);
 IrcLoops irc_loops_without(IrcContext *ctx, IrcLoops loops, size_t left_out);
 

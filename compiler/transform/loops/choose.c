@@ -1,6 +1,5 @@
 // Picks a schedule from the structure of a nest. Each chooser looks for one thing that makes a nest slow, and tries
 // the schedules that cure it, best first.
-#include "compiler/dialect/arith_ops.h"
 #include "compiler/ir/effects.h"
 #include "compiler/transform/loop_building.h"
 #include "compiler/transform/loops/band.h"

@@ -6,13 +6,8 @@
 // A larger shift or skew would keep too much in flight to gain anything.
 enum { LARGEST_LAG = 8 };
 
-static bool is_inside(const IrcOp *op, const IrcOp *parent) {
-  while (op && op != parent) op = irc_parent(op);
-  return op;
-}
-
 static bool holds_both(const IrcOp *parent, const IrcDependence *dependence) {
-  return is_inside(dependence->source, parent) && is_inside(dependence->sink, parent);
+  return irc_is_inside(dependence->source, parent) && irc_is_inside(dependence->sink, parent);
 }
 
 // The sink is in a later lane. It stays behind the source unless it is on an earlier trip of a shared loop, with the
@@ -62,7 +57,7 @@ bool irc_find_shifts(IrcContext *ctx, const IrcOp *parent, IrcOps loops, IrcInts
     for (size_t earlier = 0; earlier < later; earlier++) {
       const IrcOp *from = loops.items[earlier], *to = loops.items[later];
       for (size_t i = 0; i < all.count; i++)
-        if (is_inside(all.items[i].source, from) && is_inside(all.items[i].sink, to) &&
+        if (irc_is_inside(all.items[i].source, from) && irc_is_inside(all.items[i].sink, to) &&
             !cover(&shift, shifts->items[earlier], irc_distance(&all.items[i], from, to)))
           return false;
     }
@@ -147,7 +142,7 @@ static unsigned update_of(const IrcOp *access) {
 }
 
 static bool is_among(const IrcOp *op, const IrcOp *first, const IrcOp *end) {
-  while (first != end && !is_inside(op, first)) first = first->next;
+  while (first != end && !irc_is_inside(op, first)) first = first->next;
   return first != end;
 }
 
@@ -166,7 +161,7 @@ bool irc_can_hoist(IrcContext *ctx, const IrcOp *inner, const IrcOp *first) {
   IrcDependences all = irc_dependences(ctx, parent, accesses, IRC_SAME_TRIP);
   for (size_t i = 0; i < all.count; i++) {
     const IrcOp *source = all.items[i].source, *sink = all.items[i].sink;
-    if (is_among(source, first, inner) && is_inside(sink, inner) &&
+    if (is_among(source, first, inner) && irc_is_inside(sink, inner) &&
         (update_of(source) == NO_UPDATE || update_of(source) != update_of(sink)))
       return false;
   }
