@@ -40,8 +40,39 @@ func.func @first_of_nothing() {
   return
 }
 
+#rows = affine_map<(i, j) -> (i, j)>
+
+// The op that finishes the sums has two outputs, and they are the first.
+func.func @sums_are_an_output() {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %last = arith.constant 31 : index
+  %a = memref.alloc() : memref<32x32xi32>
+  %c = memref.alloc() : memref<32x32xi32>
+  %d = memref.alloc() : memref<32x32xi32>
+  linalg.fill ins(%one : i32) outs(%a : memref<32x32xi32>)
+  linalg.fill ins(%zero : i32) outs(%c : memref<32x32xi32>)
+  linalg.matmul ins(%a, %a : memref<32x32xi32>, memref<32x32xi32>) outs(%c : memref<32x32xi32>)
+  linalg.generic {indexing_maps = [#rows, #rows], iterator_types = ["parallel", "parallel"]}
+      outs(%c, %d : memref<32x32xi32>, memref<32x32xi32>) {
+  ^bb0(%sum: i32, %old: i32):
+    %more = arith.addi %sum, %one : i32
+    %less = arith.subi %sum, %one : i32
+    linalg.yield %more, %less : i32, i32
+  }
+  %x = memref.load %c[%last, %last] : memref<32x32xi32>
+  %y = memref.load %d[%last, %last] : memref<32x32xi32>
+  vector.print %x : i32
+  vector.print %y : i32
+  memref.dealloc %a : memref<32x32xi32>
+  memref.dealloc %c : memref<32x32xi32>
+  memref.dealloc %d : memref<32x32xi32>
+  return
+}
+
 func.func @main() {
   call @pointer_between() : () -> ()
   call @first_of_nothing() : () -> ()
+  call @sums_are_an_output() : () -> ()
   return
 }

@@ -108,6 +108,9 @@ static bool plan_to_widen(IrcContext *ctx, const IrcNest *nest, Plan *plan) {
     size_t source = irc_source_of_weights(ctx, nest->main.generic, product->operands[side]);
     if (source == SIZE_MAX || !other->is_argument || other->owner.block != product->block) continue;
 
+    // Weights that are computed from the other factor too would differ from row to row.
+    if (!irc_has_one_use(other)) continue;
+
     const IrcStream *a = &nest->main.streams[other->index], *weights = &nest->main.streams[source];
     for (const size_t *loop = nest->parallel.items; a->memref && loop < nest->parallel.items + nest->parallel.count;
          loop++) {

@@ -40,6 +40,18 @@ bool irc_find_factors(const IrcNest *nest, const IrcStream *factors[2]) {
   return product;
 }
 
+bool irc_is_matrix_product(const IrcNest *nest) {
+  const IrcStream *factors[2];
+  bool has_own_loop[2] = {false, false};
+  if (!nest->reductions.count || !irc_find_factors(nest, factors)) return false;
+
+  for (size_t i = 0; i < nest->parallel.count; i++) {
+    bool second_moves = irc_moves_in(factors[1], nest->parallel.items[i]);
+    if (irc_moves_in(factors[0], nest->parallel.items[i]) != second_moves) has_own_loop[second_moves] = true;
+  }
+  return has_own_loop[0] && has_own_loop[1];
+}
+
 bool irc_may_fuse_product(const IrcOp *generic) {
   const IrcOp *product = irc_summed_product(generic);
   if (product->id != IRC_OP_ARITH_MULF) return false;

@@ -11,6 +11,8 @@ enum { IRC_MANY_WEIGHTS = 1 << 12 };
 IrcOp *irc_summed_product(const IrcOp *generic);
 // Whether the nest is such a sum, of elements that it reads as they are. If so, gives their streams.
 bool irc_find_factors(const IrcNest *nest, const IrcStream *factors[2]);
+// The same, if each factor also has a parallel loop to itself.
+bool irc_is_matrix_product(const IrcNest *nest);
 // If a factor is computed from many constant weights, as by widening or scaling them: the largest of those operands.
 // Otherwise SIZE_MAX. A kernel computes such a factor for a block at a time, so the weights stay narrow.
 size_t irc_source_of_weights(IrcContext *ctx, const IrcOp *generic, const IrcValue *factor);

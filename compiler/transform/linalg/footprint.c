@@ -43,9 +43,7 @@ static bool add_access(IrcContext *ctx, IrcFootprint *f, size_t stage, size_t op
   const IrcStream *stream = irc_stream_at(nest, &access);
 
   // Only a product passes its sums through memory when nothing else needs them.
-  if (!stream->memref || (stream->memref == nest->sums && !nest->keeps_sums && !f->is_product &&
-                          IRC_LAST(irc_operands(nest->finish.generic)) != nest->sums))
-    return true;
+  if (!stream->memref || (stream->memref == nest->sums && !irc_writes_sums(nest) && !f->is_product)) return true;
 
   int64_t span = 0;
   for (size_t loop = 0; loop < nest->loop_count - IRC_SPARE_LOOPS; loop++) {
@@ -64,19 +62,6 @@ static bool add_access(IrcContext *ctx, IrcFootprint *f, size_t stage, size_t op
       nest->reductions.count && access.steps[IRC_LAST(nest->reductions)] && irc_constant_weights(ctx, stream);
   IRC_PUSH(&ctx->scratch, &f->accesses, access);
   return true;
-}
-
-// Each factor has a parallel loop to itself.
-static bool is_product(const IrcNest *nest) {
-  const IrcStream *factors[2];
-  bool has_own_loop[2] = {false, false};
-  if (!nest->reductions.count || !irc_find_factors(nest, factors)) return false;
-
-  for (size_t i = 0; i < nest->parallel.count; i++) {
-    bool second_moves = irc_moves_in(factors[1], nest->parallel.items[i]);
-    if (irc_moves_in(factors[0], nest->parallel.items[i]) != second_moves) has_own_loop[second_moves] = true;
-  }
-  return has_own_loop[0] && has_own_loop[1];
 }
 
 // Products of narrow numbers have kernels that take whole layers.
@@ -116,7 +101,7 @@ IrcFootprint irc_footprint(IrcContext *ctx, IrcStages stages) {
 
   IrcFootprint f = unknown;
   irc_sum_in_final_output(ctx, &f.nest);
-  f.is_product = is_product(&f.nest);
+  f.is_product = irc_is_matrix_product(&f.nest);
   f.sizes = IRC_NEW_ARRAY(&ctx->scratch, int64_t, f.nest.loop_count);
   for (size_t loop = 0; loop < f.nest.loop_count - IRC_SPARE_LOOPS; loop++)
     if (!read_number(f.nest.sizes[loop], &f.sizes[loop]) || !f.sizes[loop]) return unknown;

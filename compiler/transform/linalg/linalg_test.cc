@@ -122,6 +122,56 @@ TEST(TileTest, DepthwiseWeightsThatAreStoredByChannelAreTransposed) {
   EXPECT_THAT(after, HasSubstr("jam = [0, 4]"));
 }
 
+TEST(TileTest, AFactorThatDependsOnTheRowIsNotComputedAheadForAllRows) {
+  std::string globals = "memref.global constant @x : memref<8x64xf32> = " + Weights(size_t{8} * 64) +
+                        "\nmemref.global constant @w : memref<64x64xf32> = " + Weights(size_t{64} * 64);
+  std::string after = After("tile-linalg", globals + R"(
+    func.func @f(%y: memref<8x64xf32> {llvm.noalias}) {
+      %x = memref.get_global @x : memref<8x64xf32>
+      %w = memref.get_global @w : memref<64x64xf32>
+      linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, k)>, affine_map<(i, j, k) -> (k, j)>,
+                                       affine_map<(i, j, k) -> (i, j)>],
+                      iterator_types = ["parallel", "parallel", "reduction"]}
+          ins(%x, %w : memref<8x64xf32>, memref<64x64xf32>) outs(%y : memref<8x64xf32>) {
+      ^bb0(%a: f32, %b: f32, %sum: f32):
+        %0 = arith.subf %b, %a : f32
+        %1 = arith.mulf %a, %0 : f32
+        %2 = arith.addf %sum, %1 : f32
+        linalg.yield %2 : f32
+      }
+      return
+    })");
+  EXPECT_THAT(after, HasSubstr("@reduction"));
+  EXPECT_THAT(after, Not(HasSubstr("irc_contract_")));
+}
+
+// The tiles would all pass their sums through the same memory, on different threads.
+TEST(TileTest, EqualRowsInAGroupKeepTheirSumsInRegisters) {
+  std::string after = After("generalize-linalg,tile-linalg", R"(
+    !Wide = memref<8192x64xf64>
+    func.func @f(%x: memref<64xf32>, %w: memref<64x64xf32>) -> !Wide {
+      %zero = arith.constant 0.0 : f32
+      %sums = memref.alloc() : memref<8192x64xf32>
+      %wide = memref.alloc() : !Wide
+      %y = memref.alloc() : !Wide
+      linalg.fill ins(%zero : f32) outs(%sums : memref<8192x64xf32>)
+      linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (k)>, affine_map<(i, j, k) -> (k, j)>,
+                                       affine_map<(i, j, k) -> (i, j)>],
+                      iterator_types = ["parallel", "parallel", "reduction"]}
+          ins(%x, %w : memref<64xf32>, memref<64x64xf32>) outs(%sums : memref<8192x64xf32>) {
+      ^bb0(%a: f32, %b: f32, %sum: f32):
+        %0 = arith.mulf %a, %b : f32
+        %1 = arith.addf %sum, %0 : f32
+        linalg.yield %1 : f32
+      }
+      linalg.copy ins(%sums : memref<8192x64xf32>) outs(%wide : !Wide)
+      linalg.add ins(%wide, %wide : !Wide, !Wide) outs(%y : !Wide)
+      return %y : !Wide
+    })");
+  EXPECT_THAT(after, HasSubstr("@group"));
+  EXPECT_THAT(after, Not(HasSubstr("irc_contract_")));
+}
+
 TEST(TileTest, AConvolutionIsRecognisedInAnyLoopOrder) {
   EXPECT_THAT(Output(R"(
     func.func @f(%x: tensor<8x81xf64>, %w: tensor<16x8x3xf64>, %y: tensor<16x40xf64>) -> tensor<16x40xf64> {

@@ -154,9 +154,19 @@ void irc_own_streams(IrcContext *ctx, const IrcNest *nest, IrcNestStage *stage) 
     stream->steps = irc_arena_copy(&ctx->scratch, stream->steps, nest->loop_count, sizeof *stream->steps);
 }
 
+static bool is_written(const IrcNestStage *stage, const IrcValue *memref) {
+  IrcValues outputs = stage->generic ? irc_linalg_generic_outputs(stage->generic) : IRC_NO_VALUES;
+  for (size_t i = 0; i < outputs.count; i++)
+    if (outputs.items[i] == memref) return true;
+  return false;
+}
+
+bool irc_writes_sums(const IrcNest *nest) { return nest->keeps_sums || is_written(&nest->finish, nest->sums); }
+
 void irc_sum_in_final_output(IrcContext *ctx, IrcNest *nest) {
   const IrcOp *finish = nest->finish.generic;
-  if (!nest->start.generic || !finish || nest->keeps_sums || !irc_overwrites(finish, finish->operand_count - 1)) return;
+  if (!nest->start.generic || !finish || irc_writes_sums(nest) || !irc_overwrites(finish, finish->operand_count - 1))
+    return;
 
   const IrcStream last = nest->finish.streams[finish->operand_count - 1];
   for (size_t i = 0; i + 1 < finish->operand_count; i++)
@@ -271,13 +281,6 @@ static IrcValues terms_of(IrcContext *ctx, const IrcNest *nest, const IrcStream 
 IrcValue *irc_stream_address(IrcBuilder *b, const IrcNest *nest, const IrcStream *stream, IrcPoint point) {
   IrcValues terms = terms_of(b->ctx, nest, stream, point);
   return terms.count ? irc_low_element(b, stream->pointer, terms) : stream->pointer;
-}
-
-static bool is_written(const IrcNestStage *stage, const IrcValue *memref) {
-  IrcValues outputs = stage->generic ? irc_linalg_generic_outputs(stage->generic) : IRC_NO_VALUES;
-  for (size_t i = 0; i < outputs.count; i++)
-    if (outputs.items[i] == memref) return true;
-  return false;
 }
 
 static bool any_is_defined_in(IrcValues values, const IrcBlock *block) {

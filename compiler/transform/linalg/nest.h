@@ -66,6 +66,8 @@ static inline size_t irc_spare_loop(const IrcNest *nest, IrcSpareLoop which) {
 bool irc_moves_in(const IrcStream *stream, size_t loop);
 // Gives a copy of a nest its own streams and steps for that stage, to change.
 void irc_own_streams(IrcContext *ctx, const IrcNest *nest, IrcNestStage *stage);
+// Whether it must leave results in the memref of its sums: the main stage's, or the finish stage's.
+bool irc_writes_sums(const IrcNest *nest);
 // Makes the nest keep its sums in its last output, if only the finish stage reads them and that output is free.
 void irc_sum_in_final_output(IrcContext *ctx, IrcNest *nest);
 
