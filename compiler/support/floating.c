@@ -43,6 +43,8 @@ double irc_float_limit(const IrcFloatFormat *format, bool greatest) {
   return limit;
 }
 
+double irc_positive_nan(void) { return copysign(NAN, 1); }
+
 bool irc_float_has_nan(const IrcFloatFormat *format) { return IRC_NARROW_KIND(format->narrow) != IRC_NARROW_FINITE; }
 
 // f80 and f128 share a 15-bit exponent, and f80 stores its leading one.

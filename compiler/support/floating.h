@@ -22,6 +22,8 @@ static inline bool irc_float_fits_double(const IrcFloatFormat *format) { return 
 double irc_float_to_double(const IrcFloatFormat *format, uint64_t bits);
 // The least or greatest value: an infinity, if the format has them.
 double irc_float_limit(const IrcFloatFormat *format, bool greatest);
+// C's NAN has a sign that depends on the compiler, and irc's output must not.
+double irc_positive_nan(void);
 bool irc_float_has_nan(const IrcFloatFormat *format);
 // `rounding` is one of arith's rounding modes; 0 is to nearest even.
 IrcInt irc_float_from_double(IrcArena *arena, const IrcFloatFormat *format, double x, uint32_t rounding);

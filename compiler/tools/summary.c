@@ -28,7 +28,8 @@ static double value_at(Numbers numbers, size_t at) {
 }
 
 static void put_number(IrcText *text, Numbers numbers, size_t at) {
-  if (irc_is_float(numbers.type)) irc_putf(text, "%g", isnan(value_at(numbers, at)) ? NAN : value_at(numbers, at));
+  if (irc_is_float(numbers.type))
+    irc_putf(text, "%g", isnan(value_at(numbers, at)) ? irc_positive_nan() : value_at(numbers, at));
   else if (numbers.type->width == 1) irc_put(text, bits_at(numbers, at).low ? "true" : "false");
   else irc_put_int(text, bits_at(numbers, at), is_signed(numbers.type));
 }

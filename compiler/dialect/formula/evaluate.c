@@ -1,4 +1,6 @@
 // Runs the stack machine of ir/formula.h. Nothing is computed: each op that it comes to is built.
+#include <math.h>
+
 #include "compiler/dialect/arith/build.h"
 #include "compiler/dialect/complex_ops.h"
 #include "compiler/dialect/formula/formula.h"
@@ -152,7 +154,9 @@ static bool call_formula(IrcEvaluator *e, const IrcFormula *formula, Terms argum
 static bool execute(IrcEvaluator *e, const IrcInstruction *in, Terms parameters, Terms *stack, IrcTerm *result) {
   switch (in->opcode) {
     case IRC_PUSH_INTEGER: *result = (IrcTerm){.integer = in->number}; return true;
-    case IRC_PUSH_REAL: *result = (IrcTerm){.is_real = true, .real = in->real}; return true;
+    case IRC_PUSH_REAL:
+      *result = (IrcTerm){.is_real = true, .real = isnan(in->real) ? irc_positive_nan() : in->real};
+      return true;
     case IRC_PUSH_ZERO:
       *result = (IrcTerm){.type = named_type(e->b->ctx, in->count, (uint32_t)in->number)};
       return true;

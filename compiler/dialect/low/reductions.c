@@ -32,8 +32,10 @@ IrcValue *irc_neutral_value(IrcBuilder *b, int64_t kind, const IrcType *type) {
       return irc_const_float(b, type, irc_float_limit(type->format, kind == IRC_ATOMIC_MINIMUMF));
     case IRC_ATOMIC_MAXNUMF:
     case IRC_ATOMIC_MINNUMF:
-      return irc_const_float(
-          b, type, irc_float_has_nan(type->format) ? NAN : irc_float_limit(type->format, kind == IRC_ATOMIC_MINNUMF));
+      return irc_const_float(b, type,
+                             irc_float_has_nan(type->format)
+                                 ? irc_positive_nan()
+                                 : irc_float_limit(type->format, kind == IRC_ATOMIC_MINNUMF));
     case IRC_ATOMIC_MULF: return irc_const_float(b, type, 1);
     case IRC_ATOMIC_MULI: return irc_const_int(b, type, 1);
     case IRC_ATOMIC_ANDI:
