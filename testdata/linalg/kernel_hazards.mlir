@@ -70,9 +70,27 @@ func.func @sums_are_an_output() {
   return
 }
 
+// Only the squares give the inner loop its size, and what makes them has no such loop.
+func.func @sum_over_one_column(%x: tensor<2xi32>) attributes {no_inline} {
+  %empty = tensor.empty() : tensor<2x1xi32>
+  %squares = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i, 0)>],
+                             iterator_types = ["parallel"]} ins(%x : tensor<2xi32>) outs(%empty : tensor<2x1xi32>) {
+  ^bb0(%element: i32, %old: i32):
+    %square = arith.muli %element, %element : i32
+    linalg.yield %square : i32
+  } -> tensor<2x1xi32>
+  %sums = linalg.reduce { arith.addi } ins(%squares : tensor<2x1xi32>) outs(%x : tensor<2xi32>) dimensions = [1]
+  %last = arith.constant 1 : index
+  %sum = tensor.extract %sums[%last] : tensor<2xi32>
+  vector.print %sum : i32
+  return
+}
+
 func.func @main() {
   call @pointer_between() : () -> ()
   call @first_of_nothing() : () -> ()
   call @sums_are_an_output() : () -> ()
+  %x = arith.constant dense<[2, 3]> : tensor<2xi32>
+  call @sum_over_one_column(%x) : (tensor<2xi32>) -> ()
   return
 }

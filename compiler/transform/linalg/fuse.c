@@ -221,6 +221,8 @@ static bool fuse_producer(IrcContext *ctx, IrcOp *generic, size_t input) {
     IRC_PUSH(&ctx->scratch, &inputs,
              (Operand){inner.value, irc_map_attr(ctx, fused.map->dim_count, 0, exprs), IRC_LAST(elements)});
   }
+  if (!sizes_every_loop(generic, inputs)) return false;
+
   set_inputs(ctx, generic, inputs);
   irc_replace_uses(fused.argument, copy_body(ctx, producer, irc_generic_body(generic), elements, *point));
   for (size_t i = input_count(generic); i < generic->operand_count; i++)
