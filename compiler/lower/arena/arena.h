@@ -53,6 +53,8 @@ bool irc_may_take_operand(const IrcOp *op, size_t operand);
 void irc_find_borrowed_arguments(IrcContext *ctx, const IrcOp *function, IrcTable *borrowed);
 // Whether the op is a call that passes that operand as one of those.
 bool irc_call_borrows(IrcContext *ctx, const IrcTable *borrowed, const IrcOp *op, size_t operand);
+// Whether an op other than `free_op`, here or in a callee, frees the buffer or a view of it.
+bool irc_has_other_free(IrcContext *ctx, const IrcTable *borrowed, IrcValue *buffer, const IrcOp *free_op);
 
 // pools.c
 // Also erases the frees. The functions that `graph` flags are those from which an argument may escape.

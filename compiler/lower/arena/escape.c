@@ -88,6 +88,29 @@ static bool is_only_borrowed(IrcContext *ctx, const IrcTable *borrowed, IrcValue
   return true;
 }
 
+bool irc_has_other_free(IrcContext *ctx, const IrcTable *borrowed, IrcValue *buffer, const IrcOp *free_op) {
+  IrcTable seen = {.arena = &ctx->scratch};
+  IrcValues pending = {0};
+  IRC_PUSH(&ctx->scratch, &pending, buffer);
+  while (pending.count) {
+    IrcValue *alias = IRC_POP(&pending);
+    if (irc_map_get(&seen, alias)) continue;
+    irc_map_put(&seen, alias, alias);
+
+    IRC_FOR_USES(use, alias) {
+      const IrcOp *user = use->user;
+      size_t operand = irc_use_index(use);
+      if (user->def->effects.frees && user != free_op) return true;
+      if (!operand && irc_has_trait(user, IRC_TRAIT_VIEW)) IRC_PUSH(&ctx->scratch, &pending, irc_result(user));
+
+      const IrcBlock *entry = user->id == IRC_OP_FUNC_CALL ? irc_entry_block(irc_callee(ctx, user)) : NULL;
+      if (entry && operand < entry->arguments.count && !irc_map_get(borrowed, entry->arguments.items[operand]))
+        IRC_PUSH(&ctx->scratch, &pending, entry->arguments.items[operand]);
+    }
+  }
+  return false;
+}
+
 void irc_find_borrowed_arguments(IrcContext *ctx, const IrcOp *function, IrcTable *borrowed) {
   IrcValues arguments = irc_entry_block(function)->arguments;
   for (size_t i = 0; i < arguments.count; i++)

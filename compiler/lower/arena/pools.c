@@ -306,6 +306,9 @@ static void add_if_scoped(Finder *f, IrcOp *free_op, IrcPools *pools) {
   while (op && irc_has_trait(op, IRC_TRAIT_VIEW)) op = irc_defining_op(op->operands[0]);
   if (!op || op->id != IRC_OP_MEMREF_ALLOC || op->block != free_op->block || irc_map_get(&f->scoped, op)) return;
 
+  // A path that ends the program may free it first.
+  if (irc_has_other_free(f->graph->ctx, f->borrowed, irc_result(op), free_op)) return;
+
   IrcPool *pool = IRC_NEW(f->arena, IrcPool);
   pool->lifetime = (IrcLifetime){op->note, free_op->note};
   IRC_PUSH(f->arena, &pool->allocations, (IrcAllocation){.op = op});
