@@ -101,7 +101,8 @@ bool irc_has_other_free(IrcContext *ctx, const IrcTable *borrowed, IrcValue *buf
       const IrcOp *user = use->user;
       size_t operand = irc_use_index(use);
       if (user->def->effects.frees && user != free_op) return true;
-      if (!operand && irc_has_trait(user, IRC_TRAIT_VIEW)) IRC_PUSH(&ctx->scratch, &pending, irc_result(user));
+      bool may_be_alias = irc_has_trait(user, IRC_TRAIT_VIEW) ? !operand : user->id == IRC_OP_ARITH_SELECT;
+      if (may_be_alias) IRC_PUSH(&ctx->scratch, &pending, irc_result(user));
 
       const IrcBlock *entry = user->id == IRC_OP_FUNC_CALL ? irc_entry_block(irc_callee(ctx, user)) : NULL;
       if (entry && operand < entry->arguments.count && !irc_map_get(borrowed, entry->arguments.items[operand]))

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
   IrcContext *ctx;
   IrcArena *arena;
-  IrcTable webs;  // By member.
+  IrcTable webs;         // By member.
+  IrcTable replaceable;  // The results whose outputs are. That cannot be asked while maps and types are being permuted.
   IRC_LIST(Web *) chosen;
 } Chooser;
 
@@ -91,7 +92,8 @@ static void find_webs(Chooser *c, const IrcOp *op, IrcOps *generics) {
   for (size_t i = 0; is_generic(op) && i < op->result_count; i++) {
     size_t output = output_of(op->results[i]);
     start_web(c, op->results[i]);
-    if (!is_replaceable(op, output)) tie(c, op->results[i], op->operands[output]);
+    if (is_replaceable(op, output)) irc_map_put(&c->replaceable, op->results[i], op);
+    else tie(c, op->results[i], op->operands[output]);
   }
 
   for (size_t i = 0; i < op->region_count; i++) {
@@ -192,7 +194,8 @@ static void permute_map(IrcContext *ctx, IrcOp *generic, size_t operand, const W
 // An output that is only there to be replaced needs the type of its result, whatever becomes of its own.
 static void replace_output(IrcContext *ctx, IrcOp *generic, size_t output, const IrcType *type) {
   IrcBuilder b = irc_builder_before(ctx, generic);
-  const IrcAttr *splat = irc_overwrites(generic, output) ? NULL : irc_constant_of(generic->operands[output]);
+  const IrcAttr *splat = irc_constant_of(generic->operands[output]);
+  if (splat && !irc_attr_is_splat(splat)) splat = NULL;
   irc_set_operand(
       generic, output,
       splat ? irc_constant(&b, irc_reshaped(ctx, splat, type), type) : irc_tensor_empty(&b, IRC_NO_VALUES, type));
@@ -216,7 +219,13 @@ static void permute_move(IrcContext *ctx, IrcOp *move, const IrcType *type, cons
     if (is_empty_destination(move, i)) irc_set_operand(move, i, irc_tensor_empty(&b, IRC_NO_VALUES, type));
 }
 
-static void permute_member(IrcContext *ctx, IrcValue *member, const Web *web) {
+static bool was_replaceable(const Chooser *c, const IrcOp *generic, size_t operand) {
+  size_t inputs = irc_linalg_generic_inputs(generic).count;
+  return operand >= inputs && irc_map_get(&c->replaceable, generic->results[operand - inputs]);
+}
+
+static void permute_member(const Chooser *c, IrcValue *member, const Web *web) {
+  IrcContext *ctx = c->ctx;
   const IrcType *old = member->type, *type = irc_tensor_type(ctx, permuted(ctx, old->shape, web), old->element);
   IrcOps extracts = {0};
   for (IrcUse *use = member->first_use, *next; use; use = next) {
@@ -224,14 +233,14 @@ static void permute_member(IrcContext *ctx, IrcValue *member, const Web *web) {
     size_t operand = irc_use_index(use);
     next = use->next;
     if (user->id == IRC_OP_TENSOR_EXTRACT) IRC_PUSH(&ctx->scratch, &extracts, user);
-    else if (is_generic(user) && is_replaceable(user, operand)) replace_output(ctx, user, operand, old);
+    else if (is_generic(user) && was_replaceable(c, user, operand)) replace_output(ctx, user, operand, old);
     else if (is_generic(user) && !irc_is_destination(user, operand)) permute_map(ctx, user, operand, web);
   }
   for (size_t i = 0; i < extracts.count; i++) permute_indices(ctx, extracts.items[i], web);
 
   IrcOp *maker = member->owner.op;
   if (is_generic(maker)) {
-    if (is_replaceable(maker, output_of(member))) replace_output(ctx, maker, output_of(member), type);
+    if (was_replaceable(c, maker, output_of(member))) replace_output(ctx, maker, output_of(member), type);
     permute_map(ctx, maker, output_of(member), web);
   } else {
     permute_move(ctx, maker, type, web);
@@ -248,7 +257,7 @@ static bool has_convolution(const IrcOp *function) {
 
 static void choose_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *function) {
   if (!has_convolution(function)) return;
-  Chooser c = {ctx, arena, .webs = {.arena = arena}};
+  Chooser c = {ctx, arena, .webs = {.arena = arena}, .replaceable = {.arena = arena}};
   IrcOps generics = {0};
   irc_region_ops(arena, function);
   find_webs(&c, function, &generics);
@@ -260,7 +269,7 @@ static void choose_in_function(IrcContext *ctx, IrcArena *arena, IrcOp *function
   for (size_t i = 0; i < c.chosen.count; i++) {
     const Web *web = c.chosen.items[i];
     if (web->innermost + 1 == irc_type_rank(web->members.items[0]->type)) continue;
-    for (size_t j = 0; j < web->members.count; j++) permute_member(ctx, web->members.items[j], web);
+    for (size_t j = 0; j < web->members.count; j++) permute_member(&c, web->members.items[j], web);
   }
 }
 

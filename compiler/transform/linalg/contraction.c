@@ -73,8 +73,8 @@ static int64_t packing_cost(IrcContext *ctx, const Plan *plan) {
 
 // Storing one output, once for each panel. Whole contiguous vectors are free.
 static int64_t storing_cost(const Plan *plan, int64_t columns) {
-  if (!is_contiguous(irc_output_stream(&plan->nest->main), plan->column)) return 2 * CYCLE;
-  return 2 * CYCLE * (columns % IRC_LANES) / columns;
+  if (!is_contiguous(irc_output_stream(&plan->nest->main), plan->column)) return INT64_C(2) * CYCLE;
+  return columns % IRC_LANES * 2 * CYCLE / columns;
 }
 
 // For each product. INT64_MAX if plain loops would do as well.

@@ -10,6 +10,8 @@
 #include "compiler/transform/outline.h"
 #include "compiler/transform/overlap.h"
 
+enum { FORKS_TO_GAIN = 8 };  // A group gets threads if it takes as long as starting them this often.
+
 typedef struct {
   const IrcGroup *group;
   int64_t shares;
@@ -36,7 +38,7 @@ static int64_t scratch_elements(const IrcGroup *group, const IrcGroupBuffer *buf
 static int64_t most_shares(const IrcContext *ctx, const IrcGroup *group) {
   int64_t cycles = 0;
   for (size_t i = 0; i < group->members.count; i++) cycles += group->members.items[i].footprint->cycles;
-  if (cycles < 8 * IRC_FORK_CYCLES) return 1;
+  if (cycles / IRC_FORK_CYCLES < FORKS_TO_GAIN) return 1;
 
   int64_t bytes = 1;
   for (const IrcGroupBuffer *buffer = group->buffers.items; buffer < group->buffers.items + group->buffers.count;

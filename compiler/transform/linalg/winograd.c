@@ -179,7 +179,7 @@ static IrcValue *transformed_weights(IrcBuilder *b, const Convolution *c, IrcTab
 // Threads that outnumber the bands share the filters too, though each then transforms the same inputs.
 static IrcValue *filters_in_block(IrcBuilder *b, const Convolution *c, int64_t bands) {
   IrcValue *all = c->nest->sizes[c->filter];
-  if (bands % 2 == 0 || c->filters < 2 * BLOCK_FILTERS) return all;
+  if (bands % 2 == 0 || c->filters / 2 < BLOCK_FILTERS) return all;
 
   IrcValue *shares = irc_count_shares(b, 2);
   IrcValue *is_alone = irc_arith_cmpi(b, shares, irc_const_index(b, 1), IRC_CMPI_EQ);
