@@ -9,7 +9,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 from .operators import OPERATORS, Array
 
-OPSET, IR_VERSION = 23, 11
+# ONNX Runtime fuses convolutions only in older operator sets, so a graph takes the oldest that has its operators.
+OLDEST_OPSET, LATER_OPERATORS, IR_VERSION = 17, {"Gelu": 20, "RMSNormalization": 23}, 11
 
 
 @dataclass(frozen=True)
@@ -95,5 +96,6 @@ class Graph:
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, data.shape) for name, data in self.inputs.items()],
             [helper.make_tensor_value_info(output.name, TensorProto.FLOAT, output.shape) for output in self.outputs],
             [numpy_helper.from_array(value, name) for name, value in self.constants.items()])
-        model = helper.make_model(graph, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)])
+        opset = max(LATER_OPERATORS.get(node.operator, OLDEST_OPSET) for node in self.nodes)
+        model = helper.make_model(graph, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", opset)])
         return bytes(model.SerializeToString())
