@@ -6,7 +6,7 @@ SANITIZERS = -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fno-
 SUPPORT = $(wildcard compiler/support/*.c)
 RUNTIME = $(wildcard runtime/*.[ch] runtime/*/*.[ch])
 OPS = $(wildcard compiler/dialect/*/*.ops)
-SOURCES = $(filter-out compiler/api/% compiler/opgen/% compiler/tools/%,$(wildcard compiler/*/*.c compiler/*/*/*.c))
+SOURCES = $(filter-out compiler/api/% compiler/opgen/% compiler/python/% compiler/tools/%,$(shell find compiler -name '*.c'))
 TABLES = $(OUT)/compiler/dialect/op_tables.c
 OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(SOURCES) $(wildcard testdata/fuzz/*.c))
 GENERATED = $(TABLES:.c=.o) $(OUT)/runtime_text.o
