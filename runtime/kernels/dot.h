@@ -43,6 +43,35 @@ typedef struct {
   irc_index done; /* Of its quads. */
 } irc_dot_cursor;
 
+/* Copies `quads` of each row to its patch, after the `done` that it has. */
+IRC_DOT_PART void irc_dot_copy_rows(int8_t (*patches)[IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD], irc_index done,
+                                    const int8_t *from, const irc_index *rows, irc_index row_count, irc_index quads,
+                                    uint32_t flip) {
+#if IRC_DOT_BYTES
+  /* What is less than a vector goes by its binary digits, each for all the rows. A loop along a row would cost more to
+   * start than to run. */
+  const irc_index whole = quads / IRC_DOT_LANES * IRC_DOT_LANES;
+  for (irc_index row = 0; whole && row < row_count; row++)
+    irc_dot_copy(patches[row] + done * IRC_DOT_QUAD, from + rows[row], whole, flip);
+
+  irc_index at = whole * IRC_DOT_QUAD;
+  IRC_DOT_UNROLL for (int piece = IRC_DOT_LANES / 2; piece; piece /= 2) {
+    if (!(quads & piece)) continue;
+    IRC_OUTER_LOOP
+    for (irc_index row = 0; row < row_count; row++) {
+      uint32_t words[IRC_DOT_LANES / 2];
+      memcpy(words, from + rows[row] + at, (size_t)piece * IRC_DOT_QUAD);
+      for (int i = 0; i < piece; i++) words[i] ^= flip;
+      memcpy(patches[row] + done * IRC_DOT_QUAD + at, words, (size_t)piece * IRC_DOT_QUAD);
+    }
+    at += (irc_index)piece * IRC_DOT_QUAD;
+  }
+#else
+  for (irc_index row = 0; row < row_count; row++)
+    irc_dot_copy(patches[row] + done * IRC_DOT_QUAD, from + rows[row], quads, flip);
+#endif
+}
+
 /* Points `to` at the next `quads` of each row. They are copied to `patches`, unless they can be used as they are. */
 IRC_DOT_PART void irc_dot_gather(const int8_t **to, int8_t (*patches)[IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD],
                                  const int8_t *inputs, const irc_index *rows, irc_index row_count,
@@ -50,11 +79,9 @@ IRC_DOT_PART void irc_dot_gather(const int8_t **to, int8_t (*patches)[IRC_DOT_BL
   for (irc_index done = 0, count; done < quads; done += count) {
     const int8_t *from = inputs + cursor->run[IRC_DOT_RUN_OFFSET] + cursor->done * IRC_DOT_QUAD;
     count = irc_dot_min(cursor->run[IRC_DOT_RUN_QUADS] - cursor->done, quads - done);
-    for (irc_index row = 0; row < row_count; row++) {
-      const bool is_in_place = count == quads && !flip;
-      if (!is_in_place) irc_dot_copy(patches[row] + done * IRC_DOT_QUAD, from + rows[row], count, flip);
-      to[row] = is_in_place ? from + rows[row] : patches[row];
-    }
+    const bool is_in_place = count == quads && !flip;
+    for (irc_index row = 0; !done && row < row_count; row++) to[row] = is_in_place ? from + rows[row] : patches[row];
+    if (!is_in_place) irc_dot_copy_rows(patches, done, from, rows, row_count, count, flip);
 
     if ((cursor->done += count) < cursor->run[IRC_DOT_RUN_QUADS]) continue;
     cursor->run += IRC_DOT_RUN;
