@@ -69,6 +69,19 @@ echo 'int first(int), second(int); int main(void) { first(1); second(2); return 
 ! "${CC:-cc}" -std=c99 -U__ATOMIC_ACQ_REL -c first.c 2>errors || fail 'atomics were dropped'; has errors IRC_SINGLE_THREAD
 "${CC:-cc}" -std=c99 -U__ATOMIC_ACQ_REL -DIRC_SINGLE_THREAD -c first.c
 
+# On bare metal, tasks need the host's word that there is one thread.
+cat >task.mlir <<'END'
+func.func @start() -> !async.token {
+  %token = async.execute { async.yield }
+  return %token : !async.token
+}
+END
+expect 0 task.mlir --single-file -o task.c
+bare_metal() { "${CC:-cc}" -std=c99 -U__unix__ -U__APPLE__ "$@"; }
+! bare_metal -c task.c 2>errors || fail 'threads share their tasks'; has errors IRC_SINGLE_THREAD
+bare_metal -DIRC_SINGLE_THREAD -c task.c
+bare_metal -DIRC_THREAD_LOCAL=__thread -c task.c
+
 echo kept >out.c
 expect 1 bad.mlir -o out.c; has errors '^bad.mlir:1:12: error:'; has out.c kept
 expect 1 good.mlir -o out.c --header missing/out.h; has out.c kept

@@ -8,20 +8,22 @@ typedef struct {
 
 #define LAYOUT "the data layout of this module "
 #define CALLS "this module uses the calling convention "
+#define OR_ONE_THREAD ": with one thread, define IRC_SINGLE_THREAD"
 #define OR_SAY_SO ": if the target is little-endian, define IRC_LITTLE_ENDIAN as 1"
 
 static const Test TESTS[IRC_REQUIREMENT_COUNT] = {
     [IRC_NEEDS_ALIGNED_GLOBALS] = {"IRC_HAS_ALIGNAS",
                                    "this module has aligned globals: define IRC_ALIGNAS(bytes) for this compiler"},
-    [IRC_NEEDS_ATOMICS] = {"IRC_ATOMIC_IS_SAFE",
-                           "this module needs atomics, which this compiler lacks: with one thread, define "
-                           "IRC_SINGLE_THREAD"},
+    [IRC_NEEDS_ATOMICS] = {"IRC_ATOMIC_IS_SAFE", "this module needs atomics, which this compiler lacks" OR_ONE_THREAD},
     [IRC_NEEDS_CONSTRUCTORS] = {"IRC_HAS_CONSTRUCTORS || defined(IRC_SINGLE_THREAD)",
                                 "this compiler cannot run the constructors of this module before main: with one "
                                 "thread, define IRC_SINGLE_THREAD, and the first call runs them"},
-    [IRC_NEEDS_THREAD_LOCALS] = {"IRC_THREAD_LOCAL_IS_KNOWN",
-                                 "this module has thread-local globals, which this compiler lacks: with one thread, "
-                                 "define IRC_SINGLE_THREAD"},
+    [IRC_NEEDS_THREAD_LOCALS] =
+        {"IRC_THREAD_LOCAL_IS_KNOWN",
+         "this module has thread-local globals, which this compiler or target lacks" OR_ONE_THREAD},
+    [IRC_NEEDS_TASK_QUEUE] =
+        {"!IRC_THREAD_LOCAL_IS_BARE_METAL",
+         "each thread has its own async tasks, but this target lacks thread-local variables" OR_ONE_THREAD},
     [IRC_NEEDS_F80] = {"IRC_F80_EXISTS", "this module has f80, which needs the long double of x86-64"},
     [IRC_NEEDS_F128] = {"IRC_F128_EXISTS", "this module has f128, which this compiler or target lacks"},
     [IRC_NEEDS_F128_AS_LONG_DOUBLE] = {"IRC_F128_IS_LONG_DOUBLE",
@@ -53,21 +55,24 @@ static const Test TESTS[IRC_REQUIREMENT_COUNT] = {
                                     "an ordinary argument"},
 };
 
-static bool is_atomic(const IrcOp *op) {
-  return op->id == IRC_OP_LOW_CALL && irc_str_starts_with(irc_low_call_function(op), "irc_atomic_");
+static IrcRequirement need_of_call(const IrcOp *call) {
+  IrcStr callee = irc_low_call_function(call);
+  if (irc_str_starts_with(callee, "irc_atomic_")) return IRC_NEEDS_ATOMICS;
+  if (irc_str_starts_with(callee, "irc_async_")) return IRC_NEEDS_TASK_QUEUE;
+  return IRC_NEEDS_NOTHING;
 }
 
-static bool uses_atomics(const IrcContext *ctx, const IrcOp *module) {
-  if (!irc_may_have_op(ctx, IRC_OP_LOW_CALL)) return false;
+static IrcRequirements needs_of_runtime_calls(const IrcContext *ctx, const IrcOp *module) {
+  IrcRequirements needs = 0;
+  if (!irc_may_have_op(ctx, IRC_OP_LOW_CALL)) return needs;
   IRC_WALK(op, module) {
-    if (is_atomic(op)) return true;
+    if (op->id == IRC_OP_LOW_CALL) needs |= irc_requirement_bit(need_of_call(op));
   }
-  return false;
+  return needs;
 }
 
 void irc_put_requirements(IrcEmitter *e, const IrcOp *module) {
-  IrcRequirements needs = e->requirements | irc_requirements_of(module);
-  if (uses_atomics(e->ctx, module)) needs |= irc_requirement_bit(IRC_NEEDS_ATOMICS);
+  IrcRequirements needs = e->requirements | irc_requirements_of(module) | needs_of_runtime_calls(e->ctx, module);
   if (irc_alignment_may_show(e, module)) needs |= irc_requirement_bit(IRC_NEEDS_ALIGNED_GLOBALS);
 
   for (IrcRequirement need = IRC_NEEDS_NOTHING; need < IRC_REQUIREMENT_COUNT; need++)

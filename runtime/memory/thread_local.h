@@ -1,9 +1,17 @@
-/* A variable of which each thread has its own. A host may define IRC_THREAD_LOCAL for another compiler.
+/* A variable of which each thread has its own. A host may define IRC_THREAD_LOCAL for another compiler or target.
  * Provides: irc_thread_local */
 #ifndef IRC_RT_THREAD_LOCAL_H
 #define IRC_RT_THREAD_LOCAL_H
 
-#if defined(IRC_THREAD_LOCAL)
+/* Without an operating system, the compiler takes its keyword, but most programs that use it then fail to link. */
+#if defined(IRC_THREAD_LOCAL) || defined(IRC_SINGLE_THREAD) || defined(__unix__) || defined(__APPLE__) || \
+    defined(_WIN32) || defined(__wasi__)
+#define IRC_THREAD_LOCAL_IS_BARE_METAL 0
+#else
+#define IRC_THREAD_LOCAL_IS_BARE_METAL 1
+#endif
+
+#if defined(IRC_THREAD_LOCAL) || IRC_THREAD_LOCAL_IS_BARE_METAL
 #elif defined(IRC_SINGLE_THREAD)
 #define IRC_THREAD_LOCAL
 #elif defined(__GNUC__) && !defined(__TINYC__) && !defined(__PCC__)
