@@ -13,8 +13,10 @@
 #include "runtime/kernels/dot.h"
 #include "runtime/kernels/requantize.h"
 
+/* The products that are worth threads. An enum could not hold it where int has 16 bits. */
+#define IRC_INT8_THREADED (INT32_C(1) << 20)
+
 enum {
-  IRC_INT8_THREADED = 1 << 20, /* The products that are worth threads. */
   IRC_INT8_PIXELS = IRC_DOT_BLOCK_ROWS,
   IRC_INT8_DEPTH = IRC_DOT_BLOCK_QUADS * IRC_DOT_QUAD /* The bytes of each pixel's window that are gathered at once. */
 };

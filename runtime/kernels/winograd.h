@@ -122,19 +122,23 @@ IRC_SIMD_FUNCTION IRC_INLINE void irc_winograd_f32(float *out, const float *in, 
     }
   }
 
+  /* For each point, a row is a tile, and the depth is the channels. C++17 has no designated initialisers. */
+  irc_contract_shape product;
+  memset(&product, 0, sizeof product);
+  product.b_column = product.c_column = 1;
+  product.rows[0] = 1;
+  product.rows[1] = tiles;
+  product.a_rows[1] = points * channels;
+  product.c_rows[1] = points * IRC_WINOGRAD_FILTERS;
+  product.depth[0] = product.depth[1] = 1;
+  product.depth[2] = channels;
+  product.a_depth[2] = 1;
+  product.is_packed = true;
+
   for (irc_index left = 0; left < shape->filters; left += IRC_WINOGRAD_FILTERS) {
     const irc_index filters =
         shape->filters - left < IRC_WINOGRAD_FILTERS ? shape->filters - left : IRC_WINOGRAD_FILTERS;
-    const irc_contract_shape product = {.columns = filters,
-                                        .b_column = 1,
-                                        .c_column = 1,
-                                        .rows = {1, tiles},
-                                        .a_rows = {0, points * channels},
-                                        .c_rows = {0, points * IRC_WINOGRAD_FILTERS},
-                                        .depth = {1, 1, channels},
-                                        .a_depth = {0, 0, 1},
-                                        .b_depth = {0, 0, filters},
-                                        .is_packed = true};
+    product.columns = product.b_depth[2] = filters;
     for (irc_index point = 0; point < points; point++, weights += channels * filters)
       irc_contract_f32(sums + point * IRC_WINOGRAD_FILTERS, inputs + point * channels, weights, 0, &product);
 

@@ -1,5 +1,5 @@
 // 1 + 2^-100 keeps its last digit in an f128.
-// not on tcc pcc arm macos: they have no such type
+// not on tcc pcc arm macos msp430: they have no such type
 func.func @main() {
   %one = arith.constant 1.0 : f128
   %small = arith.constant 0x39B0000000000000 : f64

@@ -1,5 +1,6 @@
 // Tasks that wait in the middle of loops and branches, with every kind of value alive.
 // cc: -fsanitize=address
+// not on msp430: it has no operating system, so the C has an #error
 
 func.func private @printMemrefF32(memref<*xf32>)
 

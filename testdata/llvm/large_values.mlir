@@ -1,4 +1,5 @@
 // Aggregates that are too large to split are copied as bytes, and keep the value that they had when loaded.
+// not on msp430: its arrays are larger than memory there
 !buffer = !llvm.struct<(i32, array<100000 x i8>)>
 !row = !llvm.array<40 x i16>
 llvm.mlir.global internal @first(#llvm.zero) : !buffer

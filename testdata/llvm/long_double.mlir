@@ -1,5 +1,6 @@
 // f80 in globals, on the stack, through a loop and in a variadic call.
-// not on pcc mingw arm aarch64 riscv64 s390x gcc-s390x gcc-i686 gcc-aarch64: it needs the long double of x86-64
+// not on pcc mingw macos msp430: it needs the long double of x86-64
+// not on arm aarch64 riscv64 s390x gcc-s390x gcc-i686 gcc-aarch64: the same
 llvm.mlir.global private constant @format("%.19Lf %.19Lf\0A\00")
 llvm.mlir.global internal @steps(dense<[1.0, -0.5]> : tensor<2xf80>) : !llvm.array<2 x f80>
 llvm.mlir.global internal @record() : !llvm.struct<(i8, f80)> {

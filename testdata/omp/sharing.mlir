@@ -1,5 +1,6 @@
 // What threads and tasks share, and what each has to itself. The optimisations must keep the two apart.
 // cc: -fopenmp
+// not on msp430: its arrays are larger than memory there
 
 func.func private @omp_get_thread_num() -> i32
 func.func private @omp_get_num_threads() -> i32

@@ -1,4 +1,5 @@
 // Transforms, factorisations and random numbers, which call the runtime.
+// not on msp430: its arrays are larger than memory there
 func.func @transforms() {
   %signal = stablehlo.constant dense<[[1.0, 2.0, 3.0], [0.0, 1.0, 0.0]]> : tensor<2x3xf32>
   %spectrum = stablehlo.fft %signal, type = RFFT, length = [2, 3] : (tensor<2x3xf32>) -> tensor<2x2xcomplex<f32>>
