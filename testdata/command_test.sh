@@ -77,7 +77,7 @@ func.func @start() -> !async.token {
 }
 END
 expect 0 task.mlir --single-file -o task.c
-bare_metal() { "${CC:-cc}" -std=c99 -U__unix__ -U__APPLE__ "$@"; }
+bare_metal() { "${CC:-cc}" -std=c99 -U__unix__ -U__linux__ -U__APPLE__ "$@"; }
 ! bare_metal -c task.c 2>errors || fail 'threads share their tasks'; has errors IRC_SINGLE_THREAD
 bare_metal -DIRC_SINGLE_THREAD -c task.c
 bare_metal -DIRC_THREAD_LOCAL=__thread -c task.c

@@ -326,7 +326,14 @@ IRC_CONTRACT_DEFINE(f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, EXACT)
 IRC_CONTRACT_DEFINE(i32, 32, int32_t, uint32_t, IRC_SIMD_VECTOR, EXACT)
 IRC_CONTRACT_DEFINE(fma_f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, FMA)
 IRC_CONTRACT_DEFINE(fma_f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, FMA)
+
+/* Plain C cannot ask for fusion, so it needs no second copy, which would be more than pcc's preprocessor can take. */
+#if IRC_GNU
 IRC_CONTRACT_DEFINE(fused_f32, 32, float, float, IRC_SIMD_FLOAT_VECTOR, FUSED)
 IRC_CONTRACT_DEFINE(fused_f64, 64, double, double, IRC_SIMD_FLOAT_VECTOR, FUSED)
+#else
+#define irc_contract_fused_f32 irc_contract_f32
+#define irc_contract_fused_f64 irc_contract_f64
+#endif
 
 #endif

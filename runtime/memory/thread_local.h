@@ -4,8 +4,8 @@
 #define IRC_RT_THREAD_LOCAL_H
 
 /* Without an operating system, the compiler takes its keyword, but most programs that use it then fail to link. */
-#if defined(IRC_THREAD_LOCAL) || defined(IRC_SINGLE_THREAD) || defined(__unix__) || defined(__APPLE__) || \
-    defined(_WIN32) || defined(__wasi__)
+#if defined(IRC_THREAD_LOCAL) || defined(IRC_SINGLE_THREAD) || defined(__unix__) || defined(__linux__) || \
+    defined(__APPLE__) || defined(_WIN32) || defined(__wasi__)
 #define IRC_THREAD_LOCAL_IS_BARE_METAL 0
 #else
 #define IRC_THREAD_LOCAL_IS_BARE_METAL 1

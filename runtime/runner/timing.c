@@ -61,5 +61,16 @@ IRC_API void irc_timing_print(const irc_timing_table *table) {
   free((void *)sorted);
 }
 
+#ifdef __PCC__
+/* Its start-up files lack what atexit needs, so a mention of that would keep every program from linking. */
+static void (*irc_timing_farewell)(void);
+
+static __attribute((destructor)) void irc_timing_exit(void) {
+  if (irc_timing_farewell) irc_timing_farewell();
+}
+
+IRC_API void irc_timing_at_exit(void (*function)(void)) { irc_timing_farewell = function; }
+#else
 IRC_API void irc_timing_at_exit(void (*function)(void)) { atexit(function); }
+#endif
 #endif

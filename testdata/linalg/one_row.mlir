@@ -1,5 +1,6 @@
 // One row times constant weights, which are packed by blocks of columns. The last block is partly used.
 // not on msp430: its arrays are larger than memory there
+// not on pcc: it never finishes compiling this
 
 func.func @many_weights(%x: tensor<64xf32>) -> tensor<600xf32> attributes {no_inline} {
   %w = arith.constant sparse<[[1, 0], [63, 0], [2, 64], [63, 599]], [2.0, 1.0, -3.0, 10.0]> : tensor<64x600xf32>

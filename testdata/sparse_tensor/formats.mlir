@@ -17,7 +17,7 @@ func.func @main() {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c3 = arith.constant 3 : index
-  %none = arith.constant -1 : index
+  %none = arith.constant 99 : index
   %dense = arith.constant dense<[[1, 0, 0, 2], [0, 3, 0, 0], [0, 0, 0, 0], [0, 0, 4, 5]]> : tensor<4x4xi32>
 
   %csc = sparse_tensor.convert %dense : tensor<4x4xi32> to tensor<4x4xi32, #CSC>

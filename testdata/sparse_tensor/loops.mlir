@@ -1,4 +1,5 @@
 // Loops that the program writes itself, and the ops that MLIR's sparsifier leaves.
+// not on pcc: it cuts names to 63 characters, and two structs of results differ only after that
 #Vector = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
 #CSR = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
 #COO = #sparse_tensor.encoding<{map = (i, j) -> (i : compressed(nonunique), j : singleton(soa))}>
