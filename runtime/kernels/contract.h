@@ -41,7 +41,7 @@ typedef struct {
 #endif
 #define IRC_CONTRACT_DEPTH (IRC_SIMD_BYTES ? 256 : 32)
 /* A panel that is read in place needs no room on the stack, and a deeper one loads and stores c less often. */
-#define IRC_CONTRACT_DEEPEST (IRC_SIMD_BYTES == 64 ? 1024 : IRC_CONTRACT_DEPTH)
+#define IRC_CONTRACT_DEEPEST (IRC_SIMD_BYTES >= 32 ? 16 * IRC_SIMD_BYTES : IRC_CONTRACT_DEPTH)
 #define IRC_CONTRACT_LINE 64 /* Bytes. */
 /* Narrower tiles are for the last columns. */
 #define IRC_CONTRACT_NARROWEST (IRC_SIMD_BYTES ? IRC_SIMD_REGISTERS / 8 : 1)
@@ -108,11 +108,26 @@ typedef struct {
 /* From plain C, clang keeps the sums in registers only with the rows innermost, and gcc only with them outermost. */
 #if defined(__clang__) && !IRC_GNU
 #define IRC_CONTRACT_UPDATE(EACH, name, ADD) \
+  EACH(IRC_CONTRACT_READ_FACTOR, name, ADD) \
   for (irc_index j = 0; j < VECTORS; j++) { \
     EACH(IRC_CONTRACT_UPDATE_ONE, name, ADD) \
   }
+#elif IRC_GNU && IRC_SIMD_REGISTERS == 16
+/* The sums and a row of b leave room for one factor at a time. */
+#define IRC_CONTRACT_UPDATE(EACH, name, ADD) \
+  irc_contract_vector_##name across[VECTORS]; \
+  IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) \
+      memcpy(&across[j], b + k * b_step + j * LANES, sizeof *across); \
+  EACH(IRC_CONTRACT_SETTLE_ROW, name, ADD)
+#define IRC_CONTRACT_SETTLE_ROW(name, ADD, r) \
+  IRC_CONTRACT_READ_FACTOR(name, ADD, r) \
+  IRC_SIMD_UNROLL for (irc_index j = 0; j < VECTORS; j++) { \
+    ADD(name, sums##r[j], factor##r, across[j]) \
+    IRC_SIMD_SETTLE(sums##r[j]); \
+  }
 #else
-#define IRC_CONTRACT_UPDATE(EACH, name, ADD) EACH(IRC_CONTRACT_UPDATE_ROW, name, ADD)
+#define IRC_CONTRACT_UPDATE(EACH, name, ADD) \
+  EACH(IRC_CONTRACT_READ_FACTOR, name, ADD) EACH(IRC_CONTRACT_UPDATE_ROW, name, ADD)
 #endif
 
 /* What lets one function fuse where the target can: an attribute before it, or a pragma at the start of its body.
@@ -147,7 +162,6 @@ typedef struct {
       const irc_index at = a_offsets[k]; \
       if (IRC_SIMD_BYTES) irc_prefetch((const void *)ahead, 0, 2); \
       ahead += ahead_step; \
-      EACH(IRC_CONTRACT_READ_FACTOR, name, IRC_CONTRACT_##ROUNDING##_ADD) \
       IRC_CONTRACT_UPDATE(EACH, name, IRC_CONTRACT_##ROUNDING##_ADD) \
     } \
     EACH(IRC_CONTRACT_FINISH_ROW, name, IRC_CONTRACT_##ROUNDING##_ADD) \
@@ -293,11 +307,13 @@ IRC_INLINE void irc_contract_look_ahead(irc_contract_panel *panel, const irc_con
     irc_index a_offsets[IRC_CONTRACT_DEEPEST], b_offsets[IRC_CONTRACT_DEPTH]; \
     const irc_index even_step = irc_contract_even_step(shape); \
     for (irc_index j = 0; j < WIDEST; j++) memcpy(&starts[j], &start, sizeof start); \
+    /* Packed weights may be wider than a tile. With AVX a tile takes whole lines of them, and a copy does not pay. */ \
+    const bool is_dense = even_step <= WIDEST || (shape->is_packed && IRC_SIMD_BYTES >= 32); \
 \
     for (irc_index left = 0, width; left < shape->columns; left += width) { \
       const irc_index rest = shape->columns - left; \
       width = irc_contract_width(rest, WIDEST); \
-      const bool is_in_place = shape->b_column == 1 && even_step > 0 && even_step <= WIDEST && \
+      const bool is_in_place = shape->b_column == 1 && even_step > 0 && is_dense && \
                                (shape->is_packed ? left + width <= even_step : width <= rest); \
       irc_contract_panel panel = {a_offsets, 0, width, rest < width ? rest : width, is_in_place ? even_step : width, \
                                   0,         0}; \

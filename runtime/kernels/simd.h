@@ -69,6 +69,14 @@
 #define IRC_SIMD_HIDE(value) (void)0
 #endif
 
+/* Goes after an update of a vector, which is then complete before any later load. A tile fills the 16 registers of x86,
+ * and compilers would load the factors of all its rows first, and spill. */
+#if IRC_GNU && defined(__SSE2__) && IRC_SIMD_REGISTERS == 16
+#define IRC_SIMD_SETTLE(vector) __asm__ volatile("" : "+x"(vector) : : "memory")
+#else
+#define IRC_SIMD_SETTLE(vector) (void)0
+#endif
+
 IRC_INLINE float irc_simd_alone_f32(float value) {
   IRC_SIMD_HIDE(value);
   return value;
