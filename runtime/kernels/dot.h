@@ -1,6 +1,6 @@
 /* A block of a product of bytes, for the kernels that the translator builds:
  *   sums[row, column] = the sum over k of (inputs[row, k] - zero_point) * weights[k, column]
- * Stack: 2048 8704
+ * Stack: 2048 12800
  * Provides: irc_dot_ */
 #ifndef IRC_RT_DOT_H
 #define IRC_RT_DOT_H

@@ -29,9 +29,16 @@ typedef struct {
 /* The parts of a kernel take the size of a tile as constants, and must be inlined even under -Os. */
 #if IRC_GNU
 #define IRC_DOT_PART IRC_SIMD_FUNCTION IRC_INLINE __attribute__((always_inline))
-#define IRC_DOT_UNROLL _Pragma("GCC unroll 6")
 #else
 #define IRC_DOT_PART IRC_INLINE
+#endif
+
+/* Given a count, clang 14 unrolls a part before it knows the size, and leaves smaller tiles in memory. */
+#if IRC_GNU && defined(__clang__) && IRC_SIMD_BYTES
+#define IRC_DOT_UNROLL _Pragma("clang loop unroll(full)")
+#elif IRC_GNU
+#define IRC_DOT_UNROLL _Pragma("GCC unroll 6")
+#else
 #define IRC_DOT_UNROLL
 #endif
 

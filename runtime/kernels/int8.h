@@ -4,7 +4,7 @@
  * The output is made in blocks of a few pixels and channels, whose sums never leave the stack. Padding is never stored.
  * A call makes a range of the output's rows, counted through the batch. Layers can therefore take turns, and keep
  * between them only a *ring* of the latest rows, in which row y is at `y % rows`.
- * Stack: 2816 12288
+ * Stack: 2816 16384
  * Provides: irc_int8_ */
 #ifndef IRC_RT_INT8_H
 #define IRC_RT_INT8_H
