@@ -90,12 +90,14 @@ typedef char irc_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double
 #endif
 #endif
 
-/* Contraction: whether a multiplication and an addition may be fused, and so rounded once. */
+/* Contraction: whether a multiplication and an addition may be fused, and so rounded once.
+ * gcc is also told that floats don't trap, as clang assumes. It moves the ops that follow a select into a branch, and
+ * could otherwise vectorise them only with masks. */
 #if defined(IRC_FAST_MATH)
 #if defined(__clang__)
 #pragma clang fp contract(fast)
 #elif IRC_GCC
-#pragma GCC optimize("fp-contract=fast")
+#pragma GCC optimize("fp-contract=fast", "no-trapping-math")
 #endif
 
 #elif defined(IRC_FLOAT_BITS) || defined(IRC_RUNTIME)
@@ -120,7 +122,7 @@ typedef char irc_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double
 #endif
 /* Before version 12 the pragma drops other flags that gcc was given, so it is used only where gcc could fuse. */
 #if IRC_GCC >= 12 || (IRC_MAY_FUSE && (!defined(__STRICT_ANSI__) || defined(__cplusplus) || !__GCC_IEC_559))
-#pragma GCC optimize("fp-contract=off")
+#pragma GCC optimize("fp-contract=off", "no-trapping-math")
 #endif
 
 #elif defined(_MSC_VER)
