@@ -41,7 +41,7 @@ typedef struct {
 #endif
 #define IRC_CONTRACT_DEPTH (IRC_SIMD_BYTES ? 256 : 32)
 /* A panel that is read in place needs no room on the stack, and a deeper one loads and stores c less often. */
-#define IRC_CONTRACT_DEEPEST (IRC_SIMD_BYTES >= 32 ? 16 * IRC_SIMD_BYTES : IRC_CONTRACT_DEPTH)
+#define IRC_CONTRACT_DEEPEST (IRC_SIMD_BYTES == 64 ? 1024 : IRC_SIMD_BYTES == 32 ? 512 : IRC_CONTRACT_DEPTH)
 #define IRC_CONTRACT_LINE 64 /* Bytes. */
 /* Narrower tiles are for the last columns. */
 #define IRC_CONTRACT_NARROWEST (IRC_SIMD_BYTES ? IRC_SIMD_REGISTERS / 8 : 1)

@@ -76,7 +76,6 @@ IRC_DOT_PART void irc_dot_prepare(irc_dot_row *row, const int8_t *inputs, irc_in
     memcpy(row->odd + quad, &pairs.odd, sizeof words);
   }
 
-  IRC_OUTER_LOOP
   for (; quad < quads; quad++) {
     const irc_dot_quads pairs = irc_dot_unpack(zero + irc_dot_load_quad(inputs + quad * IRC_DOT_QUAD));
     row->even[quad] = ((irc_dot_words)pairs.even)[0];
